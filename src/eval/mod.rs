@@ -1,0 +1,1 @@
+//! Expressions to values, and resources to their instances.

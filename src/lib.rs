@@ -1,0 +1,26 @@
+//! A language server and checker for Terraform and OpenTofu.
+//!
+//! The modules are layers, listed from the bottom up: each imports only from those before it.
+//! `docs/architecture.md` describes them.
+
+mod syntax;
+
+mod value;
+
+mod schema;
+
+mod module;
+
+mod eval;
+
+mod rules;
+
+mod ide;
+
+mod plugin;
+
+mod workspace;
+
+mod lsp;
+
+mod cli;

@@ -1,0 +1,1 @@
+//! Provider processes: their schemas, their validators and the probe.

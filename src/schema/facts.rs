@@ -1,0 +1,74 @@
+//! What is true of an argument beyond its type.
+
+use crate::syntax::Name;
+
+/// Value facts hold for a primitive, and for each element of a collection of primitives.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    pub allowed: Option<Allowed>,
+    pub range: Option<Bounds>,
+    /// Of a string, in bytes.
+    pub length: Option<Bounds>,
+    pub pattern: Option<Pattern>,
+    /// As it would be written in a configuration.
+    pub default: Option<String>,
+    pub forces_replacement: Option<bool>,
+    /// The provider fills in this computed attribute during the plan.
+    pub predicted: bool,
+    /// The value names another block of the same resource, by this dotted path: `secret.name`.
+    pub names_sibling: Option<Name>,
+    /// Our own words, shown in place of the provider's.
+    pub documentation: Option<String>,
+    /// Written for the version in use, so findings are errors however well the schema fits.
+    pub curated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Allowed {
+    pub values: Vec<Name>,
+    /// Accepted too, but never offered.
+    pub unlisted: Vec<Name>,
+    pub ignore_case: bool,
+    /// Other values may be valid: complete from the list, never report.
+    pub open: bool,
+}
+
+/// Both ends are included.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bounds {
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// Valid although outside the bounds, such as 0 or -1 for "no limit".
+    pub also: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    pub regex: String,
+    /// Completes "must be ...".
+    pub meaning: String,
+}
+
+/// A constraint on which arguments and blocks are set together.
+///
+/// A path is dotted and starts at the type's outermost block, with no indexes: `template.min_replicas`.
+/// It goes through the first block of each kind.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Relation {
+    pub kind: RelationKind,
+    /// The argument that declares the relation. It binds only where this argument's block is present.
+    pub subject: Name,
+    pub others: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RelationKind {
+    /// If the subject is set, none of the others is.
+    ConflictsWith,
+    /// If the subject is set, all of the others are.
+    RequiredWith,
+    /// Of the subject and the others, exactly one is set.
+    ExactlyOneOf,
+    /// Of the subject and the others, at least one is set.
+    AtLeastOneOf,
+}

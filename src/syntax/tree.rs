@@ -1,0 +1,272 @@
+//! The tree that every other layer reads. Broken code has one too.
+
+use std::sync::Arc;
+
+use super::Span;
+
+/// An identifier or other short text; cheap to clone.
+pub type Name = smol_str::SmolStr;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ident {
+    pub name: Name,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Body {
+    pub items: Vec<Item>,
+    /// Between the braces, or the whole file.
+    pub span: Span,
+    /// A line here could not be read, so something that looks absent may not be.
+    pub damaged: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Attribute(Arc<Attribute>),
+    Block(Arc<Block>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    pub name: Ident,
+    pub value: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub kind: Ident,
+    pub labels: Vec<Label>,
+    pub body: Body,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub name: Name,
+    /// With the quotes, if it has any.
+    pub span: Span,
+    /// Without the quotes.
+    pub name_span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Null,
+    Bool(bool),
+    /// As written, since Terraform's numbers are wider than any machine type.
+    Number(Name),
+    /// A quoted string or heredoc that is all literal text, decoded and dedented.
+    String(Name),
+    /// A quoted string or heredoc with an interpolation or directive.
+    Template(Vec<TemplatePart>),
+    Variable(Name),
+    /// `base` is never itself a traversal, and there is at least one step.
+    Traversal {
+        base: Box<Expr>,
+        steps: Vec<Step>,
+    },
+    Call(Box<Call>),
+    Tuple(Vec<Expr>),
+    Object(Vec<ObjectItem>),
+    For(Box<For>),
+    Conditional(Box<Conditional>),
+    Unary(UnaryOperator, Box<Expr>),
+    Binary(BinaryOperator, Box<Expr>, Box<Expr>),
+    Parenthesized(Box<Expr>),
+    /// Broken, absent or too deep to parse. Holds the references that its tokens show.
+    Unparsed(Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub kind: StepKind,
+    /// With the dot or the brackets.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StepKind {
+    Attribute(Ident),
+    Index(Expr),
+    /// `.0`
+    LegacyIndex(u64),
+    /// `.*`: covers the attribute and legacy-index steps that directly follow.
+    AttributeSplat,
+    /// `[*]`: covers all the steps that follow.
+    FullSplat,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// With its namespace and no spaces, as in `provider::aws::arn_parse`.
+    pub name: Ident,
+    pub arguments: Vec<Expr>,
+    /// The last argument is followed by `...`.
+    pub expands_last: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObjectItem {
+    /// A bare name, `null` and `true` included, is a [`ExprKind::String`].
+    pub key: Expr,
+    pub value: Expr,
+}
+
+/// The `for k, v in collection` of an expression or a template directive.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ForClause {
+    pub key_variable: Option<Ident>,
+    pub value_variable: Ident,
+    pub collection: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct For {
+    pub clause: ForClause,
+    /// Present when the result is an object.
+    pub key: Option<Expr>,
+    pub value: Expr,
+    /// The value is followed by `...`.
+    pub groups: bool,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conditional {
+    pub condition: Expr,
+    pub if_true: Expr,
+    pub if_false: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TemplatePart {
+    /// Decoded, dedented, and with `~` stripping applied.
+    Literal(Name),
+    Interpolation(Expr),
+    If {
+        condition: Expr,
+        if_true: Vec<TemplatePart>,
+        if_false: Vec<TemplatePart>,
+    },
+    /// `span` runs from `%{for` to the end of `%{endfor}`.
+    For {
+        clause: Box<ForClause>,
+        body: Vec<TemplatePart>,
+        span: Span,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Not,
+    Negate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Item {
+    pub fn span(&self) -> Span {
+        match self {
+            Item::Attribute(attribute) => attribute.span,
+            Item::Block(block) => block.span,
+        }
+    }
+
+    /// The name of an attribute, or the kind of a block.
+    pub fn name(&self) -> &Ident {
+        match self {
+            Item::Attribute(attribute) => &attribute.name,
+            Item::Block(block) => &block.kind,
+        }
+    }
+}
+
+impl Body {
+    pub fn attributes(&self) -> impl Iterator<Item = &Arc<Attribute>> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Attribute(attribute) => Some(attribute),
+            Item::Block(_) => None,
+        })
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Block(block) => Some(block),
+            Item::Attribute(_) => None,
+        })
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Arc<Attribute>> {
+        self.attributes().find(|attribute| attribute.name.name == name)
+    }
+
+    pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
+        self.blocks().filter(move |block| block.kind.name == kind)
+    }
+}
+
+impl Block {
+    /// The kind and the labels.
+    pub fn header(&self) -> Span {
+        self.labels.last().map_or(self.kind.span, |last| self.kind.span.to(last.span))
+    }
+
+    pub fn label(&self, index: usize) -> Option<&Name> {
+        self.labels.get(index).map(|label| &label.name)
+    }
+}
+
+impl Expr {
+    /// The text of a literal string.
+    pub fn as_str(&self) -> Option<&Name> {
+        match &self.kind {
+            ExprKind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The first name and the steps of a reference such as `var.zones[0]`, or of a bare name.
+    pub fn as_reference(&self) -> Option<(Ident, &[Step])> {
+        let (base, steps) = match &self.kind {
+            ExprKind::Traversal { base, steps } => (&**base, steps.as_slice()),
+            _ => (self, &[][..]),
+        };
+        match &base.kind {
+            ExprKind::Variable(name) => Some((Ident { name: name.clone(), span: base.span }, steps)),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    pub fn as_attribute(&self) -> Option<&Ident> {
+        match &self.kind {
+            StepKind::Attribute(name) => Some(name),
+            _ => None,
+        }
+    }
+}

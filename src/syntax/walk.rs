@@ -1,0 +1,75 @@
+//! Visits expressions, keeping track of the names that `for` binds.
+
+use super::{Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
+
+impl Expr {
+    /// Calls `visit` on this expression and those inside it, parents first, with the `for`
+    /// variables in scope there, innermost last. `visit` returns whether to go on into the children.
+    /// The bare name that starts a traversal is not visited by itself.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr, &[&'a Ident]) -> bool) {
+        Walk { bound: Vec::new(), visit }.expression(self);
+    }
+}
+
+struct Walk<'a, 'v, V> {
+    bound: Vec<&'a Ident>,
+    visit: &'v mut V,
+}
+
+impl<'a, V: FnMut(&'a Expr, &[&'a Ident]) -> bool> Walk<'a, '_, V> {
+    fn expression(&mut self, expr: &'a Expr) {
+        if !(self.visit)(expr, &self.bound) {
+            return;
+        }
+        match &expr.kind {
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Template(parts) => self.template(parts),
+            ExprKind::Traversal { base, steps } => {
+                if !matches!(base.kind, ExprKind::Variable(_)) {
+                    self.expression(base);
+                }
+                for step in steps {
+                    if let StepKind::Index(key) = &step.kind {
+                        self.expression(key);
+                    }
+                }
+            }
+            ExprKind::Call(call) => self.all(&call.arguments),
+            ExprKind::Tuple(elements) | ExprKind::Unparsed(elements) => self.all(elements),
+            ExprKind::Object(items) => self.all(items.iter().flat_map(|item| [&item.key, &item.value])),
+            ExprKind::For(each) => {
+                self.within(&each.clause, |walk| walk.all(each.key.iter().chain([&each.value]).chain(&each.condition)));
+            }
+            ExprKind::Conditional(choice) => self.all([&choice.condition, &choice.if_true, &choice.if_false]),
+            ExprKind::Unary(_, operand) | ExprKind::Parenthesized(operand) => self.expression(operand),
+            ExprKind::Binary(_, left, right) => self.all([&**left, &**right]),
+        }
+    }
+
+    fn all(&mut self, expressions: impl IntoIterator<Item = &'a Expr>) {
+        expressions.into_iter().for_each(|expr| self.expression(expr));
+    }
+
+    fn template(&mut self, parts: &'a [TemplatePart]) {
+        for part in parts {
+            match part {
+                TemplatePart::Literal(_) => {}
+                TemplatePart::Interpolation(expr) => self.expression(expr),
+                TemplatePart::If { condition, if_true, if_false } => {
+                    self.expression(condition);
+                    self.template(if_true);
+                    self.template(if_false);
+                }
+                TemplatePart::For { clause, body, .. } => self.within(clause, |walk| walk.template(body)),
+            }
+        }
+    }
+
+    fn within(&mut self, clause: &'a ForClause, body: impl FnOnce(&mut Self)) {
+        self.expression(&clause.collection);
+        let outer = self.bound.len();
+        self.bound.extend(clause.key_variable.iter().chain([&clause.value_variable]));
+        body(self);
+        self.bound.truncate(outer);
+    }
+}

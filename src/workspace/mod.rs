@@ -1,0 +1,1 @@
+//! Open buffers, the disk, settings, trust and caches; builds the snapshots.
