@@ -1,14 +1,17 @@
 //! The shape of a block: one description for completion, hover and validation.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Facts, Relation};
 use crate::syntax::Name;
-use crate::value::Type;
+use crate::value::{Field, Type};
 
 /// The kinds of thing that a provider describes by type name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum TypeKind {
     Resource,
     Data,
@@ -27,6 +30,23 @@ pub struct BlockSchema {
     pub relations: Vec<Relation>,
     /// Also takes arguments and blocks that are not listed.
     pub open: bool,
+    pub object_type: TypeCache,
+}
+
+/// Holds [`BlockSchema::object_type`]. It is no part of the block's value, and a copy starts empty.
+#[derive(Debug, Default)]
+pub struct TypeCache(OnceLock<Type>);
+
+impl Clone for TypeCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for TypeCache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,7 +68,8 @@ pub struct AttributeSchema {
 }
 
 /// How the language reads an attribute's expression.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Usage {
     /// Evaluated.
     #[default]
@@ -82,7 +103,8 @@ pub struct NestedBlock {
     pub facts: Option<Arc<Facts>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Nesting {
     Single,
     /// Like `Single`, but never null.
@@ -93,8 +115,67 @@ pub enum Nesting {
     Map,
 }
 
+impl BlockSchema {
+    /// The type of an instance of this block, as a reference sees it.
+    pub fn object_type(&self) -> Type {
+        let build = || {
+            let attributes = self.attributes.iter().map(|(name, attribute)| {
+                let nested = attribute.nested.as_ref();
+                let ty = nested.map(|nested| nested.nesting.collect(nested.block.object_type()));
+                (name.clone(), ty.unwrap_or_else(|| attribute.ty.clone()))
+            });
+            Type::object(attributes.chain(self.blocks.iter().map(|(name, nested)| (name.clone(), nested.value_type()))))
+        };
+        self.object_type.0.get_or_init(build).clone()
+    }
+}
+
 impl AttributeSchema {
     pub fn is_read_only(&self) -> bool {
         !self.required && !self.optional
+    }
+
+    /// The block that may be written in place of a list or set of objects. Its own such fields may be blocks in turn.
+    pub fn as_block(&self) -> Option<NestedBlock> {
+        let (element, nesting) = match &self.ty {
+            Type::List(element) => (element, Nesting::List),
+            Type::Set(element) => (element, Nesting::Set),
+            _ => return None,
+        };
+        let (Type::Object(fields), None) = (&**element, &self.nested) else { return None };
+        let attribute = |field: &Field| AttributeSchema { ty: field.ty.clone(), optional: true, ..Default::default() };
+        let block = BlockSchema {
+            attributes: fields.iter().map(|(name, field)| (name.clone(), attribute(field))).collect(),
+            description: self.description.clone(),
+            deprecation: self.deprecation.clone(),
+            ..BlockSchema::default()
+        };
+        Some(NestedBlock { block: Arc::new(block), nesting, facts: self.facts.clone(), ..NestedBlock::default() })
+    }
+}
+
+impl NestedBlock {
+    /// The type of all the blocks of this kind together.
+    pub fn value_type(&self) -> Type {
+        self.nesting.collect(self.block.object_type())
+    }
+
+    /// What a nested attribute with these fields converts its value to.
+    pub fn constraint(&self) -> Type {
+        let fields = self.block.attributes.iter().map(|(name, attribute)| {
+            (name.clone(), Field { ty: attribute.ty.clone(), optional: !attribute.required, default: None })
+        });
+        self.nesting.collect(Type::Object(Arc::new(fields.collect())))
+    }
+}
+
+impl Nesting {
+    fn collect(self, object: Type) -> Type {
+        match self {
+            Nesting::Single | Nesting::Group => object,
+            Nesting::List => Type::list(object),
+            Nesting::Set => Type::set(object),
+            Nesting::Map => Type::map(object),
+        }
     }
 }

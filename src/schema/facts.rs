@@ -1,9 +1,13 @@
 //! What is true of an argument beyond its type.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
 use crate::syntax::Name;
 
 /// Value facts hold for a primitive, and for each element of a collection of primitives.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
     pub allowed: Option<Allowed>,
     pub range: Option<Bounds>,
@@ -23,7 +27,8 @@ pub struct Facts {
     pub curated: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Allowed {
     pub values: Vec<Name>,
     /// Accepted too, but never offered.
@@ -31,10 +36,13 @@ pub struct Allowed {
     pub ignore_case: bool,
     /// Other values may be valid: complete from the list, never report.
     pub open: bool,
+    /// The value to suggest for a wrong one that is not spelt like it, by the wrong one in lower case.
+    pub corrections: BTreeMap<Name, Name>,
 }
 
 /// Both ends are included.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Bounds {
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -42,7 +50,7 @@ pub struct Bounds {
     pub also: Vec<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pattern {
     pub regex: String,
     /// Completes "must be ...".
@@ -53,7 +61,7 @@ pub struct Pattern {
 ///
 /// A path is dotted and starts at the type's outermost block, with no indexes: `template.min_replicas`.
 /// It goes through the first block of each kind.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Relation {
     pub kind: RelationKind,
     /// The argument that declares the relation. It binds only where this argument's block is present.
@@ -61,7 +69,8 @@ pub struct Relation {
     pub others: Vec<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum RelationKind {
     /// If the subject is set, none of the others is.
     ConflictsWith,

@@ -1,7 +1,25 @@
 //! The language's own schema and the providers' schemas with their facts, as data.
 
+mod address;
+mod archive;
 mod block;
+pub mod bundles;
+mod description;
 mod facts;
+mod json;
+mod nearest;
+mod provider;
+mod provider_schema;
+mod record;
+mod version;
+mod violation;
 
+pub use address::{Address, PUBLIC_REGISTRIES};
 pub use block::*;
+pub use description::ProviderDescription;
 pub use facts::*;
+pub use nearest::nearest;
+pub use provider::{Provider, SchemaSource, TypeSchema};
+pub use provider_schema::ProviderSchema;
+pub use version::{Constraints, Version};
+pub use violation::Violation;

@@ -1,0 +1,122 @@
+//! The file format of bundles and of the schema cache.
+//!
+//! A format tag, the SHA-256 of the rest, the length of the index, the index, and then chunks of records. The index and
+//! each chunk are compressed on their own, so reading one type costs one chunk.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Address, ProviderDescription, TypeKind, Version, record};
+use crate::syntax::Name;
+
+/// Change the number with any stored form, and rebuild the bundles.
+const FORMAT_TAG: &[u8] = b"tf-analyzer schema 1\n";
+const DIGEST_LENGTH: usize = 32;
+/// A chunk ends once it has this many bytes. Longer ones compress better and are slower to open.
+const CHUNK_LENGTH: usize = 96 * 1024;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Index {
+    pub address: Address,
+    pub version: Option<Version>,
+    pub probed: bool,
+    pub configuration: Location,
+    pub functions: Location,
+    /// Sorted.
+    pub types: Vec<(TypeKind, Name, Location)>,
+    chunks: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Location {
+    chunk: u32,
+    start: u32,
+}
+
+pub(super) struct Archive {
+    pub index: Index,
+    bytes: Cow<'static, [u8]>,
+    chunks_start: usize,
+}
+
+impl Archive {
+    /// Reads the index alone.
+    pub fn open(bytes: Cow<'static, [u8]>) -> Result<Self> {
+        let (_, content) = split_header(&bytes)?;
+        let (index, chunks_length) = read_index(content).context("the schema archive's index is corrupt")?;
+        Ok(Self { index, chunks_start: bytes.len() - chunks_length, bytes })
+    }
+
+    pub fn verify(bytes: &[u8]) -> Result<()> {
+        let (digest, content) = split_header(bytes)?;
+        ensure!(Sha256::digest(content).as_slice() == digest, "the schema archive is corrupt: its checksum differs");
+        Ok(())
+    }
+
+    /// `decode` gets the bytes from the start of the record to the end of its chunk.
+    pub fn read<Record>(&self, location: Location, decode: fn(&[u8]) -> Option<Record>) -> Option<Record> {
+        let range = self.index.chunks.get(location.chunk as usize)?.clone();
+        let chunk = decompress(self.bytes[self.chunks_start..].get(range)?)?;
+        decode(chunk.get(location.start as usize..)?)
+    }
+}
+
+fn split_header(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+    let rest = bytes.strip_prefix(FORMAT_TAG).context("not a schema archive in this version's format")?;
+    rest.split_at_checked(DIGEST_LENGTH).context("the schema archive is cut short")
+}
+
+/// Also gives the number of bytes that follow the index.
+fn read_index(content: &[u8]) -> Option<(Index, usize)> {
+    let (length, rest) = content.split_first_chunk()?;
+    let (index, chunks) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    Some((postcard::from_bytes(&decompress(index)?).ok()?, chunks.len()))
+}
+
+fn decompress(frame: &[u8]) -> Option<Vec<u8>> {
+    zstd::decode_all(frame).ok()
+}
+
+fn compress(bytes: &[u8], level: i32) -> Vec<u8> {
+    zstd::bulk::compress(bytes, level).expect("zstd compresses any bytes in memory, and clamps the level")
+}
+
+impl ProviderDescription {
+    /// `level` is zstd's: 3 is quick, 19 is small. Equal descriptions give equal bytes.
+    pub fn to_archive(&self, level: i32) -> Vec<u8> {
+        let mut plain_chunks = vec![Vec::new()];
+        let mut add = |record: Vec<u8>| {
+            let chunk = plain_chunks.len() - 1;
+            let location = Location { chunk: chunk as u32, start: plain_chunks[chunk].len() as u32 };
+            plain_chunks[chunk].extend(record);
+            if plain_chunks[chunk].len() >= CHUNK_LENGTH {
+                plain_chunks.push(Vec::new());
+            }
+            location
+        };
+        let types =
+            self.types.iter().map(|((kind, name), block)| (*kind, name.clone(), add(record::encode_block(block))));
+        let mut index = Index {
+            address: self.address.clone(),
+            version: self.version.clone(),
+            probed: self.probed,
+            types: types.collect(),
+            configuration: add(record::encode_block(&self.configuration)),
+            functions: add(record::encode_functions(&self.functions)),
+            chunks: Vec::new(),
+        };
+        let mut chunks = Vec::new();
+        for plain in &plain_chunks {
+            let start = chunks.len();
+            chunks.extend(compress(plain, level));
+            index.chunks.push(start..chunks.len());
+        }
+        let index = compress(&record::to_bytes(&index), level);
+        let content = [&(index.len() as u32).to_le_bytes(), index.as_slice(), &chunks].concat();
+        [FORMAT_TAG, Sha256::digest(&content).as_slice(), &content].concat()
+    }
+}

@@ -1,0 +1,219 @@
+//! A provider as one module uses it: which schema applies, and how far to trust it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Address, BlockSchema, Constraints, ProviderSchema, TypeKind, Version, bundles};
+use crate::value::Confidence;
+
+#[derive(Clone, Debug)]
+pub struct Provider {
+    pub address: Address,
+    pub schema: Option<Arc<ProviderSchema>>,
+    pub source: SchemaSource,
+    /// `Mismatched` when there is no schema.
+    pub confidence: Confidence,
+    /// The version in use: the locked one, else the newest that the constraints allow, such as `4.x`.
+    /// With no upper bound it is the bundle's if that is allowed, and absent when there is no bundle.
+    pub version: Option<Version>,
+    pub is_locked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SchemaSource {
+    Bundle,
+    Installed,
+    File(PathBuf),
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeSchema {
+    pub block: Arc<BlockSchema>,
+    /// Better than the provider's where a pack knows this type's shape in the version in use.
+    pub confidence: Confidence,
+}
+
+/// Equal providers give equal answers.
+impl PartialEq for Provider {
+    fn eq(&self, other: &Self) -> bool {
+        self.schema.as_ref().map(Arc::as_ptr) == other.schema.as_ref().map(Arc::as_ptr)
+            && (&self.address, &self.source, &self.version) == (&other.address, &other.source, &other.version)
+            && (self.confidence, self.is_locked) == (other.confidence, other.is_locked)
+    }
+}
+
+impl Provider {
+    /// `exact` is the schema of the installed provider, or of a file that the user names.
+    pub fn resolve(
+        address: Address,
+        constraints: &Constraints,
+        locked: Option<&Version>,
+        exact: Option<(Arc<ProviderSchema>, SchemaSource)>,
+    ) -> Provider {
+        let bundle = bundles::get(&address);
+        let bundled = bundle.as_ref().and_then(|bundle| bundle.version.clone());
+        let admits_bundle = bundled.as_ref().is_some_and(|bundled| constraints.admits(bundled));
+        let version = (locked.cloned())
+            .or_else(|| exact.as_ref().and_then(|(schema, _)| schema.version.clone()))
+            .or_else(|| constraints.newest())
+            .or_else(|| bundled.clone().map(|bundled| if admits_bundle { bundled } else { Version::LATEST }));
+        let is_older_in_same_major = (version.as_ref().zip(bundled.as_ref()))
+            .is_some_and(|(used, bundled)| used < bundled && used.major() == bundled.major() && used.major() > 0);
+        let (schema, source, confidence) = match (exact, bundle) {
+            (Some((schema, source)), _) => (Some(schema), source, Confidence::Exact),
+            (None, None) => (None, SchemaSource::Absent, Confidence::Mismatched),
+            (None, bundle) => {
+                let confidence = if address.is_built_in() || locked == bundled.as_ref() {
+                    Confidence::Exact
+                } else if (locked.is_none() && admits_bundle) || is_older_in_same_major {
+                    Confidence::Assumed
+                } else {
+                    Confidence::Mismatched
+                };
+                (bundle, SchemaSource::Bundle, confidence)
+            }
+        };
+        Provider { address, schema, source, confidence, version, is_locked: locked.is_some() }
+    }
+
+    /// The schema of a type, with the curated facts that hold for the version in use.
+    pub fn block(&self, kind: TypeKind, type_name: &str) -> Option<TypeSchema> {
+        let block = self.schema.as_ref()?.get(kind, type_name)?;
+        Some(TypeSchema { block, confidence: self.confidence })
+    }
+
+    /// The body of a `provider` block, likewise.
+    pub fn configuration(&self) -> Option<TypeSchema> {
+        let block = self.schema.as_ref()?.configuration();
+        Some(TypeSchema { block, confidence: self.confidence })
+    }
+
+    /// One sentence, in lower case and with no full stop, that says which schema is used and why.
+    pub fn explain(&self) -> String {
+        let address = &self.address;
+        let schema_version = self.schema.as_ref().and_then(|schema| schema.version.as_ref());
+        let release = schema_version.map(|version| format!(" {version}")).unwrap_or_default();
+        match &self.source {
+            SchemaSource::Absent => {
+                format!("`{address}` has no schema, since it is neither bundled nor read from an installed provider")
+            }
+            SchemaSource::File(path) => format!("`{address}` uses the schema in `{}`", path.display()),
+            SchemaSource::Installed => format!("`{address}` uses the schema of the installed provider{release}"),
+            SchemaSource::Bundle if address.is_built_in() => format!("`{address}` is built into Terraform"),
+            SchemaSource::Bundle => {
+                let reason = self.reason_for_bundle(schema_version);
+                match self.confidence {
+                    Confidence::Exact | Confidence::Mismatched => {
+                        format!("`{address}` uses the bundled schema of{release}, {reason}")
+                    }
+                    Confidence::Assumed => {
+                        format!("`{address}` is assumed to match the bundled schema of{release}, {reason}")
+                    }
+                }
+            }
+        }
+    }
+
+    fn reason_for_bundle(&self, bundled: Option<&Version>) -> String {
+        let selector = if self.is_locked { "the lock file selects" } else { "the constraints select" };
+        let used = match &self.version {
+            Some(version) if *version != Version::LATEST => version.to_string(),
+            _ => "a later version".to_owned(),
+        };
+        match self.confidence {
+            Confidence::Exact => "which is the locked version".to_owned(),
+            Confidence::Assumed if self.version.as_ref() >= bundled => "since no version is locked".to_owned(),
+            Confidence::Assumed => format!("since {selector} {used}, an earlier release of the same major version"),
+            Confidence::Mismatched => format!("but only for completion and hover, since {selector} {used}"),
+        }
+    }
+
+    /// The page of a type in the public Terraform registry.
+    pub fn documentation_url(&self, kind: TypeKind, type_name: &str) -> Option<String> {
+        let Address { host: None, namespace, name } = &self.address else { return None };
+        if !type_name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
+            return None;
+        }
+        let section = match kind {
+            TypeKind::Resource => "resources",
+            TypeKind::Data => "data-sources",
+            TypeKind::Ephemeral => "ephemeral-resources",
+            TypeKind::Action => "actions",
+        };
+        let page = type_name.split_once('_').map_or(type_name, |(_, page)| page);
+        let release = self.version.as_ref().filter(|version| version.is_release());
+        let release = release.or_else(|| self.schema.as_ref()?.version.as_ref());
+        let release = release.map_or_else(|| "latest".to_owned(), Version::to_string);
+        Some(format!("https://registry.terraform.io/providers/{namespace}/{name}/{release}/docs/{section}/{page}"))
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::schema::json::tests::acme;
+
+    pub fn resolve(source: &str, constraints: &str, locked: Option<&str>) -> Provider {
+        let locked = locked.map(|version| Version::parse(version).unwrap());
+        let constraints = Constraints::parse(constraints).unwrap();
+        Provider::resolve(Address::parse(source).unwrap(), &constraints, locked.as_ref(), None)
+    }
+
+    #[test]
+    fn trusts_a_bundle_as_far_as_the_version_allows() {
+        let cases = [
+            ("azurerm", "", Some("4.74.0")),
+            ("azurerm", "", None),
+            ("azurerm", "~> 4.10", None),
+            ("azurerm", "~> 4.10.0", None),
+            ("azurerm", "~> 4.10", Some("4.20.0")),
+            ("azurerm", "~> 4.10", Some("4.75.0")),
+            ("azurerm", "~> 3.80", None),
+            ("azurerm", ">= 5", None),
+            ("harness/harness", "0.44.0", None),
+            ("terraform.io/builtin/terraform", "", None),
+            ("example-corp/aws", "", None),
+        ];
+        let lines = cases.map(|(source, constraints, locked)| {
+            let provider = resolve(source, constraints, locked);
+            let version = provider.version.as_ref().map_or("-".to_owned(), Version::to_string);
+            format!("{:?} {version}: {}\n", provider.confidence, provider.explain())
+        });
+        expect![[r#"
+            Exact 4.74.0: `hashicorp/azurerm` uses the bundled schema of 4.74.0, which is the locked version
+            Assumed 4.74.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since no version is locked
+            Assumed 4.x: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since no version is locked
+            Assumed 4.10.x: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the constraints select 4.10.x, an earlier release of the same major version
+            Assumed 4.20.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the lock file selects 4.20.0, an earlier release of the same major version
+            Mismatched 4.75.0: `hashicorp/azurerm` uses the bundled schema of 4.74.0, but only for completion and hover, since the lock file selects 4.75.0
+            Mismatched 3.x: `hashicorp/azurerm` uses the bundled schema of 4.74.0, but only for completion and hover, since the constraints select 3.x
+            Mismatched latest: `hashicorp/azurerm` uses the bundled schema of 4.74.0, but only for completion and hover, since the constraints select a later version
+            Mismatched 0.44.0: `harness/harness` uses the bundled schema of 0.45.1, but only for completion and hover, since the constraints select 0.44.0
+            Exact -: `terraform.io/builtin/terraform` is built into Terraform
+            Mismatched -: `example-corp/aws` has no schema, since it is neither bundled nor read from an installed provider
+        "#]].assert_eq(&lines.concat());
+    }
+
+    #[test]
+    fn an_exact_schema_wins() {
+        let schema = Arc::new(ProviderSchema::from_archive(acme().to_archive(1)).unwrap());
+        let exact = Some((schema, SchemaSource::File("acme.json".into())));
+        let provider = Provider::resolve(Address::implied("aws"), &Constraints::default(), None, exact);
+        assert_eq!(provider.block(TypeKind::Resource, "acme_anvil").unwrap().confidence, Confidence::Exact);
+        assert_eq!(provider.explain(), "`hashicorp/aws` uses the schema in `acme.json`");
+    }
+
+    #[test]
+    fn links_to_the_documentation_of_the_version_in_use() {
+        let url = |provider: Provider, name| provider.documentation_url(TypeKind::Data, name);
+        assert_eq!(
+            url(resolve("aws", "", Some("5.1.0")), "aws_iam_role").unwrap(),
+            "https://registry.terraform.io/providers/hashicorp/aws/5.1.0/docs/data-sources/iam_role"
+        );
+        assert_eq!(url(resolve("example.com/corp/aws", "", None), "aws_vpc"), None);
+        assert_eq!(url(resolve("aws", "", None), "aws_x) [y]("), None);
+    }
+}

@@ -1,0 +1,190 @@
+//! Checks a value against the facts of its argument.
+
+use std::sync::{Arc, LazyLock};
+
+use dashmap::DashMap;
+use regex::Regex;
+
+use super::{Allowed, Bounds, Facts, Pattern, nearest};
+use crate::syntax::Name;
+use crate::value::{Kind, Value};
+
+/// How many allowed values a message lists.
+const LISTED_VALUES: usize = 12;
+
+/// It never quotes the value, which may be sensitive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// Follows the argument's name: "must be at least 1".
+    pub expectation: String,
+    pub suggestion: Option<Name>,
+}
+
+impl Facts {
+    /// Anything but a known string or number passes.
+    pub fn check(&self, value: &Value) -> Option<Violation> {
+        let text = match &value.kind {
+            Kind::String(text) => text.clone(),
+            Kind::Number(number) => number.to_string().into(),
+            _ => return None,
+        };
+        if let Some(allowed) = self.allowed.as_ref().filter(|allowed| !allowed.open && !allowed.contains(&text)) {
+            let suggestion = if value.marks.sensitive { None } else { allowed.suggest(&text) };
+            return Some(Violation { expectation: format!("must be {}", allowed.describe()), suggestion });
+        }
+        let range = || {
+            let number = text.parse().ok().filter(|number: &f64| !number.is_nan())?;
+            self.range.as_ref().filter(|range| !range.contains(number)).map(Bounds::describe)
+        };
+        let length = || {
+            let length = self.length.as_ref().filter(|length| !length.contains(text.len() as f64))?;
+            let unit = if text.is_ascii() { "character" } else { "byte" };
+            let plural = if length.max.or(length.min) == Some(1.0) { "" } else { "s" };
+            Some(format!("{} {unit}{plural} long", length.describe()))
+        };
+        let pattern = || self.pattern.as_ref().filter(|pattern| !pattern.admits(&text)).map(|it| it.meaning.clone());
+        let expected = range().or_else(length).or_else(pattern)?;
+        Some(Violation { expectation: format!("must be {expected}"), suggestion: None })
+    }
+}
+
+impl Allowed {
+    /// Whether the text is one of the values, listed or unlisted.
+    pub fn contains(&self, text: &str) -> bool {
+        let matches = |value: &Name| value == text || (self.ignore_case && value.eq_ignore_ascii_case(text));
+        self.values.iter().chain(&self.unlisted).any(matches)
+    }
+
+    /// The listed value that a wrong one was probably meant to be.
+    pub fn suggest(&self, text: &str) -> Option<Name> {
+        let corrected = self.corrections.get(text.to_lowercase().as_str()).cloned();
+        corrected.or_else(|| nearest(text, &self.values).map(Name::from))
+    }
+
+    /// Completes "must be ...".
+    pub fn describe(&self) -> String {
+        let listed: Vec<String> = self.values.iter().take(LISTED_VALUES).map(|value| format!("`{value}`")).collect();
+        match self.values.len() {
+            0 => "empty".to_owned(),
+            1 => listed.concat(),
+            2..=LISTED_VALUES => format!("one of {}", listed.join(", ")),
+            count => format!("one of {} and {} more", listed.join(", "), count - LISTED_VALUES),
+        }
+    }
+}
+
+impl Bounds {
+    fn contains(&self, number: f64) -> bool {
+        let is_within = self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max);
+        is_within || self.also.contains(&number)
+    }
+
+    /// Completes "must be ...".
+    pub fn describe(&self) -> String {
+        let bounds = match (self.min, self.max) {
+            (Some(min), Some(max)) if min == max => format!("exactly {min}"),
+            (Some(min), Some(max)) => format!("between {min} and {max}"),
+            (Some(min), None) => format!("at least {min}"),
+            (None, Some(max)) => format!("at most {max}"),
+            (None, None) => "any number".to_owned(),
+        };
+        self.also.iter().map(f64::to_string).chain([bounds]).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+impl Pattern {
+    /// A pattern that does not compile admits everything.
+    fn admits(&self, text: &str) -> bool {
+        static COMPILED: LazyLock<DashMap<String, Option<Arc<Regex>>>> = LazyLock::new(DashMap::new);
+        let compiled = COMPILED.get(&self.regex).map(|entry| entry.clone()).unwrap_or_else(|| {
+            COMPILED.entry(self.regex.clone()).or_insert(Regex::new(&self.regex).ok().map(Arc::new)).clone()
+        });
+        compiled.is_none_or(|regex| regex.is_match(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+
+    use super::*;
+
+    fn check(facts: Facts, texts: &[&str], expected: Expect) {
+        let line = |text: &&str| match facts.check(&Value::string(*text)) {
+            None => format!("{text}: valid\n"),
+            Some(Violation { expectation, suggestion: None }) => format!("{text}: {expectation}\n"),
+            Some(Violation { expectation, suggestion: Some(value) }) => format!("{text}: {expectation} -> {value}\n"),
+        };
+        expected.assert_eq(&texts.iter().map(line).collect::<String>());
+    }
+
+    fn allowing(definition: &str) -> Facts {
+        Facts { allowed: Some(toml::from_str(definition).unwrap()), ..Facts::default() }
+    }
+
+    #[test]
+    fn checks_a_list_of_values() {
+        check(
+            allowing("values = ['int', 'json']\nunlisted = ['any']\ncorrections.number = 'int'"),
+            &["int", "any", "JSON", "Number", "an"],
+            expect![[r#"
+                int: valid
+                any: valid
+                JSON: must be one of `int`, `json` -> json
+                Number: must be one of `int`, `json` -> int
+                an: must be one of `int`, `json`
+            "#]],
+        );
+        check(
+            allowing("values = ['Hot']\nignore_case = true"),
+            &["HOT", "cold"],
+            expect![[r#"
+            HOT: valid
+            cold: must be `Hot`
+        "#]],
+        );
+        check(
+            allowing("values = ['in']\nopen = true"),
+            &["gt"],
+            expect![[r#"
+            gt: valid
+        "#]],
+        );
+    }
+
+    #[test]
+    fn cuts_a_long_list() {
+        let allowed =
+            Allowed { values: (1..=40).map(|number| number.to_string().into()).collect(), ..Allowed::default() };
+        assert!(allowed.describe().ends_with("`11`, `12` and 28 more"));
+    }
+
+    #[test]
+    fn checks_range_length_and_pattern() {
+        let facts = Facts {
+            range: Some(Bounds { min: Some(1.0), max: None, also: vec![-1.0] }),
+            length: Some(Bounds { max: Some(3.0), ..Bounds::default() }),
+            pattern: Some(Pattern { regex: "^[0-9-]+$".into(), meaning: "a whole number".into() }),
+            ..Facts::default()
+        };
+        check(
+            facts,
+            &["1", "-1", "0", "1000", "éé", "1.5"],
+            expect![[r#"
+            1: valid
+            -1: valid
+            0: must be -1 or at least 1
+            1000: must be at most 3 characters long
+            éé: must be at most 3 bytes long
+            1.5: must be a whole number
+        "#]],
+        );
+    }
+
+    #[test]
+    fn suggests_nothing_for_a_secret() {
+        let mut secret = Value::string("jsno");
+        secret.marks.sensitive = true;
+        assert_eq!(allowing("values = ['json']").check(&secret).unwrap().suggestion, None);
+    }
+}
