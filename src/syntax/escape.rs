@@ -1,0 +1,70 @@
+//! Text to a string literal, and back.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The quoted string whose value is exactly `text`.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for (offset, character) in text.char_indices() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
+            '\t' => quoted.push_str("\\t"),
+            '$' | '%' if text[offset + 1..].starts_with('{') => quoted.extend([character, character]),
+            _ if character.is_control() => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "\""
+}
+
+/// The value of literal template text. Backslashes only escape in `quoted` text, and a bad escape stays as written.
+pub(super) fn unescape(text: &str, quoted: bool) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, b'\\' | b'{')) {
+        return text.into();
+    }
+    let mut value = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let (character, length) = match rest.as_bytes() {
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => (first, 2),
+            [b'\\', ..] if quoted => backslash_escape(rest).unwrap_or((first, 1)),
+            _ => (first, first.len_utf8()),
+        };
+        value.push(character);
+        rest = &rest[length..];
+    }
+    value.into()
+}
+
+/// Where the first bad escape in the text of a quoted string starts: its backslash and the next character.
+pub(super) fn bad_escape(text: &str) -> Option<Range<usize>> {
+    let mut position = 0;
+    loop {
+        position += text[position..].find('\\')?;
+        match backslash_escape(&text[position..]) {
+            Some((_, length)) => position += length,
+            None => return Some(position..text.ceil_char_boundary(position + 2)),
+        }
+    }
+}
+
+/// The character that the escape at the start of `text` stands for, and the escape's length.
+fn backslash_escape(text: &str) -> Option<(char, usize)> {
+    let code_point = |length: usize| {
+        let digits = text.get(2..length).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+        Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, length))
+    };
+    match text.as_bytes().get(1)? {
+        b'n' => Some(('\n', 2)),
+        b'r' => Some(('\r', 2)),
+        b't' => Some(('\t', 2)),
+        b'"' => Some(('"', 2)),
+        b'\\' => Some(('\\', 2)),
+        b'u' => code_point(6),
+        b'U' => code_point(10),
+        _ => None,
+    }
+}

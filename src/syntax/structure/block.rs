@@ -1,0 +1,246 @@
+//! Reads `kind "label" { … }`.
+
+use std::sync::Arc;
+
+use super::layout::{self, LineShape};
+use super::{BodyBuilder, MAX_BLOCK_DEPTH, Parser, Place};
+use crate::syntax::TokenKind::*;
+use crate::syntax::escape::unescape;
+use crate::syntax::expression::{Strictness, escape_error, unparsed};
+use crate::syntax::{Attribute, Block, Body, Item, Label, Span, SyntaxError, Token};
+
+/// How a block's body ended.
+enum Ending {
+    Brace(Token),
+    /// Without a `}`, at this offset.
+    Cut(usize),
+    /// Without a `}`, at the end of the file.
+    File,
+}
+
+impl<'a> Parser<'a> {
+    /// `second` is the token after the block's kind.
+    pub(super) fn block(&mut self, kind: Token, second: Token, place: Place) -> Option<Item> {
+        let mut labels = Vec::new();
+        let open = match self.header(kind, second, &mut labels) {
+            Ok(open) => open,
+            Err(error) => {
+                self.errors.push(error);
+                match self.implied_brace(kind, place) {
+                    Some(open) => open,
+                    None => return self.bodiless(kind, labels, place),
+                }
+            }
+        };
+        if place.depth == MAX_BLOCK_DEPTH {
+            self.errors.push(self.source.error(kind, format!("blocks are nested more than {MAX_BLOCK_DEPTH} deep")));
+            self.lexer.restart(self.source.text.len());
+            self.has_given_up = true;
+            return None;
+        }
+        if place.is_inline {
+            let error = self.source.error(kind, "a block on one line cannot hold another block");
+            self.errors.push(error.help("start the inner block on a new line"));
+        }
+        let header = layout::indentation(self.source.text, kind.start as usize);
+        let (body, end) =
+            self.closed_body(open, Place { depth: place.depth + 1, header: Some(header), is_inline: false });
+        let span = Span::new(self.source.file, kind.start, end);
+        Some(Item::Block(Arc::new(Block { kind: self.source.ident(kind), labels, body, span })))
+            .inspect(|_| self.end_block_line(kind, end, place))
+    }
+
+    /// Reads the labels, and returns the `{`.
+    fn header(&mut self, kind: Token, mut token: Token, labels: &mut Vec<Label>) -> Result<Token, SyntaxError> {
+        let mut previous = kind;
+        loop {
+            previous = match token.kind {
+                OpenBrace => return Ok(token),
+                Identifier => {
+                    let span = self.source.span(token);
+                    labels.push(Label { name: self.source.slice(token).into(), span, name_span: span });
+                    token
+                }
+                OpenQuote => self.quoted_label(token, labels)?,
+                Assign => {
+                    let error = self.source.unexpected("`{`", previous, token);
+                    return Err(error.help("a block takes no `=`, and an argument's name is a single word"));
+                }
+                _ => {
+                    let expected = if labels.is_empty() { "`=` or `{`" } else { "`{`" };
+                    let error = self.source.unexpected(expected, previous, token);
+                    let is_bare = error.help.is_none();
+                    let forms = "an argument is `name = value`, and a block has its `{` on its first line";
+                    return Err(if is_bare { error.help(forms) } else { error });
+                }
+            };
+            token = self.next();
+        }
+    }
+
+    /// Returns the closing quote.
+    fn quoted_label(&mut self, open: Token, labels: &mut Vec<Label>) -> Result<Token, SyntaxError> {
+        let (text, close) = match self.next() {
+            text @ Token { kind: Text, .. } => (text, self.next()),
+            close => (Token::empty(Text, open.end), close),
+        };
+        let end = if close.kind == CloseQuote { close.end } else { text.end };
+        labels.push(Label {
+            name: unescape(self.source.slice(text), true).into(),
+            span: Span::new(self.source.file, open.start, end),
+            name_span: self.source.span(text),
+        });
+        match close.kind {
+            CloseQuote => escape_error(self.source, text).map_or(Ok(close), Err),
+            MissingQuote => Err(self.source.unclosed(open)),
+            _ => Err(self.source.error(close, "a block's label cannot hold an interpolation or a directive")),
+        }
+    }
+
+    /// After a broken header, an empty `{` at the end of its line if a body seems to follow.
+    fn implied_brace(&mut self, kind: Token, place: Place) -> Option<Token> {
+        let (text, start) = (self.source.text, kind.start as usize);
+        let end = layout::previous_line_end(text, layout::next_line(text, start));
+        let line = text[start..end].trim_end();
+        let indentation = layout::indentation(text, start);
+        let is_deeper = || layout::next_code_line(text, start).is_some_and(|(next, _)| next > indentation);
+        let is_header =
+            !place.is_inline && !line.contains(['=', '[', '(', ':']) && (line.ends_with('{') || is_deeper());
+        is_header.then(|| {
+            self.rewind(end);
+            Token::empty(OpenBrace, end as u32)
+        })
+    }
+
+    /// Skips a header that has no body. Under the cursor it is an item all the same.
+    fn bodiless(&mut self, kind: Token, labels: Vec<Label>, place: Place) -> Option<Item> {
+        self.skip_broken(kind, kind.end as usize, place);
+        let name = self.source.ident(kind);
+        let span = labels.last().map_or(name.span, |last| name.span.to(last.span));
+        if self.strictness(span.start, span.end) == Strictness::Strict {
+            return None;
+        }
+        Some(if self.strictness(kind.start, kind.end) == Strictness::Forgiving && labels.is_empty() {
+            Item::Attribute(Arc::new(Attribute { name, value: unparsed(self.source, kind, &[]), span }))
+        } else {
+            let body = Body { items: Vec::new(), span: Span::at(span.file, span.end), damaged: true };
+            Item::Block(Arc::new(Block { kind: name, labels, body, span }))
+        })
+    }
+
+    /// Returns the body and the end of the block. If a top-level block lacks a `}`, reads it again by its layout.
+    fn closed_body(&mut self, open: Token, place: Place) -> (Body, u32) {
+        let (errors, had_given_up) = (self.errors.len(), self.has_given_up);
+        let (mut body, mut ending) = self.body(open, place);
+        let length = self.source.text.len();
+        if matches!(ending, Ending::File)
+            && place.depth == 1
+            && !self.has_given_up
+            && self.spend(length - open.end as usize)
+        {
+            self.errors.truncate(errors);
+            self.rewind(open.end as usize);
+            (self.trusts_layout, self.has_given_up) = (true, had_given_up);
+            (body, ending) = self.body(open, place);
+            self.trusts_layout = false;
+        }
+        let (inner_end, end) = match ending {
+            Ending::Brace(brace) => (brace.start, brace.end),
+            Ending::Cut(end) => (end as u32, end as u32),
+            Ending::File => (length as u32, length as u32),
+        };
+        body.damaged |= inner_end == end || open.start == open.end;
+        (body.finish(Span::new(self.source.file, open.end, inner_end)), end)
+    }
+
+    fn body(&mut self, open: Token, place: Place) -> (BodyBuilder<'a>, Ending) {
+        let mut body = BodyBuilder::default();
+        if !matches!(self.peek().kind, Newline | CloseBrace | End)
+            && let Some(ending) = self.inline_item(open, place, &mut body)
+        {
+            return (body, ending);
+        }
+        let mut is_indented = false;
+        let ending = loop {
+            let end = self.lexer.position();
+            let first = self.next_skipping_newlines();
+            let start = first.start as usize;
+            if first.kind == End {
+                break Ending::File;
+            }
+            if self.trusts_layout && self.is_outside(first, place, &body, &mut is_indented) {
+                let cut =
+                    layout::previous_line_end(self.source.text, layout::line_start(self.source.text, start)).max(end);
+                self.rewind(cut);
+                break Ending::Cut(cut);
+            }
+            if first.kind == CloseBrace {
+                return (body, Ending::Brace(first));
+            }
+            let errors = self.errors.len();
+            self.item(first, place, &mut body);
+            let next = self.peek();
+            if next.kind == CloseBrace && self.errors.len() == errors {
+                self.errors.push(self.source.error(next, "this `}` must be on a line of its own"));
+            }
+        };
+        // A brace that was only implied has its error already.
+        if !self.has_given_up && open.start < open.end {
+            self.errors.push(self.source.error(open, "this block is never closed").help("add the missing `}`"));
+        }
+        (body, ending)
+    }
+
+    /// Reads the item on the line of the `{`. Returns how the block ends, unless it goes on over more lines.
+    fn inline_item(&mut self, open: Token, place: Place, body: &mut BodyBuilder<'a>) -> Option<Ending> {
+        let errors = self.errors.len();
+        let first = self.next();
+        self.item(first, Place { is_inline: true, ..place }, body);
+        let next = self.peek();
+        if next.kind == CloseBrace {
+            return Some(Ending::Brace(self.next()));
+        }
+        let goes_on = layout::body_goes_on(self.source.text, next.start as usize, place.header.unwrap_or_default());
+        if self.errors.len() == errors {
+            self.errors.push(match goes_on {
+                true => {
+                    (self.source.error(first, "a block of several lines cannot have an argument on its first line"))
+                        .help("start a new line after the `{`")
+                }
+                false => self.source.error(open, "this block is never closed").help("add the missing `}`"),
+            });
+        }
+        (!goes_on).then_some(Ending::Cut(next.start as usize))
+    }
+
+    /// Whether, by its indentation, the line that starts with `first` comes after the block's missing `}`.
+    fn is_outside(&self, first: Token, place: Place, body: &BodyBuilder, is_indented: &mut bool) -> bool {
+        let (text, start) = (self.source.text, first.start as usize);
+        let (Some(indentation), Some(header)) = (layout::leading_indentation(text, start), place.header) else {
+            return false;
+        };
+        *is_indented |= indentation > header;
+        match layout::shape(&text[start..]) {
+            _ if indentation < header => true,
+            _ if indentation > header || first.kind == CloseBrace => false,
+            LineShape::Header { has_labels } => *is_indented || has_labels || body.items.is_empty(),
+            LineShape::Attribute | LineShape::Beginning => *is_indented,
+            LineShape::Other => false,
+        }
+    }
+
+    /// Nothing may follow a block on its last line.
+    fn end_block_line(&mut self, kind: Token, end: u32, place: Place) {
+        let next = self.peek();
+        if matches!(next.kind, Newline | End) || (next.kind == CloseBrace && self.closes_block(next, place)) {
+            return;
+        }
+        self.errors.push(match next.kind {
+            kind if kind.is_closer() => self.source.stray(next),
+            _ => self.source.unexpected("a new line after the block", Token::empty(CloseBrace, end), next),
+        });
+        if next.kind != Identifier {
+            self.skip_broken(kind, next.start as usize, place);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds the items of an earlier tree whose text an edit left alone.
+
+use super::layout::next_line;
+use crate::syntax::{Item, Span, Tree};
+
+pub struct Reuse<'a> {
+    old: &'a Tree,
+    /// How many bytes at the start are the same in both texts.
+    prefix: usize,
+    /// Where, in the new text, the end that both texts share starts.
+    suffix_start: usize,
+    growth: i64,
+}
+
+/// An error-free item of the old tree that is written the same in the new text.
+pub(super) struct Unchanged<'a> {
+    pub item: &'a Item,
+    /// How many blocks were around it.
+    pub depth: usize,
+    comments: &'a [Span],
+    distance: i64,
+}
+
+impl<'a> Reuse<'a> {
+    pub fn new(old: &'a Tree, text: &str) -> Self {
+        let (before, after) = (old.text.as_bytes(), text.as_bytes());
+        let prefix = shared_length(before.chunks(CHUNK).zip(after.chunks(CHUNK)));
+        let prefix = prefix + before[prefix..].iter().zip(&after[prefix..]).take_while(|(old, new)| old == new).count();
+        let (before, after) = (&before[prefix..], &after[prefix..]);
+        let suffix = shared_length(before.rchunks(CHUNK).zip(after.rchunks(CHUNK)));
+        let rest = before.iter().rev().zip(after.iter().rev()).skip(suffix);
+        let suffix = suffix + rest.take_while(|(old, new)| old == new).count();
+        Self { old, prefix, suffix_start: text.len() - suffix, growth: text.len() as i64 - old.text.len() as i64 }
+    }
+
+    /// For a text that is the old one with `length` bytes inserted at `offset`.
+    pub fn after_insertion(old: &'a Tree, offset: usize, length: usize) -> Self {
+        Self { old, prefix: offset, suffix_start: offset + length, growth: length as i64 }
+    }
+
+    /// The item that starts at `start` in the new text, if it is unchanged up to the end of its last line.
+    pub(super) fn at(&self, start: usize) -> Option<Unchanged<'a>> {
+        let distance = if start >= self.suffix_start { self.growth } else { 0 };
+        let (item, depth) = self.item_starting_at((start as i64 - distance) as u32)?;
+        let span = item.span();
+        if start < self.suffix_start && next_line(&self.old.text, span.end as usize) >= self.prefix {
+            return None;
+        }
+        let errors = &self.old.errors;
+        let next_error = errors.get(errors.partition_point(|error| error.span.start < span.start));
+        if next_error.is_some_and(|error| error.span.start <= span.end) {
+            return None;
+        }
+        let comments = self.old.comments();
+        let index = |offset: u32| comments.partition_point(|comment| comment.start < offset);
+        Some(Unchanged { item, depth, comments: &comments[index(span.start)..index(span.end)], distance })
+    }
+
+    fn item_starting_at(&self, start: u32) -> Option<(&'a Item, usize)> {
+        let mut items = &self.old.body.items;
+        for depth in 0.. {
+            match items[..items.partition_point(|item| item.span().start <= start)].last()? {
+                item if item.span().start == start => return Some((item, depth)),
+                Item::Block(block) => items = &block.body.items,
+                Item::Attribute(_) => break,
+            }
+        }
+        None
+    }
+}
+
+impl Unchanged<'_> {
+    /// Where the item is now.
+    pub fn span(&self) -> Span {
+        self.moved(self.item.span())
+    }
+
+    pub fn to_item(&self) -> Item {
+        if self.distance == 0 { self.item.clone() } else { self.item.relocated(&|span| self.moved(span)) }
+    }
+
+    pub fn comments(&self) -> impl Iterator<Item = Span> {
+        self.comments.iter().map(|comment| self.moved(*comment))
+    }
+
+    fn moved(&self, span: Span) -> Span {
+        let moved = |offset: u32| (i64::from(offset) + self.distance) as u32;
+        Span::new(span.file, moved(span.start), moved(span.end))
+    }
+}
+
+/// Whole chunks compare many times faster than single bytes.
+const CHUNK: usize = 256;
+
+fn shared_length<'a>(chunks: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+    chunks.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
+}
