@@ -7,6 +7,7 @@ pub mod bundles;
 mod description;
 mod facts;
 mod json;
+pub mod language;
 mod nearest;
 mod provider;
 mod provider_schema;
