@@ -14,6 +14,8 @@ pub struct Facts {
     /// Of a string, in bytes.
     pub length: Option<Bounds>,
     pub pattern: Option<Pattern>,
+    /// How many elements a list or set has.
+    pub items: Option<Bounds>,
     /// As it would be written in a configuration.
     pub default: Option<String>,
     pub forces_replacement: Option<bool>,

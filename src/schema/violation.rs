@@ -46,6 +46,14 @@ impl Facts {
         let expected = range().or_else(length).or_else(pattern)?;
         Some(Violation { expectation: format!("must be {expected}"), suggestion: None })
     }
+
+    /// Checks the size of a list or set that has been converted to its argument's type.
+    pub fn check_items(&self, collection: &Value) -> Option<Violation> {
+        let count = collection.elements().filter(|_| collection.is_wholly_known())?.len();
+        let items = self.items.as_ref().filter(|items| !items.contains(count as f64))?;
+        let plural = if items.max.or(items.min) == Some(1.0) { "" } else { "s" };
+        Some(Violation { expectation: format!("must have {} element{plural}", items.describe()), suggestion: None })
+    }
 }
 
 impl Allowed {

@@ -1,0 +1,93 @@
+//! What a provider's validators say about a configuration.
+
+use regex::regex;
+
+use super::messages;
+use crate::syntax::Name;
+
+/// Beyond this many steps, SDKv2 paths often name a sibling of the right argument.
+const TRUSTED_STEPS: usize = 6;
+
+/// Its texts may quote any part of the configuration, secrets included.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Complaint {
+    pub is_warning: bool,
+    pub summary: String,
+    pub detail: String,
+    /// The way to the argument, as far as it can be trusted. It stops at the outermost set.
+    pub path: Vec<PathStep>,
+    /// The path went further than it could be trusted.
+    pub is_path_cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PathStep {
+    Attribute(Name),
+    Key(Name),
+    Index(usize),
+}
+
+impl From<messages::Diagnostic> for Complaint {
+    fn from(diagnostic: messages::Diagnostic) -> Self {
+        let steps = diagnostic.path.unwrap_or_default().steps;
+        let step = |step: messages::Step| {
+            (step.attribute.map(|name| PathStep::Attribute(name.into())))
+                .or(step.key.map(|key| PathStep::Key(key.into())))
+                .or(step.index.and_then(|index| index.try_into().ok()).map(PathStep::Index))
+        };
+        Self {
+            is_warning: diagnostic.severity == 2,
+            summary: String::from_utf8_lossy(&diagnostic.summary).into_owned(),
+            detail: String::from_utf8_lossy(&diagnostic.detail).into_owned(),
+            is_path_cut: steps.len() > TRUSTED_STEPS,
+            path: steps.into_iter().take(TRUSTED_STEPS).map_while(step).collect(),
+        }
+    }
+}
+
+impl Complaint {
+    /// SDKv2 explains a bad value in the summary, the framework in the detail.
+    pub fn text(&self) -> String {
+        if self.detail.is_empty() { self.summary.clone() } else { format!("{}: {}", self.summary, self.detail) }
+    }
+
+    /// The names on the path, without indexes and keys.
+    pub fn path_names(&self) -> impl Iterator<Item = &str> {
+        self.path.iter().filter_map(|step| match step {
+            PathStep::Attribute(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// A nested argument that the text names in full, as `rule.0.name` or `rule[0].name`.
+    pub fn dotted_key(&self) -> Option<Vec<PathStep>> {
+        let dotted = regex!(r"[a-z][a-z0-9_]*(?:(?:\.[0-9]+|\[[0-9]+\])\.[a-z][a-z0-9_]*)+(?:\.[0-9]+|\[[0-9]+\])?");
+        let key = dotted.find(&self.summary).or_else(|| dotted.find(&self.detail))?.as_str();
+        let step = |part: &str| part.parse().map_or_else(|_| PathStep::Attribute(part.into()), PathStep::Index);
+        let steps: Vec<_> = key.split(['.', '[', ']']).filter(|part| !part.is_empty()).map(step).collect();
+        steps.starts_with(&self.path).then_some(steps)
+    }
+
+    /// The argument's own name, where one of the standard texts gives it without the way there.
+    pub fn bare_name(&self) -> Option<&str> {
+        let named = regex!(
+            r#"^(?:expected (?:length of |type of |value of )?"?|invalid value for "?|"|(?s:Attribute .*\)\]\.))([a-z][a-z0-9_]*)[ "\[]"#
+        );
+        Some(named.captures(&self.summary).or_else(|| named.captures(&self.detail))?.get(1)?.as_str())
+    }
+
+    /// The provider could not read the configuration, so this says nothing about it.
+    pub fn is_about_decoding(&self) -> bool {
+        let summaries = regex!(
+            r"^(?:Configuration Read Error|Value Conversion Error|Unable to (?:Convert|Read)|Invalid Path Expression)|msgpack|^an object with \d+ attributes is required|Type Not Found$"
+        );
+        summaries.is_match(&self.summary) || self.detail.contains("always an error in the provider")
+    }
+
+    /// An argument or block that the schema marks as required is absent.
+    pub fn is_about_absence(&self) -> bool {
+        self.summary == "Missing Configuration for Required Attribute"
+            || self.detail.ends_with("is required, but no definition was found.")
+            || self.detail.ends_with("must have a configuration value as the provider has marked it as required")
+    }
+}

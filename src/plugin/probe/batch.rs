@@ -1,0 +1,150 @@
+//! Lets each attribute be studied as if it were alone, while one call carries a sample for all of them.
+//!
+//! A study is an `async fn` that awaits verdicts. No runtime is involved: each round polls every study once.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::task::{Context, Poll, Waker};
+
+use super::examiner::Examiner;
+use super::outline::{Filler, NodeId, Outline, Setting, Shape};
+use super::{relations, values};
+use crate::plugin::{Complaint, PathStep};
+use crate::schema::{Facts, Nesting};
+use crate::syntax::Name;
+use crate::value::Value;
+
+const MOST_SAMPLES_PER_CALL: usize = 150;
+
+/// The errors that a sample draws: none if it is accepted.
+pub type Verdict = Vec<Complaint>;
+
+/// Where a study leaves its next sample and finds the verdict.
+#[derive(Default)]
+pub struct Mailbox {
+    question: Cell<Option<Question>>,
+    verdict: RefCell<Option<Verdict>>,
+}
+
+struct Question {
+    sample: Value,
+    alone: bool,
+}
+
+impl Mailbox {
+    /// Never returns if the provider gives no clear verdict, so a study cannot conclude from a lack of errors.
+    pub async fn ask(&self, sample: Value, alone: bool) -> Verdict {
+        self.question.set(Some(Question { sample, alone }));
+        std::future::poll_fn(|_| self.verdict.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+}
+
+pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
+    let outline = examiner.outline;
+    let mailboxes: Vec<_> = outline.nodes.iter().map(|_| Mailbox::default()).collect();
+    let mut studies: Vec<_> = (outline.nodes.iter().enumerate())
+        .filter_map(|(id, node)| match node.shape {
+            Shape::Attribute(ty) => Some((id, Box::pin(values::study(&mailboxes[id], ty)))),
+            Shape::Block(_) => None,
+        })
+        .collect();
+    let mut learned = BTreeMap::new();
+    while !studies.is_empty() {
+        let (mut together, mut apart) = (Vec::new(), Vec::new());
+        studies.retain_mut(|(node, study)| {
+            if let Poll::Ready(facts) = study.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                learned.insert(*node, facts);
+            }
+            let Some(Question { sample, alone }) = mailboxes[*node].question.take() else { return false };
+            if alone { &mut apart } else { &mut together }.push((*node, sample));
+            true
+        });
+        for samples in together.chunks(MOST_SAMPLES_PER_CALL).chain(apart.chunks(1)) {
+            judge(examiner, samples, &mailboxes);
+        }
+    }
+    learned.retain(|_, facts| *facts != Facts::default());
+    learned.into_iter().map(|(node, facts)| (outline.nodes[node].path.as_str().into(), facts)).collect()
+}
+
+/// Delivers a verdict for each sample, splitting the batch wherever one is unclear.
+fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mailbox]) {
+    let outline = examiner.outline;
+    let mut chosen = BTreeSet::new();
+    let (sent, left_out): (Vec<_>, Vec<_>) =
+        samples.iter().cloned().partition(|(node, _)| examiner.try_add(&mut chosen, *node));
+    if sent.is_empty() {
+        return;
+    }
+    let mut setting = outline.fill(chosen, Filler::Ordinary);
+    setting.extend(sent.iter().map(|(node, sample)| (*node, Some(sample.clone()))));
+
+    let mut unclear = Vec::new();
+    let answer = examiner.send(&setting).map(|complaints| attribute(outline, &setting, complaints));
+    let was_alone = sent.len() == 1;
+    let mut verdicts = answer.unwrap_or_default();
+    for (node, sample) in sent {
+        match verdicts.remove(&node) {
+            Some(verdict) => *mailboxes[node].verdict.borrow_mut() = Some(verdict),
+            None => unclear.push((node, sample)),
+        }
+    }
+    if !was_alone {
+        // Neighbours are the likeliest to be confused, so they go into different halves.
+        for half in [0, 1] {
+            judge(examiner, &unclear.iter().skip(half).step_by(2).cloned().collect::<Vec<_>>(), mailboxes);
+        }
+    }
+    judge(examiner, &left_out, mailboxes);
+}
+
+/// The verdict of each attribute for which it is clear.
+fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
+    let attributes: Vec<_> = setting.keys().copied().filter(|&node| outline.is_attribute(node)).collect();
+    let mut verdicts: BTreeMap<_, _> = attributes.iter().map(|&node| (node, Verdict::new())).collect();
+    for complaint in complaints {
+        let is_about_block_count = complaint.summary.ends_with("list items")
+            && outline.find(complaint.path_names()).is_some_and(|node| !outline.is_attribute(node));
+        let hidden = relations::hidden_by(outline, &complaint)
+            .or_else(|| is_about_block_count.then(|| named_node(outline, &complaint))?);
+        if let Some(hidden) = hidden.filter(|&node| !is_about_block_count || !outline.is_attribute(node)) {
+            verdicts.retain(|&node, _| !outline.is_within(node, hidden));
+        } else if !relations::is_about_relation(&complaint) {
+            match suspects(outline, &attributes, &complaint)[..] {
+                [node] => {
+                    if let Some(verdict) = verdicts.get_mut(&node).filter(|verdict| !verdict.contains(&complaint)) {
+                        verdict.push(complaint);
+                    }
+                }
+                ref several => several.iter().for_each(|node| _ = verdicts.remove(node)),
+            }
+        }
+    }
+    // Failing to decode is how the framework refuses a fraction for an integer. Beside another error, it repeats that.
+    for verdict in verdicts.values_mut().filter(|verdict| !verdict.iter().all(Complaint::is_about_decoding)) {
+        verdict.retain(|complaint| !complaint.is_about_decoding());
+    }
+    verdicts
+}
+
+fn named_node(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
+    let key = complaint.dotted_key().unwrap_or_default();
+    let names = key.iter().filter_map(|step| match step {
+        PathStep::Attribute(name) => Some(name.as_str()),
+        _ => None,
+    });
+    outline.find(names).or_else(|| outline.find(complaint.path_names()))
+}
+
+/// The attributes that an error may be about. One about a whole block or type is about none of them.
+fn suspects(outline: &Outline, attributes: &[NodeId], complaint: &Complaint) -> Vec<NodeId> {
+    let Some(named) = named_node(outline, complaint) else { return Vec::new() };
+    let Shape::Block(nested) = outline.nodes[named].shape else { return vec![named] };
+    if nested.nesting != Nesting::Set && !complaint.is_path_cut {
+        return Vec::new();
+    }
+    let within: Vec<_> = attributes.iter().copied().filter(|&node| outline.is_within(node, named)).collect();
+    let name = complaint.bare_name();
+    let namesakes: Vec<_> = within.iter().copied().filter(|&node| Some(&**outline.nodes[node].name) == name).collect();
+    if namesakes.is_empty() { within } else { namesakes }
+}

@@ -1,0 +1,103 @@
+//! Sends the probe's configurations: within a budget, clear of known relations and of blocks that crash the provider.
+
+use std::collections::BTreeSet;
+
+use super::outline::{NodeId, Outline, Setting};
+use crate::plugin::{Complaint, Error};
+use crate::value::Value;
+
+pub struct Examiner<'a> {
+    pub outline: &'a Outline<'a>,
+    pub calls_left: usize,
+    /// For each node, those that must not be set with it.
+    pub rivals: Vec<BTreeSet<NodeId>>,
+    /// For each node, those that must be set with it.
+    pub companions: Vec<BTreeSet<NodeId>>,
+    validate: &'a mut dyn FnMut(&Value) -> Result<Vec<Complaint>, Error>,
+    fatal: BTreeSet<NodeId>,
+    /// Ends the probe.
+    failure: Option<Error>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(outline: &'a Outline, validate: &'a mut dyn FnMut(&Value) -> Result<Vec<Complaint>, Error>) -> Self {
+        let none = vec![BTreeSet::new(); outline.nodes.len()];
+        Self {
+            outline,
+            calls_left: outline.call_budget,
+            rivals: none.clone(),
+            companions: none,
+            validate,
+            fatal: BTreeSet::new(),
+            failure: None,
+        }
+    }
+
+    /// Fails if the provider did, for a reason that another attempt may not meet.
+    pub fn finish(self) -> Result<(), Error> {
+        self.failure.filter(|error| *error != Error::Muted).map_or(Ok(()), Err)
+    }
+
+    /// The errors in a configuration, if the provider answers.
+    pub fn send(&mut self, setting: &Setting) -> Option<Vec<Complaint>> {
+        if setting.keys().any(|node| self.fatal.contains(node)) {
+            return None;
+        }
+        match self.call(setting) {
+            Ok(mut complaints) => {
+                complaints.retain(|complaint| !complaint.is_warning && !complaint.is_about_absence());
+                Some(complaints)
+            }
+            Err(Error::Crashed(_)) => {
+                self.find_fatal_nodes(setting);
+                None
+            }
+            Err(_) => None,
+        }
+    }
+
+    fn call(&mut self, setting: &Setting) -> Result<Vec<Complaint>, Error> {
+        self.calls_left = self.calls_left.checked_sub(1).filter(|_| self.failure.is_none()).ok_or(Error::Muted)?;
+        let answer = (self.validate)(&self.outline.configuration(setting));
+        match &answer {
+            Ok(_) | Err(Error::Crashed(_)) => {}
+            Err(error) => self.failure = Some(error.clone()),
+        }
+        answer
+    }
+
+    fn find_fatal_nodes(&mut self, setting: &Setting) {
+        let outline = self.outline;
+        let outermost: Vec<_> = setting.keys().copied().filter(|&node| outline.nodes[node].depth == 0).collect();
+        for &outer in &outermost {
+            let mut part = setting.clone();
+            part.retain(|&node, _| outline.is_within(node, outer));
+            if outermost.len() == 1 || matches!(self.call(&part), Err(Error::Crashed(_))) {
+                self.fatal.insert(outer);
+            }
+        }
+    }
+
+    /// Adds a node with its ancestors and companions, unless that breaks a known relation.
+    pub fn try_add(&self, chosen: &mut BTreeSet<NodeId>, node: NodeId) -> bool {
+        let added = self.closure([node], |node| chosen.contains(&node));
+        let is_taken = |rival: &NodeId| chosen.contains(rival) || added.contains(rival);
+        let fits = added.iter().all(|node| !self.fatal.contains(node) && !self.rivals[*node].iter().any(is_taken));
+        if fits {
+            chosen.extend(added);
+        }
+        fits
+    }
+
+    /// The nodes with their ancestors and companions, short of those to skip.
+    pub fn closure(&self, nodes: impl IntoIterator<Item = NodeId>, skip: impl Fn(NodeId) -> bool) -> BTreeSet<NodeId> {
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(nodes));
+        while let Some(node) = pending.pop() {
+            if !skip(node) && found.insert(node) {
+                pending.extend(self.outline.nodes[node].parent);
+                pending.extend(&self.companions[node]);
+            }
+        }
+        found
+    }
+}

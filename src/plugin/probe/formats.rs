@@ -1,0 +1,188 @@
+//! Finds that a string must have a well-known format, or match a regular expression that the error quotes.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexSet, regex};
+
+use super::values::{FOREIGN, Subject, quoted_words};
+use super::{go_regex, sizes};
+use crate::schema::Pattern;
+
+/// Each regular expression is looser than any validator of its format, so that it never refuses what they accept.
+struct Format {
+    cue: &'static str,
+    regex: &'static str,
+    meaning: &'static str,
+    examples: &'static [&'static str],
+}
+
+const FORMATS: [Format; 12] = [
+    Format {
+        cue: r"look like AWS Account ID|valid AWS account ID",
+        regex: r"^[0-9]{12}$",
+        meaning: "an AWS account ID of 12 digits",
+        examples: &["123456789012"],
+    },
+    Format {
+        cue: r"look like AWS Region|valid AWS Region Code",
+        regex: r"^[a-z]+(?:-[a-z]+)+-[0-9]+$|global",
+        meaning: "an AWS region such as `eu-west-1`",
+        examples: &["eu-west-1"],
+    },
+    Format {
+        cue: r"time: invalid duration|Invalid Attribute Value Time Duration",
+        regex: r"^[+-]?(?:0|(?:[0-9.]+(?:[nuµμm]?s|m|h))+)$",
+        meaning: "a duration such as `1h30m`",
+        examples: &["5m"],
+    },
+    Format {
+        cue: r"(?i)number of segments didn't match|(?:cannot parse|parsing) Azure ID|Can ?not parse .* as a resource id",
+        regex: r"^/|(?i:subscriptions|providers)/|://",
+        meaning: "an Azure resource ID",
+        examples: &["/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/a/providers/A.B/c/d"],
+    },
+    Format {
+        cue: r"(?i)invalid ARN|valid ARN|parsed as an ARN",
+        regex: r"^arn:",
+        meaning: "an ARN",
+        examples: &["arn:aws:iam::123456789012:role/a"],
+    },
+    Format {
+        cue: r"(?i)valid (?:IPv[46] )?CIDR|invalid CIDR|to be a valid IPv4 Value",
+        regex: r"^(?:[0-9]+\.){3}[0-9]+/[0-9]+$|:.*/",
+        meaning: "an address range in CIDR notation",
+        examples: &["10.0.0.0/16", "2001:db8::/56"],
+    },
+    Format {
+        cue: r"(?i)valid IP(?:v[46])?(?: address|,)",
+        regex: r"^(?:[0-9]+\.){3}[0-9]+$|:",
+        meaning: "an IP address",
+        examples: &["10.0.0.1", "2001:db8::1"],
+    },
+    Format {
+        cue: r"(?i)valid [UG]UID",
+        regex: r"[0-9A-Fa-f]{8}(?:-?[0-9A-Fa-f]{4}){3}-?[0-9A-Fa-f]{12}",
+        meaning: "a UUID",
+        examples: &["12345678-1234-4234-8234-123456789012"],
+    },
+    Format {
+        cue: r"(?i)valid JSON",
+        regex: r#"^\s*(?:[\[{"0-9-]|true|false|null|$)"#,
+        meaning: "JSON",
+        examples: &[r#"{"a":1}"#],
+    },
+    Format {
+        cue: r"to have a host|to have a url with schema",
+        regex: r"//",
+        meaning: "a URL",
+        examples: &["https://example.com/a"],
+    },
+    Format {
+        cue: r"(?i)(?:valid|in) RFC ?3339",
+        regex: r"^[0-9]{4}-[0-9]{2}-[0-9]{2}",
+        meaning: "an RFC 3339 timestamp",
+        examples: &["2030-01-02T03:04:05Z"],
+    },
+    Format {
+        cue: r"(?i)valid ISO ?8601 duration|expected 'P' period mark",
+        regex: r"^[+-]?[Pp]|^0$",
+        meaning: "an ISO 8601 duration",
+        examples: &["PT5M", "P1D"],
+    },
+];
+
+/// Values that validators let through beside their format.
+const OUTSIDERS: [&str; 10] = [
+    "",
+    "*",
+    "default",
+    "123456789012",
+    "10.0.0.1",
+    "10.0.0.0/16",
+    "example.com",
+    "30d",
+    "alias/a",
+    "12345678-1234-4234-8234-123456789012",
+];
+
+struct Alternative {
+    regex: String,
+    meaning: String,
+    examples: Vec<String>,
+}
+
+/// Errors may stand for rules that must all hold, or for alternatives. Their union is right either way.
+pub async fn learn(subject: &mut Subject<'_>, errors: &[String]) -> Option<Pattern> {
+    let mut alternatives: Vec<Alternative> = Vec::new();
+    let mut outsiders: Vec<_> = OUTSIDERS.iter().map(|text| text.to_string()).chain(quoted_words(errors)).collect();
+    for error in errors {
+        if sizes::is_standard_length(error) {
+            outsiders.extend(sizes::printed_lengths(error).map(|length| "a".repeat(length)));
+            continue;
+        }
+        let alternative = read(error)?;
+        if !alternatives.iter().any(|earlier| earlier.regex == alternative.regex) {
+            alternatives.push(alternative);
+        }
+    }
+    for alternative in &alternatives {
+        let example = confirming_example(subject, alternative).await?;
+        outsiders.extend([example.to_uppercase(), format!(" {example}"), format!("{example},{example}")]);
+    }
+
+    let mut regexes: Vec<_> = alternatives.iter().map(|alternative| format!("(?:{})", alternative.regex)).collect();
+    if subject.accepts("").await {
+        regexes.push("^$".into());
+    }
+    let regex = regexes.join("|");
+    let compiled = Regex::new(&regex).ok().filter(|regex| !alternatives.is_empty() && !regex.is_match(FOREIGN))?;
+    let outsiders = outsiders.iter().map(String::as_str).filter(|text| !compiled.is_match(text));
+    if subject.accepts_any(outsiders).await || !subject.accepted_strings().all(|text| compiled.is_match(text)) {
+        return None;
+    }
+    let meanings: Vec<_> = alternatives.into_iter().map(|alternative| alternative.meaning).collect();
+    Some(Pattern { regex, meaning: meanings.join(" or ") })
+}
+
+/// An example of the format that no longer draws the error. A stricter rule, such as a kind of ID, may still refuse it.
+async fn confirming_example<'a>(subject: &mut Subject<'_>, alternative: &'a Alternative) -> Option<&'a String> {
+    for example in &alternative.examples {
+        let errors = subject.errors(example.as_str()).await;
+        if errors.iter().filter_map(|error| read(error)).all(|other| other.regex != alternative.regex) {
+            return Some(example);
+        }
+    }
+    None
+}
+
+fn read(error: &str) -> Option<Alternative> {
+    static CUES: LazyLock<Option<RegexSet>> = LazyLock::new(|| RegexSet::new(FORMATS.map(|format| format.cue)).ok());
+    let shown_id = regex!(r"> (/\S+)");
+    let offers_more = regex!(r"(?i)\bor\b|\beither\b");
+    if let Some(quoted) = quoted_regex(error) {
+        let regex = go_regex::translate(&quoted)?;
+        let examples = vec![go_regex::example(&regex)?];
+        return (!quoted.contains('`')).then(|| Alternative {
+            regex,
+            meaning: format!("a match for `{quoted}`"),
+            examples,
+        });
+    }
+    let format = &FORMATS[CUES.as_ref()?.matches(error).iter().next()?];
+    let shown = shown_id.captures(error).map(|found| found[1].to_owned());
+    let examples = shown.into_iter().chain(format.examples.iter().map(|example| example.to_string())).collect();
+    let is_whole_rule = !offers_more.is_match(error.lines().next()?.split("such as").next()?);
+    is_whole_rule.then(|| Alternative { regex: format.regex.into(), meaning: format.meaning.into(), examples })
+}
+
+/// Only where the validator prints the very expression that it runs; one retold in prose may differ from it.
+fn quoted_regex(error: &str) -> Option<String> {
+    let go_quoted = regex!(
+        r#"(?:to match regular expression |doesn't match regexp |comply with restrictions \()("(?:[^"\\]|\\.)*")"#
+    );
+    let plain = regex!(r"value must match regular expression '(.*)', got");
+    match go_quoted.captures(error) {
+        Some(found) => serde_json::from_str(&found[1]).ok(),
+        None => Some(plain.captures(error)?[1].to_owned()),
+    }
+}

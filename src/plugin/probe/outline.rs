@@ -1,0 +1,161 @@
+//! The arguments and blocks of a type that the probe can set, and configurations made of them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::schema::{BlockSchema, NestedBlock, Nesting};
+use crate::syntax::Name;
+use crate::value::{Type, Value};
+
+/// Recursive schemas have millions of places. The outermost are probed.
+const MOST_NODES: usize = 700;
+const MOST_CALLS: usize = 2500;
+/// A provider rebuilds a type's whole schema in each call, so a larger one is granted fewer calls.
+const WORK_BUDGET: usize = 1_500_000;
+
+pub type NodeId = usize;
+
+/// The nodes that are set, ancestors included, with the value of each attribute.
+pub type Setting = BTreeMap<NodeId, Option<Value>>;
+
+/// Parents come before their children.
+pub struct Outline<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub call_budget: usize,
+    by_path: FxHashMap<String, NodeId>,
+}
+
+pub struct Node<'a> {
+    pub name: &'a Name,
+    pub path: String,
+    pub parent: Option<NodeId>,
+    pub depth: usize,
+    /// Among its siblings.
+    pub position: usize,
+    pub shape: Shape<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape<'a> {
+    Attribute(&'a Type),
+    /// Or a nested attribute.
+    Block(&'a NestedBlock),
+}
+
+/// What stands in an attribute whose value does not matter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Filler {
+    Ordinary,
+    /// False, zero or empty, which a validator may take for absent.
+    Blank,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(schema: &'a BlockSchema) -> Self {
+        let mut remaining = WORK_BUDGET;
+        count_places(schema, &mut remaining);
+        let call_budget = (WORK_BUDGET / (WORK_BUDGET - remaining).max(1)).min(MOST_CALLS);
+        let mut outline = Self { nodes: Vec::new(), call_budget, by_path: FxHashMap::default() };
+        outline.add_children(schema, None);
+        let mut next = 0;
+        while next < outline.nodes.len() && outline.nodes.len() < MOST_NODES.min(call_budget / 3) {
+            if let Shape::Block(nested) = outline.nodes[next].shape {
+                outline.add_children(&nested.block, Some(next));
+            }
+            next += 1;
+        }
+        outline
+    }
+
+    fn add_children(&mut self, block: &'a BlockSchema, parent: Option<NodeId>) {
+        let attributes = block.attributes.iter().filter(|(_, attribute)| !attribute.is_read_only());
+        let attributes = attributes.map(|(name, attribute)| {
+            (name, attribute.nested.as_ref().map_or(Shape::Attribute(&attribute.ty), Shape::Block))
+        });
+        let blocks = block.blocks.iter().map(|(name, nested)| (name, Shape::Block(nested)));
+        for (position, (name, shape)) in attributes.chain(blocks).enumerate() {
+            let above = parent.map(|parent| &self.nodes[parent]);
+            let path = above.map_or_else(|| name.to_string(), |above| format!("{}.{name}", above.path));
+            let depth = above.map_or(0, |above| above.depth + 1);
+            self.by_path.insert(path.clone(), self.nodes.len());
+            self.nodes.push(Node { name, path, parent, depth, position, shape });
+        }
+    }
+
+    pub fn find<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Option<NodeId> {
+        self.by_path.get(&names.into_iter().collect::<Vec<_>>().join(".")).copied()
+    }
+
+    /// The node, then the blocks around it.
+    pub fn lineage(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    pub fn is_within(&self, node: NodeId, outer: NodeId) -> bool {
+        self.lineage(node).any(|ancestor| ancestor == outer)
+    }
+
+    pub fn is_attribute(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].shape, Shape::Attribute(_))
+    }
+
+    pub fn fill(&self, nodes: impl IntoIterator<Item = NodeId>, filler: Filler) -> Setting {
+        let value = |node: NodeId| match self.nodes[node].shape {
+            Shape::Attribute(ty) => Some(filler.value(ty)),
+            Shape::Block(_) => None,
+        };
+        nodes.into_iter().map(|node| (node, value(node))).collect()
+    }
+
+    pub fn configuration(&self, setting: &Setting) -> Value {
+        let mut bodies: FxHashMap<Option<NodeId>, BTreeMap<Name, Value>> = FxHashMap::default();
+        for (&id, value) in setting.iter().rev() {
+            let node = &self.nodes[id];
+            let value = match node.shape {
+                Shape::Attribute(_) => value.clone(),
+                Shape::Block(nested) => Some(nest(nested, Value::object(bodies.remove(&Some(id)).unwrap_or_default()))),
+            };
+            bodies.entry(node.parent).or_default().extend(value.map(|value| (node.name.clone(), value)));
+        }
+        Value::object(bodies.remove(&None).unwrap_or_default())
+    }
+}
+
+fn nest(nested: &NestedBlock, body: Value) -> Value {
+    match nested.nesting {
+        Nesting::Single | Nesting::Group => body,
+        Nesting::List | Nesting::Set => Value::tuple(vec![body]),
+        Nesting::Map => Value::object([("a".into(), body)].into()),
+    }
+}
+
+fn count_places(block: &BlockSchema, remaining: &mut usize) {
+    *remaining = remaining.saturating_sub(block.attributes.len() + block.blocks.len());
+    for nested in block.blocks.values() {
+        if *remaining > 0 {
+            count_places(&nested.block, remaining);
+        }
+    }
+}
+
+impl Filler {
+    fn value(self, ty: &Type) -> Value {
+        let is_ordinary = self == Filler::Ordinary;
+        match ty {
+            Type::Bool => Value::bool(is_ordinary),
+            Type::Number => Value::number(i64::from(is_ordinary)),
+            Type::String | Type::Any => Value::string(if is_ordinary { "abc" } else { "" }),
+            Type::List(element) | Type::Set(element) => {
+                Value::tuple(is_ordinary.then(|| self.value(element)).into_iter().collect())
+            }
+            Type::Map(element) => {
+                Value::object(is_ordinary.then(|| ("a".into(), self.value(element))).into_iter().collect())
+            }
+            Type::Tuple(types) => Value::tuple(types.iter().map(|ty| self.value(ty)).collect()),
+            Type::Object(fields) => {
+                Value::object(fields.iter().map(|(name, field)| (name.clone(), self.value(&field.ty))).collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Finds bounds: on a number, on a string's length and on the count of a collection's elements.
+
+use regex::{Regex, regex};
+
+use super::batch::Mailbox;
+use super::values::Subject;
+use crate::schema::Bounds;
+use crate::value::{Type, Value};
+
+/// Just past the largest of the common limits.
+const LONG_STRING: usize = 4200;
+const LONGEST_SAMPLE: f64 = 70_000.0;
+const MANY_ITEMS: usize = 101;
+/// Small enough to tell an exclusive bound on a fraction from an inclusive one.
+const NUDGE: f64 = 1.0 / 1024.0;
+
+pub async fn range(subject: &mut Subject<'_>, low: &[String], high: &[String]) -> Option<Bounds> {
+    if low.is_empty() && high.is_empty() {
+        return None;
+    }
+    let mut landmarks: Vec<_> = low.iter().chain(high).flat_map(|error| printed_numbers(error)).collect();
+    landmarks.extend([-1.0, 0.0, 1.0]);
+    landmarks.sort_by(f64::total_cmp);
+    landmarks.dedup();
+    let mut accepted = Vec::new();
+    for &landmark in &landmarks {
+        if subject.accepts(landmark).await {
+            accepted.push(landmark);
+        }
+    }
+    let (&least, &most) = (accepted.first()?, accepted.last()?);
+    let mut bounds = Bounds::default();
+    // The further samples expose a step, such as "divisible by 60", that reads like a bound.
+    let below = [least - 1.0, least - NUDGE, (least / 2.0).floor(), -most, least * 2.0, least * 10.0];
+    if !low.is_empty() && !subject.accepts_any(below.into_iter().filter(|&sample| sample < least)).await {
+        bounds.min = Some(least);
+    } else if !low.is_empty() && least > 0.0 && !subject.accepts_any([-NUDGE, -most]).await {
+        bounds.min = Some(0.0);
+    }
+    let above = [most + 1.0, most + NUDGE, most * 2.0, most * 10.0];
+    let is_printed = high.iter().any(|error| printed_numbers(error).any(|number| number == most));
+    if is_printed && !subject.accepts_any(above.into_iter().filter(|&sample| sample > most)).await {
+        bounds.max = Some(most);
+    }
+    non_trivial(bounds)
+}
+
+pub async fn length(subject: &mut Subject<'_>) -> Option<Bounds> {
+    let empty = subject.errors("").await;
+    let long = subject.errors("a".repeat(LONG_STRING).as_str()).await;
+    let mut bounds = Bounds::default();
+    if !empty.is_empty() {
+        bounds.min = Some(shortest(subject).await.unwrap_or(1.0));
+    }
+    let errors = if long.is_empty() { &empty } else { &long };
+    let mut limits: Vec<_> = errors.iter().flat_map(|error| printed_lengths(error)).collect();
+    limits.sort_unstable_by(|a, b| b.cmp(a));
+    limits.dedup();
+    for limit in limits.into_iter().filter(|&limit| !long.is_empty() || limit >= LONG_STRING).take(3) {
+        // "Less than 64" prints the first length that fails.
+        let limit = if subject.accepts("a".repeat(limit).as_str()).await { limit } else { limit - 1 };
+        if limit > 0 && is_longest(subject, limit).await {
+            bounds.max = Some(limit as f64);
+            break;
+        }
+    }
+    non_trivial(bounds)
+}
+
+async fn shortest(subject: &mut Subject<'_>) -> Option<f64> {
+    let errors = subject.errors("a").await;
+    let limit = errors.iter().flat_map(|error| printed_lengths(error)).filter(|&limit| limit > 1).min()?;
+    let is_shortest = subject.accepts("a".repeat(limit).as_str()).await
+        && is_only_about_length(&subject.errors("a".repeat(limit - 1).as_str()).await)
+        && !subject.accepts_any(["*", "@", "1"]).await;
+    is_shortest.then_some(limit as f64)
+}
+
+async fn is_longest(subject: &mut Subject<'_>, limit: usize) -> bool {
+    let longest = "a".repeat(limit);
+    if !subject.accepts(longest.as_str()).await {
+        return false;
+    }
+    let errors = subject.errors(format!("{longest}a").as_str()).await;
+    // Our bound is in bytes, and on the whole value rather than on each label or segment.
+    let mut longer = vec!["é".repeat(limit)];
+    if !errors.iter().all(|error| is_standard_length(error)) {
+        longer.extend([".abc", "/abc", "-abc"].map(|tail| format!("{longest}{tail}")));
+    }
+    is_only_about_length(&errors) && !subject.accepts_any(longer.iter().map(String::as_str)).await
+}
+
+/// A second error, or talk of another form, means that values of another kind may be of any length.
+fn is_only_about_length(errors: &[String]) -> bool {
+    matches!(errors, [error] if is_standard_length(error) || !super::alphabet::mentions_another_form(error))
+}
+
+pub fn is_standard_length(error: &str) -> bool {
+    error.contains("expected length of") || error.contains("string length must be")
+}
+
+pub fn printed_lengths(error: &str) -> impl Iterator<Item = usize> {
+    let cue = regex!(r"(?i)length|char|long|bytes");
+    let is_about_length = cue.is_match(error);
+    // In "3-24 characters" the dash is no sign.
+    let lengths = printed_numbers(error).map(f64::abs).filter(move |_| is_about_length);
+    lengths.filter(|&length| (1.0..=LONGEST_SAMPLE).contains(&length)).map(|length| length as usize)
+}
+
+/// Leaves out the echo of our own far-out samples, and limits that only restate the width of an integer.
+fn printed_numbers(error: &str) -> impl Iterator<Item = f64> {
+    let numeral = regex!(r"-?\b[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?");
+    let numbers = numeral.find_iter(error).flat_map(|found| {
+        let before = error[..found.start()].chars().next_back();
+        let is_dash = before.is_some_and(|before| before.is_ascii_alphanumeric());
+        let text = if is_dash { found.as_str().trim_start_matches('-') } else { found.as_str() };
+        // A comma may group digits or separate numbers.
+        let parts = text.split(',').map(str::parse::<f64>);
+        parts.chain([text.replace(',', "").parse()]).flatten()
+    });
+    numbers.filter(|number| !(987_000_000.0..989_000_000.0).contains(&number.abs()) && number.abs() < 1e15)
+}
+
+pub async fn item_count(mailbox: &Mailbox, element: &Type) -> Option<Bounds> {
+    let too_few = regex!(r"requires ([0-9]+) item minimum|must contain at least ([0-9]+) elements");
+    let too_many = regex!(r"supports ([0-9]+) item maximum|(?:must contain|and) at most ([0-9]+) elements");
+    let limit = async |count: usize, text: &Regex| {
+        let item = |index: usize| match element {
+            Type::Number => Value::number(index as i64),
+            _ => Value::string(format!("a{index}")),
+        };
+        let verdict = mailbox.ask(Value::tuple((1..=count).map(item).collect()), false).await;
+        let found = verdict.iter().find_map(|complaint| text.captures(&complaint.detail))?;
+        found.iter().skip(1).flatten().next()?.as_str().parse::<usize>().ok()
+    };
+    let mut bounds = Bounds::default();
+    if let Some(min) = limit(0, too_few).await.filter(|min| (1..MANY_ITEMS).contains(min))
+        && limit(min - 1, too_few).await.is_some()
+        && limit(min, too_few).await.is_none()
+    {
+        bounds.min = Some(min as f64);
+    }
+    if let Some(max) = limit(MANY_ITEMS, too_many).await.filter(|&max| max < MANY_ITEMS)
+        && limit(max + 1, too_many).await.is_some()
+        && limit(max, too_many).await.is_none()
+    {
+        bounds.max = Some(max as f64);
+    }
+    non_trivial(bounds)
+}
+
+fn non_trivial(bounds: Bounds) -> Option<Bounds> {
+    (bounds.min.is_some() || bounds.max.is_some()).then_some(bounds)
+}

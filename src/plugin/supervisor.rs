@@ -1,0 +1,194 @@
+//! Keeps one provider available: started on demand, stopped when idle, restarted with back-off.
+
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use prost::Message;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::connection::Connection;
+use super::{Complaint, Discoveries, Error, describe, encode, messages, probe};
+use crate::schema::{Address, BlockSchema, ProviderDescription, TypeKind, Version};
+use crate::syntax::Name;
+use crate::value::Value;
+
+/// The probe needs a few crashes to find the block that causes them.
+const FAILURES_BEFORE_MUTING: u32 = 6;
+const FIRST_BACK_OFF: Duration = Duration::from_millis(25);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(300);
+/// A caller sits out a back-off up to this long, and is turned away during a longer one.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub start: Duration,
+    pub schema: Duration,
+    pub validation: Duration,
+    /// How long an unused provider keeps running.
+    pub idle: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let seconds = Duration::from_secs;
+        Self { start: seconds(60), schema: seconds(120), validation: seconds(15), idle: seconds(120) }
+    }
+}
+
+/// A provider binary. Calls block and take turns, so they belong on a background thread.
+pub struct Plugin {
+    binary: PathBuf,
+    limits: Limits,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    running: Option<Running>,
+    /// Older providers set themselves up in the schema call, and validate nothing before it.
+    schema_call_optional: bool,
+    failures_in_a_row: u32,
+    next_start: Option<Instant>,
+    failures_by_type: FxHashMap<(TypeKind, Name), u32>,
+    fatal_requests: FxHashSet<u64>,
+}
+
+struct Running {
+    connection: Connection,
+    last_used: Instant,
+    /// Wakes the thread that waits for idleness when the provider ends sooner.
+    _alive: std::sync::mpsc::Sender<()>,
+}
+
+impl Plugin {
+    /// Runs nothing yet.
+    pub fn new(binary: PathBuf, limits: Limits) -> Self {
+        Self { binary, limits, state: Arc::default() }
+    }
+
+    /// Asks a process of its own, because the call doubles a large provider's memory for good.
+    pub fn describe(&self, address: Address, version: Option<Version>) -> Result<ProviderDescription, Error> {
+        let connection = Connection::open(&self.binary, self.limits.start)?;
+        let protocol = connection.protocol;
+        let answer = connection.call(protocol.schema_method(), &[], self.limits.schema)?;
+        drop(connection);
+        let response: messages::SchemaResponse = messages::decode(answer)?;
+        if response.capabilities.as_ref().is_some_and(|capabilities| capabilities.schema_call_optional) {
+            self.skip_schema_call();
+        }
+        let mut description = ProviderDescription::new(address, version);
+        describe::fill(&mut description, response, protocol)?;
+        Ok(description)
+    }
+
+    /// Whether `describe` found that validation needs no schema call first.
+    pub fn skips_schema_call(&self) -> bool {
+        lock(&self.state).schema_call_optional
+    }
+
+    /// Passes on what `skips_schema_call` said of the same binary earlier.
+    pub fn skip_schema_call(&self) {
+        lock(&self.state).schema_call_optional = true;
+    }
+
+    /// `body` is an object of the arguments and blocks that are set. What is opaque is sent as unknown.
+    pub fn validate(
+        &self,
+        kind: TypeKind,
+        type_name: &str,
+        schema: &BlockSchema,
+        body: &Value,
+    ) -> Result<Vec<Complaint>, Error> {
+        let request = messages::ValidateRequest {
+            type_name: type_name.into(),
+            configuration: Some(messages::DynamicValue { msgpack: encode::configuration(schema, body) }),
+            capabilities: (kind == TypeKind::Resource)
+                .then_some(messages::ClientCapabilities { write_only_allowed: true }),
+        }
+        .encode_to_vec();
+        let fingerprint = FxBuildHasher.hash_one((kind, &request));
+        let subject = (kind, Name::from(type_name));
+
+        let mut state = lock(&self.state);
+        if state.fatal_requests.contains(&fingerprint)
+            || state.failures_by_type.get(&subject).is_some_and(|&failures| failures >= FAILURES_BEFORE_MUTING)
+        {
+            return Err(Error::Muted);
+        }
+        let mut running = match state.running.take() {
+            Some(running) => running,
+            None => self.start(&mut state)?,
+        };
+        let method = running.connection.protocol.validate_method(kind);
+        let answer = running.connection.call(method, &request, self.limits.validation);
+        if let Err(error @ (Error::Crashed(_) | Error::Timeout(_))) = &answer {
+            tracing::warn!("validating `{type_name}`: {error}");
+            // A hang costs the whole deadline, so it is put up with less often.
+            let weight = if matches!(error, Error::Timeout(_)) { FAILURES_BEFORE_MUTING / 2 } else { 1 };
+            *state.failures_by_type.entry(subject).or_default() += weight;
+            state.fatal_requests.insert(fingerprint);
+            state.back_off(1);
+        } else {
+            running.last_used = Instant::now();
+            state.running = Some(running);
+            state.failures_in_a_row = 0;
+        }
+        let response: messages::ValidateResponse = messages::decode(answer?)?;
+        Ok(response.diagnostics.into_iter().map(Complaint::from).collect())
+    }
+
+    /// Learns what one type's validators allow, in some tens of calls.
+    pub fn probe(&self, kind: TypeKind, type_name: &str, schema: &BlockSchema) -> Result<Discoveries, Error> {
+        probe::probe(schema, &mut |body| self.validate(kind, type_name, schema, body))
+    }
+
+    fn start(&self, state: &mut State) -> Result<Running, Error> {
+        let wait = state.next_start.map_or(Duration::ZERO, |next| next.saturating_duration_since(Instant::now()));
+        if wait > LONGEST_WAIT {
+            return Err(Error::BackingOff);
+        }
+        thread::sleep(wait);
+        let opened = Connection::open(&self.binary, self.limits.start).and_then(|connection| {
+            if !state.schema_call_optional {
+                connection.call(connection.protocol.schema_method(), &[], self.limits.schema)?;
+            }
+            Ok(connection)
+        });
+        // Unlike a crash, this does not depend on the request, so the next one would fare no better.
+        let connection = opened.inspect_err(|_| state.back_off(9))?;
+
+        let (alive, ended) = std::sync::mpsc::channel();
+        let (shared, idle) = (Arc::downgrade(&self.state), self.limits.idle);
+        thread::spawn(move || stop_when_idle(&shared, idle, &ended));
+        Ok(Running { connection, last_used: Instant::now(), _alive: alive })
+    }
+}
+
+impl State {
+    fn back_off(&mut self, failures: u32) {
+        self.failures_in_a_row = self.failures_in_a_row.saturating_add(failures);
+        let pause = FIRST_BACK_OFF.saturating_mul(2u32.saturating_pow(self.failures_in_a_row - 1));
+        self.next_start = Some(Instant::now() + pause.min(LONGEST_BACK_OFF));
+    }
+}
+
+fn stop_when_idle(state: &Weak<Mutex<State>>, idle: Duration, ended: &std::sync::mpsc::Receiver<()>) {
+    let mut wait = idle;
+    while ended.recv_timeout(wait) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+        let Some(state) = state.upgrade() else { return };
+        let mut state = lock(&state);
+        wait =
+            state.running.as_ref().map_or(Duration::ZERO, |running| idle.saturating_sub(running.last_used.elapsed()));
+        if wait.is_zero() {
+            state.running = None;
+            return;
+        }
+    }
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,23 @@
+//! Stands in for the connection where providers listen on TCP: without mutual TLS, any local user could join in.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bytes::Bytes;
+
+use super::Error;
+use super::messages::Protocol;
+
+pub struct Connection {
+    pub protocol: Protocol,
+}
+
+impl Connection {
+    pub fn open(_binary: &Path, _deadline: Duration) -> Result<Self, Error> {
+        Err(Error::Unsupported)
+    }
+
+    pub fn call(&self, _method: &str, _message: &[u8], _deadline: Duration) -> Result<Bytes, Error> {
+        Err(Error::Unsupported)
+    }
+}
