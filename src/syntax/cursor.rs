@@ -11,9 +11,10 @@ pub const CURSOR: &str = "__cursor__";
 impl Tree {
     /// The top-level item around `offset`, as it would be with [`CURSOR`] inserted there and whatever is missing around
     /// it supplied. Spans are offsets into the text with that insertion; what was supplied has empty ones.
-    /// `None` in a comment, and where no item can be made out.
+    /// `None` in a comment, in JSON, and where no item can be made out.
     pub fn item_at_cursor(&self, offset: u32) -> Option<Item> {
-        if !self.text.is_char_boundary(offset as usize) || self.is_in_comment(offset) {
+        let is_in_content = offset as usize >= content_start(&self.text) && self.text.is_char_boundary(offset as usize);
+        if self.is_json() || !is_in_content || self.is_in_comment(offset) {
             return None;
         }
         let (before, after) =

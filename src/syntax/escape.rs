@@ -13,11 +13,17 @@ pub fn quote(text: &str) -> String {
             '\r' => quoted.push_str("\\r"),
             '\t' => quoted.push_str("\\t"),
             '$' | '%' if text[offset + 1..].starts_with('{') => quoted.extend([character, character]),
-            _ if character.is_control() => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
-            _ => quoted.push(character),
+            _ if is_printable(character) => quoted.push(character),
+            ..='\u{ffff}' => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ => quoted.push_str(&format!("\\U{:08x}", u32::from(character))),
         }
     }
     quoted + "\""
+}
+
+fn is_printable(character: char) -> bool {
+    // After a letter, since a combining mark is escaped only at the start of a string.
+    matches!(character, ' '..='~') || String::from_iter(['a', character]).escape_debug().count() == 2
 }
 
 /// The value of literal template text. Backslashes only escape in `quoted` text, and a bad escape stays as written.

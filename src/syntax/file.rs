@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use ropey::Rope;
 
+use super::json::{self, Strings};
 use super::lexer::content_start;
 use super::structure::{self, Parsed, Reuse};
 use super::token::Source;
@@ -42,13 +43,25 @@ pub struct Tree {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Dialect {
+enum Dialect {
     Native,
+    Json(Strings),
 }
 
 impl Tree {
     pub fn parse(file: FileId, text: &str) -> Tree {
         Self::read(file, text.into(), Dialect::Native, None)
+    }
+
+    /// Parses a `.tf.json` file, whose strings are templates. Every root property is an attribute: see
+    /// [`json_blocks`](super::json_blocks).
+    pub fn parse_json(file: FileId, text: &str) -> Tree {
+        Self::read(file, text.into(), Dialect::Json(Strings::Templates), None)
+    }
+
+    /// Parses a `.tfvars.json` file, whose strings are plain text.
+    pub fn parse_json_literal(file: FileId, text: &str) -> Tree {
+        Self::read(file, text.into(), Dialect::Json(Strings::Literal), None)
     }
 
     /// The tree of an edited text. It shares the items that neither changed nor moved with this one.
@@ -68,6 +81,7 @@ impl Tree {
             _ if text.len() > MAX_FILE_MEBIBYTES << 20 => {
                 refusal(file, format!("this file is larger than {MAX_FILE_MEBIBYTES} MiB, so it is not analyzed"))
             }
+            Dialect::Json(strings) => json::parse(source, strings),
             Dialect::Native => {
                 structure::parse(source, content_start(&text), old.map(|old| Reuse::new(old, &text)), None)
             }
@@ -77,6 +91,10 @@ impl Tree {
 
     fn new(file: FileId, text: Arc<str>, dialect: Dialect, Parsed { body, errors, comments }: Parsed) -> Tree {
         Tree { file, text, body, errors, comments, dialect, rope: OnceLock::new() }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.dialect != Dialect::Native
     }
 
     /// The text, for lines and columns. Built on first use.

@@ -1,7 +1,8 @@
 //! Text to tokens, without recursion and without ever failing.
 
-use memchr::{memchr, memmem};
+use memchr::memmem;
 
+use super::lines::line_end;
 use super::{Token, TokenKind};
 
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -82,7 +83,7 @@ impl<'a> Lexer<'a> {
                 self.modes.push(Mode::Quoted);
                 (OpenQuote, 1)
             }
-            [b'#', ..] | [b'/', b'/', ..] => (Comment, line_length(rest)),
+            [b'#', ..] | [b'/', b'/', ..] => (Comment, line_end(rest, 0)),
             [b'/', b'*', inside @ ..] => {
                 memmem::find(inside, b"*/").map_or((UnclosedComment, rest.len()), |length| (Comment, length + 4))
             }
@@ -153,7 +154,7 @@ impl<'a> Lexer<'a> {
 
     fn heredoc(&mut self, rest: &str, marker: &str) -> (TokenKind, usize) {
         if self.text[..self.position].ends_with('\n') {
-            let line = &rest[..line_length(rest)];
+            let line = &rest[..line_end(rest, 0)];
             if line.len() < rest.len() && line.trim() == marker {
                 self.modes.pop();
                 return (TokenKind::CloseHeredoc, line.len());
@@ -205,11 +206,6 @@ impl Iterator for Lexer<'_> {
         self.position += length;
         Some(Token { kind, start: start as u32, end: self.position as u32 })
     }
-}
-
-/// The length of the first line of `text`, without its line break.
-pub(super) fn line_length(text: &str) -> usize {
-    memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end - usize::from(text[..end].ends_with('\r')))
 }
 
 /// Greedy, as in Terraform: `1.2.3` is one malformed number, not an index into `1.2`.

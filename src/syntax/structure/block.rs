@@ -7,6 +7,7 @@ use super::{BodyBuilder, MAX_BLOCK_DEPTH, Parser, Place};
 use crate::syntax::TokenKind::*;
 use crate::syntax::escape::unescape;
 use crate::syntax::expression::{Strictness, escape_error, unparsed};
+use crate::syntax::lines::{before_line_break, line_end, line_start};
 use crate::syntax::{Attribute, Block, Body, Item, Label, Span, SyntaxError, Token};
 
 /// How a block's body ended.
@@ -100,7 +101,7 @@ impl<'a> Parser<'a> {
     /// After a broken header, an empty `{` at the end of its line if a body seems to follow.
     fn implied_brace(&mut self, kind: Token, place: Place) -> Option<Token> {
         let (text, start) = (self.source.text, kind.start as usize);
-        let end = layout::previous_line_end(text, layout::next_line(text, start));
+        let end = line_end(text, start);
         let line = text[start..end].trim_end();
         let indentation = layout::indentation(text, start);
         let is_deeper = || layout::next_code_line(text, start).is_some_and(|(next, _)| next > indentation);
@@ -169,8 +170,7 @@ impl<'a> Parser<'a> {
                 break Ending::File;
             }
             if self.trusts_layout && self.is_outside(first, place, &body, &mut is_indented) {
-                let cut =
-                    layout::previous_line_end(self.source.text, layout::line_start(self.source.text, start)).max(end);
+                let cut = before_line_break(self.source.text, line_start(self.source.text, start)).max(end);
                 self.rewind(cut);
                 break Ending::Cut(cut);
             }

@@ -1,23 +1,8 @@
 //! What indentation says about where broken code ends. Valid code never depends on it.
 
-use memchr::{memchr, memrchr};
-
+use crate::syntax::is_identifier;
 use crate::syntax::lexer::{BYTE_ORDER_MARK, identifier_length};
-
-pub(super) fn line_start(text: &str, offset: usize) -> usize {
-    memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |newline| newline + 1)
-}
-
-/// The start of the line after the one that holds `offset`, or the end of the text.
-pub(super) fn next_line(text: &str, offset: usize) -> usize {
-    memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |newline| offset + newline + 1)
-}
-
-/// The end of the line before the one that starts at `start`.
-pub(super) fn previous_line_end(text: &str, start: usize) -> usize {
-    let before = text[..start].strip_suffix('\n');
-    before.map_or(start, |line| line.strip_suffix('\r').unwrap_or(line).len())
-}
+use crate::syntax::lines::{line_start, next_line};
 
 /// Of the line that holds `offset`.
 pub(super) fn indentation(text: &str, offset: usize) -> usize {
@@ -37,8 +22,8 @@ fn split_indentation(line: &str) -> (usize, &str) {
 
 /// The indentation and content of the first line after `offset` that holds code.
 pub(super) fn next_code_line(text: &str, offset: usize) -> Option<(usize, &str)> {
-    let lines = text[next_line(text, offset)..].lines().map(split_indentation);
-    lines.into_iter().find(|(_, content)| !content.is_empty() && !content.starts_with(['#', '/']))
+    let mut lines = text[next_line(text, offset)..].lines().map(split_indentation);
+    lines.find(|(_, content)| !content.is_empty() && !content.starts_with(['#', '/']))
 }
 
 /// Whether the lines after `offset` look like more of the body whose header has this indentation.
@@ -120,7 +105,7 @@ fn verbatim_length(line: &str, rest: &str) -> Option<usize> {
         return rest.find("*/");
     }
     let marker = line.rsplit_once("<<").map_or("", |(_, marker)| marker.trim_start_matches('-'));
-    if !crate::syntax::is_identifier(marker) {
+    if !is_identifier(marker) {
         return Some(0);
     }
     let mut start = 0;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::TokenKind::*;
 use super::expression::Strictness;
 use super::lexer::Lexer;
+use super::lines::before_line_break;
 use super::token::Source;
 use super::{Body, Item, Span, SyntaxError, Token};
 pub(super) use reuse::Reuse;
@@ -173,7 +174,7 @@ impl<'a> Parser<'a> {
             Lexer::new(&text[..end], offset).partition(|token| token.kind == Comment);
         self.comments.extend(comments.into_iter().map(|comment| self.source.span(comment)));
         while tokens.pop_if(|token| token.kind == Newline).is_some() {}
-        self.lexer.restart(layout::previous_line_end(text, end).max(offset));
+        self.lexer.restart(before_line_break(text, end).max(offset));
         tokens
     }
 

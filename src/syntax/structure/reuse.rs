@@ -1,6 +1,6 @@
 //! Finds the items of an earlier tree whose text an edit left alone.
 
-use super::layout::next_line;
+use crate::syntax::lines::next_line;
 use crate::syntax::{Item, Span, Tree};
 
 pub struct Reuse<'a> {
