@@ -10,6 +10,7 @@ mod json;
 pub mod language;
 mod lock_file;
 mod nearest;
+mod packs;
 mod provider;
 mod provider_schema;
 mod record;

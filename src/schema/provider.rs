@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::packs::{self, Request, Subject};
 use super::{Address, BlockSchema, Constraints, ProviderSchema, TypeKind, Version, bundles};
 use crate::value::Confidence;
 
@@ -79,14 +80,20 @@ impl Provider {
 
     /// The schema of a type, with the curated facts that hold for the version in use.
     pub fn block(&self, kind: TypeKind, type_name: &str) -> Option<TypeSchema> {
-        let block = self.schema.as_ref()?.get(kind, type_name)?;
-        Some(TypeSchema { block, confidence: self.confidence })
+        self.curate(Subject::Type(kind, type_name.into()))
     }
 
     /// The body of a `provider` block, likewise.
     pub fn configuration(&self) -> Option<TypeSchema> {
-        let block = self.schema.as_ref()?.configuration();
-        Some(TypeSchema { block, confidence: self.confidence })
+        self.curate(Subject::Configuration)
+    }
+
+    fn curate(&self, subject: Subject) -> Option<TypeSchema> {
+        let version = self.version.clone().unwrap_or(Version::LATEST);
+        let request = Request { subject, version, is_stand_in: self.source == SchemaSource::Bundle };
+        let curated = packs::curate(self.schema.as_ref()?, request)?;
+        let confidence = if curated.is_reconstructed { Confidence::Exact } else { self.confidence };
+        Some(TypeSchema { block: curated.block, confidence })
     }
 
     /// One sentence, in lower case and with no full stop, that says which schema is used and why.

@@ -10,7 +10,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::archive::Archive;
-use super::{Address, BlockSchema, NestedBlock, TypeKind, Version, bundles, record};
+use super::{Address, BlockSchema, NestedBlock, TypeKind, Version, bundles, packs, record};
 use crate::syntax::Name;
 use crate::value::Signature;
 
@@ -21,6 +21,8 @@ pub struct ProviderSchema {
     configuration: OnceLock<Arc<BlockSchema>>,
     functions: OnceLock<BTreeMap<Name, Arc<Signature>>>,
     types: DashMap<(TypeKind, Name), Decoded, FxBuildHasher>,
+    /// Kept here, so that all the modules that use this schema share it.
+    pub(super) curated: packs::Cache,
 }
 
 struct Decoded {
@@ -37,9 +39,9 @@ impl ProviderSchema {
     }
 
     pub(super) fn new(archive: Archive) -> Self {
-        let (configuration, functions, types) = Default::default();
+        let (configuration, functions, types, curated) = Default::default();
         let (address, version) = (archive.index.address.clone(), archive.index.version.clone());
-        Self { address, version, archive, configuration, functions, types }
+        Self { address, version, archive, configuration, functions, types, curated }
     }
 
     /// The body of a `provider` block.

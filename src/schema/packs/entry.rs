@@ -1,0 +1,153 @@
+//! One entry of a pack: what holds for some types in some versions. `schemas/README.md` describes the fields.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::Subject;
+use super::path::{self, Member};
+use crate::schema::json::read_type;
+use crate::schema::{
+    Allowed, AttributeSchema, BlockSchema, Bounds, Constraints, Facts, NestedBlock, Nesting, Pattern, Relation,
+    TypeKind, Version,
+};
+use crate::syntax::Name;
+use crate::value::Type;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Entry {
+    pub resources: Vec<Name>,
+    pub data_sources: Vec<Name>,
+    pub every_resource: bool,
+    pub provider_block: bool,
+    versions: Constraints,
+
+    known_shape: Option<Constraints>,
+    #[serde(rename = "move")]
+    pub moves: BTreeMap<String, String>,
+    pub remove: Vec<String>,
+    add_blocks: BTreeMap<String, AddedBlock>,
+    add_attributes: BTreeMap<String, AddedAttribute>,
+
+    documentation: Option<String>,
+    relations: Vec<Relation>,
+    within: Vec<String>,
+    facts: BTreeMap<String, StatedFacts>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct AddedBlock {
+    nesting: Nesting,
+    max: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct AddedAttribute {
+    #[serde(rename = "type", deserialize_with = "read_type")]
+    ty: Type,
+    required: bool,
+    computed: bool,
+    sensitive: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StatedFacts {
+    documentation: Option<String>,
+    default: Option<String>,
+    replaces: Option<bool>,
+    predicted: Option<bool>,
+    names: Option<Name>,
+    allowed: Option<Allowed>,
+    range: Option<Bounds>,
+    length: Option<Bounds>,
+    pattern: Option<Pattern>,
+}
+
+impl Entry {
+    pub fn holds_for(&self, subject: &Subject, version: &Version) -> bool {
+        let is_about = match subject {
+            Subject::Configuration => self.provider_block,
+            Subject::Type(TypeKind::Resource, name) => self.every_resource || self.resources.contains(name),
+            Subject::Type(TypeKind::Data, name) => self.data_sources.contains(name),
+            Subject::Type(TypeKind::Ephemeral | TypeKind::Action, _) => false,
+        };
+        is_about && self.versions.spans(version)
+    }
+
+    pub fn knows_shape(&self, version: &Version) -> bool {
+        self.known_shape.as_ref().is_some_and(|versions| versions.spans(version))
+    }
+
+    pub fn reshape(&self, block: &mut Arc<BlockSchema>) {
+        for (from, to) in &self.moves {
+            if let Some(member) = path::take(block, from) {
+                path::put(block, to, member);
+            }
+        }
+        for removed in &self.remove {
+            path::take(block, removed);
+        }
+        // In the order of their paths, a block comes before those inside it.
+        for (at, added) in &self.add_blocks {
+            let nested = NestedBlock { nesting: added.nesting, max_items: added.max, ..NestedBlock::default() };
+            path::put(block, at, Member::Block(nested));
+        }
+        for (at, added) in &self.add_attributes {
+            let AddedAttribute { required, computed, sensitive, .. } = *added;
+            let ty = added.ty.clone();
+            let attribute =
+                AttributeSchema { ty, required, optional: !required, computed, sensitive, ..Default::default() };
+            path::put(block, at, Member::Attribute(attribute));
+        }
+    }
+
+    /// Skips what the block does not have.
+    pub fn annotate(&self, block: &mut Arc<BlockSchema>) {
+        if self.documentation.is_some() {
+            Arc::make_mut(block).description = self.documentation.clone();
+        }
+        for relation in &self.relations {
+            let relations = &mut Arc::make_mut(block).relations;
+            relations.retain(|probed| (probed.kind, &probed.subject) != (relation.kind, &relation.subject));
+            relations.push(relation.clone());
+        }
+        for (paths, stated) in self.facts_by_paths() {
+            for at in paths {
+                if let Some(facts) = path::facts(block, &at) {
+                    stated.lay_over(facts);
+                }
+            }
+        }
+    }
+
+    /// Each statement with the full paths that it is about.
+    pub fn facts_by_paths(&self) -> impl Iterator<Item = (Vec<String>, &StatedFacts)> {
+        self.facts.iter().map(|(at, stated)| {
+            let paths = self.within.iter().map(|prefix| format!("{prefix}.{at}").trim_matches('.').to_owned());
+            (if self.within.is_empty() { vec![at.clone()] } else { paths.collect() }, stated)
+        })
+    }
+}
+
+impl StatedFacts {
+    fn lay_over(&self, facts: &mut Facts) {
+        facts.documentation = self.documentation.clone().or(facts.documentation.take());
+        facts.default = self.default.clone().or(facts.default.take());
+        facts.forces_replacement = self.replaces.or(facts.forces_replacement);
+        facts.predicted = self.predicted.unwrap_or(facts.predicted);
+        facts.names_sibling = self.names.clone().or(facts.names_sibling.take());
+        // Value facts go together: a probed one left among ours would be trusted as much as they are.
+        if self.allowed.is_some() || self.range.is_some() || self.length.is_some() || self.pattern.is_some() {
+            facts.allowed = self.allowed.clone();
+            facts.range = self.range.clone();
+            facts.length = self.length.clone();
+            facts.pattern = self.pattern.clone();
+            facts.curated = true;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Facts that no schema or probe gives, read from `schemas/packs/` and laid over a provider's schema.
+
+mod entry;
+mod path;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+use serde::Deserialize;
+
+use self::entry::Entry;
+use super::{BlockSchema, ProviderSchema, TypeKind, Version};
+use crate::syntax::Name;
+
+struct Pack {
+    /// The address of its provider.
+    source: &'static str,
+    text: &'static str,
+    entries: OnceLock<Vec<Entry>>,
+}
+
+macro_rules! pack {
+    ($source:literal, $file:literal) => {
+        Pack {
+            source: $source,
+            text: include_str!(concat!("../../../schemas/packs/", $file)),
+            entries: OnceLock::new(),
+        }
+    };
+}
+
+static PACKS: [Pack; 7] = [
+    pack!("hashicorp/aws", "aws.toml"),
+    pack!("hashicorp/azurerm", "azurerm.toml"),
+    pack!("hashicorp/google", "google.toml"),
+    pack!("harness/harness", "harness.toml"),
+    pack!("mongey/kafka", "kafka.toml"),
+    pack!("terraform.io/builtin/terraform", "terraform.toml"),
+    pack!("hashicorp/tls", "tls.toml"),
+];
+
+impl Pack {
+    fn entries(&self) -> &[Entry] {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct File {
+            entry: Vec<Entry>,
+        }
+        self.entries.get_or_init(|| toml::from_str::<File>(self.text).expect("tests read every pack").entry)
+    }
+}
+
+/// A body that a provider describes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    Configuration,
+    Type(TypeKind, Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    pub subject: Subject,
+    /// The version in use.
+    pub version: Version,
+    /// The schema only stands in for that version's, so it is to be given that version's shape.
+    pub is_stand_in: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Curated {
+    pub block: Arc<BlockSchema>,
+    /// A stand-in from a later version now has the whole shape of the version in use.
+    pub is_reconstructed: bool,
+}
+
+/// Each answer for one provider schema, with the block that it was made from.
+#[derive(Default)]
+pub(super) struct Cache(DashMap<Request, (Arc<BlockSchema>, Curated), FxBuildHasher>);
+
+pub(super) fn curate(schema: &ProviderSchema, request: Request) -> Option<Curated> {
+    let plain = match &request.subject {
+        Subject::Configuration => schema.configuration(),
+        Subject::Type(kind, name) => schema.get(*kind, name)?,
+    };
+    // A probe may have replaced the type since.
+    if let Some(cached) = schema.curated.0.get(&request).filter(|cached| Arc::ptr_eq(&cached.0, &plain)) {
+        return Some(cached.1.clone());
+    }
+    let curated = apply(schema, &request, plain.clone());
+    schema.curated.0.insert(request, (plain, curated.clone()));
+    Some(curated)
+}
+
+fn apply(schema: &ProviderSchema, request: &Request, mut block: Arc<BlockSchema>) -> Curated {
+    let source = schema.address.to_string();
+    let entries = PACKS.iter().filter(|pack| pack.source == source).flat_map(Pack::entries);
+    let entries: Vec<&Entry> = entries.filter(|entry| entry.holds_for(&request.subject, &request.version)).collect();
+    if request.is_stand_in {
+        entries.iter().for_each(|entry| entry.reshape(&mut block));
+    }
+    entries.iter().for_each(|entry| entry.annotate(&mut block));
+    let is_earlier = schema.version.as_ref().is_some_and(|described| request.version < *described);
+    let is_known = entries.iter().any(|entry| entry.knows_shape(&request.version));
+    Curated { block, is_reconstructed: request.is_stand_in && is_earlier && is_known }
+}
