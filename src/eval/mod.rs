@@ -1,1 +1,3 @@
 //! Expressions to values, and resources to their instances.
+
+pub mod expression;

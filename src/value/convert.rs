@@ -134,7 +134,7 @@ fn convert_content(value: &Value, to: &Type, any: Undetermined) -> Converted<Val
             });
             Value::object(converted.collect::<Converted<_>>()?)
         }
-        _ => return Err(ConversionError::mismatch(&value.ty(), to)),
+        _ => return Err(ConversionError::mismatch(&value.outline(), to)),
     })
 }
 
@@ -188,6 +188,7 @@ fn retype(unknown: &Unknown, ty: Type) -> Value {
         Refinement {
             bounds: bounds.filter(|_| !ty.is_primitive()),
             not_null: unknown.refinement.not_null,
+            is_incomplete: unknown.refinement.is_incomplete,
             ..Refinement::default()
         }
     };

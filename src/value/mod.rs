@@ -1,6 +1,8 @@
 //! Terraform's types, three-state values, conversions and built-in functions.
 
+mod budget;
 mod convert;
+pub mod functions;
 mod model;
 mod number;
 mod render;
@@ -9,9 +11,10 @@ mod signature;
 mod types;
 mod unify;
 
+pub use budget::{Budget, MAX_SIZE, MAX_TEXT};
 pub use convert::{ConversionError, PathStep, convert};
 pub use model::*;
-pub use number::Number;
+pub use number::{Arithmetic, Number};
 pub use signature::{Parameter, Signature};
 pub use types::*;
 pub use unify::{Unified, unify};

@@ -61,6 +61,8 @@ pub struct Refinement {
     pub prefix: Name,
     /// The least and the greatest that a number, or the length of a collection, can be.
     pub bounds: Option<(i64, i64)>,
+    /// The plan may know more than this says, so a comparison may be decided after all.
+    pub is_incomplete: bool,
 }
 
 /// Properties that pass from a value to everything computed from it.
@@ -256,6 +258,15 @@ impl Value {
     /// At any depth.
     pub fn first_unknown(&self) -> Option<&Unknown> {
         self.as_unknown().or_else(|| self.children().find_map(Value::first_unknown))
+    }
+
+    /// Like [`Value::ty`], but quick: a known tuple or object has no parts in it.
+    pub fn outline(&self) -> Type {
+        match &self.kind {
+            Kind::Tuple(_) => Type::Tuple(Arc::default()),
+            Kind::Object(_) => Type::Object(Arc::default()),
+            _ => self.ty(),
+        }
     }
 
     /// A set with elements that may yet turn out to be equal.

@@ -1,0 +1,189 @@
+//! Function calls, and the three functions that take their arguments unevaluated.
+
+use std::ops::RangeInclusive;
+
+use super::traversal::part_of;
+use super::{Attempt, Evaluator, FaultKind, type_constraint};
+use crate::syntax::{Call, Expr, Span};
+use crate::value::functions::{self, Refusal};
+use crate::value::{Confidence, Kind, Marks, Signature, Type, Value, convert};
+
+/// How an argument of `try` or `can` fares.
+enum Verdict {
+    Succeeds(Value),
+    Fails,
+    Undecided(Value),
+}
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
+        let function = functions::lookup(&call.name.name);
+        match (function.map(|function| function.name.as_str()), call.arguments.as_slice()) {
+            (Some("try" | "can" | "convert"), _) if call.expands_last => return self.undecided(Type::Any),
+            (Some("try"), [_, ..]) => return self.first_success(&call.arguments, span),
+            (Some("can"), [only]) => return self.can(only),
+            (Some("convert"), [value, ty]) => return self.convert(value, ty),
+            (Some("try" | "can" | "convert"), _) => return self.undecided(Type::Any),
+            _ => {}
+        }
+        let attempt = self.attempt(|this| this.arguments(call));
+        let has_failed = attempt.has_failed();
+        let (arguments, is_complete) = self.commit(attempt, true);
+        let provided = if function.is_none() { self.environment.provider_function(&call.name.name) } else { None };
+        let signature = function.map(|function| &function.signature).or(provided.as_deref());
+        let is_shallow = function.is_some_and(|function| function.is_shallow());
+        if has_failed || (!is_shallow && !arguments.iter().all(|argument| self.afford(argument))) {
+            return self.undecided(Type::Any).with_marks(marks_of(&arguments, |argument| argument.marks));
+        }
+        let opaque = |this: &mut Self, ty| this.undecided(ty).with_marks(marks_of(&arguments, Value::deep_marks));
+        let Some(signature) = signature else { return opaque(self, Type::Any) };
+        if !is_complete {
+            return opaque(self, signature.result.clone());
+        }
+        let arity = function.map_or_else(|| arity_of(signature), |function| function.arity());
+        if !arity.contains(&arguments.len()) {
+            if !call.expands_last {
+                return opaque(self, Type::Any);
+            }
+            let amount = if arguments.len() < *arity.start() { "few" } else { "many" };
+            let message = format!("`...` gives `{}` too {amount} arguments", call.name.name);
+            return self.fail(FaultKind::ArgumentCount, span, message, marks_of(&arguments, |argument| argument.marks));
+        }
+        let result = functions::prepare(signature, &arguments).and_then(|prepared| match function {
+            Some(function) => function.call(&prepared, span),
+            None => Ok(opaque(self, signature.result.clone())),
+        });
+        match result {
+            Ok(result) => self.account_for(result, &arguments, is_shallow),
+            Err(refusal) => self.refuse(call, signature, &arguments, refusal),
+        }
+    }
+
+    /// Also tells whether they are all there, which they are not when `...` expands a list that is not known.
+    fn arguments(&mut self, call: &Call) -> (Vec<Value>, bool) {
+        let mut arguments: Vec<_> = call.arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        let (true, Some(list), Some(expr)) = (call.expands_last, arguments.last().cloned(), call.arguments.last())
+        else {
+            return (arguments, true);
+        };
+        match (list.elements(), list.outline()) {
+            (Some(elements), _) if self.afford(&list) && !list.is_unsettled_set() => {
+                arguments.pop();
+                arguments.extend(elements.iter().map(|element| element.clone().with_marks(list.marks)));
+                return (arguments, true);
+            }
+            _ if list.is_null() => {
+                drop(self.fail(FaultKind::InvalidValue, expr.span, "`...` cannot expand a null value", list.marks))
+            }
+            (_, Type::Any | Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {}
+            (_, ty) => {
+                let message = format!("`...` expands a list, set or tuple, not {}", ty.noun());
+                self.fail(FaultKind::TypeMismatch, expr.span, message, list.marks);
+            }
+        }
+        (arguments, false)
+    }
+
+    fn account_for(&mut self, result: Value, arguments: &[Value], is_shallow: bool) -> Value {
+        if is_shallow && result.pending_type().is_none() {
+            self.may_fail |= arguments.iter().any(Value::is_opaque);
+            return result;
+        }
+        let is_paid = self.afford(&result) && (!is_shallow || arguments.iter().all(|argument| self.afford(argument)));
+        if !is_paid {
+            return self.undecided(Type::Any).with_marks(result.marks);
+        }
+        self.may_fail |= result.has_opaque() || arguments.iter().any(Value::has_opaque);
+        result
+    }
+
+    fn refuse(&mut self, call: &Call, signature: &Signature, arguments: &[Value], refusal: Refusal) -> Value {
+        let written = call.arguments.get(refusal.argument).or(call.arguments.last());
+        let parameter = signature.parameter(refusal.argument).map(|parameter| format!(" `{}`", parameter.name));
+        let message =
+            format!("invalid argument{} to `{}`: {}", parameter.unwrap_or_default(), call.name.name, refusal.message);
+        let kind = if refusal.is_about_type { FaultKind::TypeMismatch } else { FaultKind::InvalidValue };
+        let is_paid = arguments.iter().all(|argument| self.afford(argument));
+        let marks = marks_of(arguments, if is_paid { Value::deep_marks } else { |argument| argument.marks });
+        self.may_fail |= !is_paid || arguments.iter().any(Value::has_opaque);
+        self.fail(kind, written.map_or(call.name.span, |argument| argument.span), message, marks)
+    }
+
+    fn judge(&mut self, expr: &Expr) -> Verdict {
+        let Attempt { value, faults, may_fail } = self.attempt(|this| this.evaluate(expr));
+        let is_certain = |fault: &super::Fault| {
+            let rests_on_type = fault.kind == FaultKind::TypeMismatch;
+            !fault.conditional && fault.marks.confidence == Confidence::Exact && !(rests_on_type && may_fail)
+        };
+        if faults.iter().any(is_certain) {
+            Verdict::Fails
+        } else if may_fail || !faults.is_empty() || !self.afford(&value) {
+            Verdict::Undecided(value)
+        } else {
+            Verdict::Succeeds(value)
+        }
+    }
+
+    fn first_success(&mut self, arguments: &[Expr], span: Span) -> Value {
+        let mut candidates = Vec::new();
+        let mut is_sure_to_succeed = false;
+        for argument in arguments {
+            match self.judge(argument) {
+                Verdict::Succeeds(value) if candidates.is_empty() => {
+                    return if value.first_unknown().is_some() { value.pending(Type::Any) } else { value };
+                }
+                Verdict::Succeeds(value) => {
+                    candidates.push(value);
+                    is_sure_to_succeed = true;
+                    break;
+                }
+                Verdict::Undecided(value) => candidates.push(value),
+                Verdict::Fails => {}
+            }
+        }
+        if candidates.is_empty() {
+            return self.fail(FaultKind::InvalidValue, span, "every argument of this `try` fails", Marks::default());
+        }
+        self.may_fail |= !is_sure_to_succeed;
+        if !candidates.iter().all(|candidate| self.afford(candidate)) {
+            return Value::opaque(Type::Any);
+        }
+        let typed = candidates.iter().filter(|candidate| candidate.kind != Kind::Null(Type::Any));
+        Value::opaque(Type::shared(typed.map(Value::ty))).with_marks(marks_of(&candidates, Value::deep_marks))
+    }
+
+    fn can(&mut self, expr: &Expr) -> Value {
+        match self.judge(expr) {
+            Verdict::Succeeds(value) if value.first_unknown().is_some() => {
+                part_of(&value.pending(Type::Any), Type::Bool).refined(|refinement| refinement.is_incomplete = true)
+            }
+            Verdict::Succeeds(value) => Value::bool(true).with_marks(Marks { sensitive: false, ..value.marks }),
+            Verdict::Fails => Value::bool(false),
+            Verdict::Undecided(_) => Value::opaque(Type::Bool),
+        }
+    }
+
+    fn convert(&mut self, expr: &Expr, constraint: &Expr) -> Value {
+        let value = self.evaluate(expr);
+        let ty = match type_constraint(constraint) {
+            Ok(ty) if self.afford(&value) => ty,
+            Ok(_) => return self.undecided(Type::Any).with_marks(value.marks),
+            Err(fault) => return self.fail(fault.kind, fault.span, fault.message, fault.marks),
+        };
+        match convert(&value, &ty) {
+            Ok(converted) => self.account_for(converted, &[value], false),
+            Err(error) => {
+                let message = format!("invalid argument `value` to `convert`: {error}");
+                self.fail(FaultKind::of_conversion(&error), expr.span, message, error.marks)
+            }
+        }
+    }
+}
+
+fn marks_of(values: &[Value], marks: fn(&Value) -> Marks) -> Marks {
+    values.iter().map(marks).fold(Marks::default(), Marks::union)
+}
+
+fn arity_of(signature: &Signature) -> RangeInclusive<usize> {
+    signature.parameters.len()..=if signature.variadic.is_some() { usize::MAX } else { signature.parameters.len() }
+}

@@ -1,0 +1,191 @@
+//! Evaluates one expression, given the values of the names that it refers to.
+//!
+//! A type is claimed only when it is certain, because faults of type become errors.
+
+mod call;
+mod conditional;
+mod constraint;
+mod fault;
+mod iteration;
+mod operator;
+mod template;
+mod traversal;
+mod within;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use constraint::type_constraint;
+pub use fault::{Fault, FaultKind};
+pub use within::evaluate_within;
+
+use crate::syntax::{Expr, ExprKind, Ident, Name, ObjectItem, Step};
+pub use crate::value::Budget;
+use crate::value::{Marks, Number, Signature, Type, Value, convert};
+
+/// So that one runaway expression leaves most of the budget to the others.
+const STEPS_PER_EXPRESSION: u64 = 400_000;
+/// Visiting this many parts of a value costs about as much as evaluating one expression.
+const PARTS_PER_STEP: usize = 4;
+
+pub trait Environment {
+    /// Value of a reference whose root no `for` binds, and how many of the steps it used up (`var.x`: 1, `data.t.n`: 2).
+    fn resolve(&self, root: &Ident, steps: &[Step]) -> (Value, usize);
+
+    /// Signature for `provider::name::function`; `None` gives an opaque result.
+    fn provider_function(&self, name: &str) -> Option<Arc<Signature>>;
+
+    fn budget(&self) -> &Budget;
+}
+
+/// A part that fails is opaque, and adds one fault however often a `for` repeats it.
+pub fn evaluate(expr: &Expr, environment: &dyn Environment, faults: &mut Vec<Fault>) -> Value {
+    let mut evaluator = Evaluator::new(environment);
+    let value = evaluator.evaluate(expr);
+    faults.append(&mut fault::without_repeats(evaluator.faults));
+    value
+}
+
+struct Evaluator<'a> {
+    environment: &'a dyn Environment,
+    /// The variables of the enclosing `for`s, innermost last.
+    bindings: Vec<(Name, Value)>,
+    faults: Vec<Fault>,
+    /// Something evaluated so far fails for some value of an opaque.
+    may_fail: bool,
+    steps_left: u64,
+}
+
+/// What came of evaluating something whose faults may not count.
+struct Attempt<T = Value> {
+    value: T,
+    faults: Vec<Fault>,
+    may_fail: bool,
+}
+
+impl<T> Attempt<T> {
+    fn has_failed(&self) -> bool {
+        self.faults.iter().any(|fault| !fault.conditional)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(environment: &'a dyn Environment) -> Self {
+        Evaluator {
+            environment,
+            bindings: Vec::new(),
+            faults: Vec::new(),
+            may_fail: false,
+            steps_left: STEPS_PER_EXPRESSION,
+        }
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Value {
+        let has_budget = self.spend(1);
+        match &expr.kind {
+            ExprKind::Null => Value::null(Type::Any).with_origin(expr.span),
+            ExprKind::Bool(value) => Value::bool(*value).with_origin(expr.span),
+            ExprKind::Number(text) => match Number::parse(text) {
+                Some(number) => Value::number(number).with_origin(expr.span),
+                None => self.undecided(Type::Number),
+            },
+            ExprKind::String(text) => Value::string(text.clone()).with_origin(expr.span),
+            _ if !has_budget => self.undecided(Type::Any),
+            ExprKind::Parenthesized(inner) => self.evaluate(inner),
+            ExprKind::Variable(name) => self.reference(&Ident { name: name.clone(), span: expr.span }, &[]),
+            ExprKind::Traversal { base, steps } => self.traversal(base, steps),
+            ExprKind::Template(parts) => self.template(parts),
+            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::Tuple(elements) => {
+                let tuple = Value::tuple(elements.iter().map(|element| self.evaluate(element)).collect());
+                self.admit(tuple.with_origin(expr.span))
+            }
+            ExprKind::Object(items) => self.object(items, expr),
+            ExprKind::For(comprehension) => self.comprehension(comprehension),
+            ExprKind::Conditional(conditional) => self.conditional(conditional, expr.span),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr.span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
+            ExprKind::Unparsed(_) => self.undecided(Type::Any),
+        }
+    }
+
+    fn object(&mut self, items: &[ObjectItem], expr: &Expr) -> Value {
+        let mut fields = BTreeMap::new();
+        let mut undecided = Vec::new();
+        let mut marks = Marks::default();
+        for item in items {
+            let key = self.operand(&item.key, &Type::String, "key");
+            let value = self.evaluate(&item.value);
+            marks = marks.union(key.marks);
+            match key.as_str() {
+                Some(name) => drop(fields.insert(name.clone(), value)),
+                None => undecided.push((key, value)),
+            }
+        }
+        if undecided.is_empty() {
+            return self.admit(Value::object(fields).with_origin(expr.span).with_marks(marks));
+        }
+        let (keys, mut values): (Vec<_>, Vec<_>) = undecided.into_iter().unzip();
+        values.extend(fields.into_values());
+        self.undecided_collection(Type::map, values, &keys).with_marks(marks)
+    }
+
+    /// Evaluates what must be a primitive of type `ty` and not null. `role` names it in a fault.
+    fn operand(&mut self, expr: &Expr, ty: &Type, role: &str) -> Value {
+        let value = self.evaluate(expr);
+        self.require(&value, expr, ty, role)
+    }
+
+    fn require(&mut self, value: &Value, expr: &Expr, ty: &Type, role: &str) -> Value {
+        let (kind, message) = match convert(value, ty) {
+            _ if value.is_null() => (FaultKind::InvalidValue, format!("this {role} is null")),
+            Ok(converted) => {
+                self.may_fail |= converted.is_opaque();
+                return converted;
+            }
+            Err(error) => (FaultKind::of_conversion(&error), format!("invalid {role}: {error}")),
+        };
+        self.fail(kind, expr.span, message, value.marks);
+        Value::opaque(ty.clone()).with_marks(value.marks)
+    }
+
+    fn attempt<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Attempt<T> {
+        let (earlier_faults, may_have_failed) = (self.faults.len(), std::mem::take(&mut self.may_fail));
+        let value = run(self);
+        let may_fail = std::mem::replace(&mut self.may_fail, may_have_failed);
+        Attempt { value, faults: self.faults.split_off(earlier_faults), may_fail }
+    }
+
+    /// Lets an attempt count. Unless Terraform `is_sure` to evaluate it, its faults are conditional.
+    fn commit<T>(&mut self, attempt: Attempt<T>, is_sure: bool) -> T {
+        self.may_fail |= attempt.may_fail || (!is_sure && !attempt.faults.is_empty());
+        let faults = attempt.faults.into_iter();
+        self.faults.extend(faults.map(|fault| Fault { conditional: fault.conditional || !is_sure, ..fault }));
+        attempt.value
+    }
+
+    /// The result of an operation that we cannot carry out, and so cannot promise to succeed.
+    fn undecided(&mut self, ty: Type) -> Value {
+        self.may_fail = true;
+        Value::opaque(ty)
+    }
+
+    fn spend(&mut self, steps: u64) -> bool {
+        let left = self.steps_left.checked_sub(steps);
+        self.steps_left = left.unwrap_or(0);
+        left.is_some() && self.environment.budget().spend(steps)
+    }
+
+    /// Pays for a walk over all of a value; false if that is too much.
+    fn afford(&mut self, value: &Value) -> bool {
+        self.environment.budget().size(value).is_some_and(|size| self.spend((size / PARTS_PER_STEP) as u64))
+    }
+
+    /// Every value built here passes through this, so none is too large or deep to walk.
+    fn admit(&mut self, value: Value) -> Value {
+        match self.environment.budget().size(&value) {
+            Some(_) => value,
+            None => self.undecided(Type::Any).with_marks(value.marks),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Strings with interpolations and directives.
+
+use super::Evaluator;
+use crate::syntax::TemplatePart;
+use crate::value::{Cause, MAX_TEXT, Marks, Type, Value};
+
+const BYTES_PER_STEP: usize = 64;
+
+#[derive(Default)]
+struct Rendering {
+    /// Up to the first part that is not known.
+    text: String,
+    marks: Marks,
+    unknown: Option<Cause>,
+    /// An opaque part came before any unknown one.
+    is_opaque: bool,
+}
+
+impl Rendering {
+    fn push_text(&mut self, text: &str) {
+        if self.unknown.is_none() {
+            self.is_opaque |= self.text.len() + text.len() > MAX_TEXT;
+            if !self.is_opaque {
+                self.text.push_str(text);
+            }
+        }
+    }
+
+    fn push(&mut self, part: &Value) {
+        self.marks = self.marks.union(part.marks);
+        match (part.as_str(), part.as_unknown()) {
+            (Some(text), _) => self.push_text(text),
+            (_, Some(unknown)) => _ = self.unknown.get_or_insert_with(|| unknown.cause.clone()),
+            _ => self.is_opaque |= self.unknown.is_none(),
+        }
+    }
+
+    fn finish(self) -> Value {
+        match self.unknown {
+            Some(cause) => Value::unknown(Type::String, cause).not_null().refined(|refinement| {
+                refinement.prefix = self.text.into();
+                refinement.is_incomplete = self.is_opaque;
+            }),
+            None if self.is_opaque => Value::opaque(Type::String),
+            None => Value::string(self.text),
+        }
+        .with_marks(self.marks)
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn template(&mut self, parts: &[TemplatePart]) -> Value {
+        match parts {
+            // A lone interpolation keeps its type.
+            [TemplatePart::Interpolation(only)] => self.evaluate(only),
+            _ => self.render(parts),
+        }
+    }
+
+    fn render(&mut self, parts: &[TemplatePart]) -> Value {
+        let mut rendering = Rendering::default();
+        for part in parts {
+            match part {
+                TemplatePart::Literal(text) => rendering.push_text(text),
+                TemplatePart::Interpolation(expr) => {
+                    rendering.push(&self.operand(expr, &Type::String, "interpolation"))
+                }
+                TemplatePart::If { condition, if_true, if_false } => {
+                    let condition = self.operand(condition, &Type::Bool, "condition");
+                    let chosen = match condition.as_bool() {
+                        Some(truth) => self.render(if truth { if_true } else { if_false }),
+                        None => [if_true, if_false].into_iter().fold(condition.clone(), |undecided, branch| {
+                            let branch = self.attempt(|this| this.render(branch));
+                            undecided.with_marks(self.commit(branch, false).marks)
+                        }),
+                    };
+                    rendering.push(&chosen.with_marks(condition.marks));
+                }
+                TemplatePart::For { clause, body, .. } => {
+                    let mut passes = Rendering::default();
+                    let coverage = self.iterate(clause, |this| passes.push(&this.render(body)));
+                    let passes = passes.finish().with_marks(coverage.marks);
+                    rendering.push(&if coverage.pending_type().is_some() {
+                        coverage.with_marks(passes.marks)
+                    } else {
+                        passes
+                    });
+                }
+            }
+        }
+        self.spend((rendering.text.len() / BYTES_PER_STEP) as u64);
+        rendering.finish()
+    }
+}

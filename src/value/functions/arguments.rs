@@ -1,0 +1,115 @@
+//! Typed access to the arguments of a call, and ways to refuse them.
+
+use std::collections::BTreeMap;
+
+use super::{Failure, Outcome, Refusal};
+use crate::syntax::Name;
+use crate::value::{MAX_TEXT, Number, Type, Value};
+
+/// Already converted to the parameters' types. An accessor is `Unsure` of an argument that is not known.
+#[derive(Clone, Copy)]
+pub(super) struct Arguments<'a>(pub &'a [Value]);
+
+impl<'a> Arguments<'a> {
+    pub fn text(self, position: usize) -> Outcome<&'a str> {
+        sure(self.0[position].as_str()).map(Name::as_str)
+    }
+
+    pub fn number(self, position: usize) -> Outcome<&'a Number> {
+        sure(self.0[position].as_number())
+    }
+
+    pub fn integer(self, position: usize) -> Outcome<i64> {
+        let number = self.number(position)?;
+        if number.is_integer() { sure(number.to_i64()) } else { refuse(position, "it is not a whole number") }
+    }
+
+    pub fn elements(self, position: usize) -> Outcome<&'a [Value]> {
+        sure(self.0[position].elements())
+    }
+
+    pub fn fields(self, position: usize) -> Outcome<&'a BTreeMap<Name, Value>> {
+        sure(self.0[position].fields())
+    }
+
+    /// The elements of a list of strings, none of which may be null.
+    pub fn texts(self, position: usize) -> Outcome<Vec<&'a Name>> {
+        let elements = self.elements(position)?;
+        if elements.iter().any(Value::is_null) {
+            return refuse(position, "it has a null element");
+        }
+        sure(elements.iter().map(Value::as_str).collect())
+    }
+
+    /// Refuses an argument whose type is known and fails the test.
+    pub fn expect(self, position: usize, wanted: &str, test: fn(&Type) -> bool) -> Outcome<()> {
+        match self.0[position].outline() {
+            ty if ty == Type::Any || test(&ty) => Ok(()),
+            ty => refuse_type(position, format!("expected {wanted}, found {}", ty.noun())),
+        }
+    }
+
+    /// The result of a function that needs every part of its arguments, when some are not known.
+    pub fn pending(self, ty: Type) -> Value {
+        let is_typed = ty != Type::Any;
+        match self.0.iter().find_map(Value::first_unknown) {
+            Some(unknown) => Value::unknown(ty, unknown.cause.clone()).refined(|refinement| {
+                refinement.not_null = is_typed;
+                refinement.is_incomplete = !is_typed;
+            }),
+            None => Value::opaque(ty),
+        }
+    }
+
+    /// The result of a function that needs only the top of its arguments, when one of them is not known.
+    pub fn pending_at_top(self, ty: Type) -> Value {
+        match self.0.iter().find_map(Value::as_unknown) {
+            Some(unknown) => {
+                Value::unknown(ty, unknown.cause.clone()).refined(|refinement| refinement.is_incomplete = true)
+            }
+            None => Value::opaque(ty),
+        }
+    }
+}
+
+pub(super) fn sure<T>(value: Option<T>) -> Outcome<T> {
+    value.ok_or(Failure::Unsure)
+}
+
+/// Gives up on a case that we do not model.
+pub(super) fn sure_that(condition: bool) -> Outcome<()> {
+    sure(condition.then_some(()))
+}
+
+/// Gives up before building a string of this many bytes, if that is too many.
+pub(super) fn room_for(bytes: usize) -> Outcome<()> {
+    sure_that(bytes <= MAX_TEXT)
+}
+
+pub(super) fn refuse<T>(argument: usize, message: impl Into<String>) -> Outcome<T> {
+    Err(Failure::Refused(Refusal { argument, message: message.into(), is_about_type: false }))
+}
+
+pub(super) fn refuse_type<T>(argument: usize, message: impl Into<String>) -> Outcome<T> {
+    Err(Failure::Refused(Refusal { argument, message: message.into(), is_about_type: true }))
+}
+
+pub(super) fn string(text: impl Into<Name>) -> Outcome {
+    Ok(Value::string(text))
+}
+
+pub(super) fn string_list<Text: Into<Name>>(texts: impl IntoIterator<Item = Text>) -> Outcome {
+    Ok(Value::list(Type::String, texts.into_iter().map(Value::string).collect()))
+}
+
+pub(super) fn is_ordered(ty: &Type) -> bool {
+    matches!(ty, Type::List(_) | Type::Tuple(_))
+}
+
+pub(super) fn is_sequence(ty: &Type) -> bool {
+    matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
+}
+
+pub(super) fn is_mapping(ty: &Type) -> bool {
+    matches!(ty, Type::Map(_) | Type::Object(_))
+}

@@ -1,0 +1,129 @@
+//! The built-in functions of Terraform and OpenTofu.
+
+mod arguments;
+mod catalog;
+
+use std::ops::RangeInclusive;
+
+use arguments::Arguments;
+pub use catalog::{all, lookup};
+
+use super::{Cause, Marks, Signature, Type, Value, convert};
+use crate::syntax::{Name, Span};
+
+pub struct Function {
+    pub name: Name,
+    pub signature: Signature,
+    pub description: String,
+    arity: RangeInclusive<usize>,
+    behaviour: Behaviour,
+}
+
+/// Why a function refuses its arguments. The message never quotes one.
+#[derive(Debug)]
+pub struct Refusal {
+    pub argument: usize,
+    pub message: String,
+    /// Any value of the same type would be refused.
+    pub is_about_type: bool,
+}
+
+enum Failure {
+    Refused(Refusal),
+    /// We cannot tell what Terraform would do.
+    Unsure,
+}
+
+type Outcome<T = Value> = Result<T, Failure>;
+type Implementation = fn(Arguments) -> Outcome;
+
+#[derive(Clone, Copy)]
+enum Behaviour {
+    /// Needs all of every argument: one unknown part makes the result unknown.
+    Plain(Implementation),
+    /// Reads all of its arguments, and deals with unknown and opaque parts itself.
+    Partial(Implementation),
+    /// Like `Partial`, but only moves elements about, so each keeps its own marks.
+    Rearranging(Implementation),
+    /// Like `Rearranging`, but looks no deeper than the top of its arguments when they are known.
+    Shallow(Implementation),
+    /// Sets the marks of its result itself.
+    Marking(Implementation),
+    /// Gives a new value during apply.
+    Impure,
+    /// Reads the machine or the clock, or needs its arguments unevaluated.
+    Opaque,
+}
+
+fn behaviour(_name: &str) -> Behaviour {
+    Behaviour::Opaque
+}
+
+impl Function {
+    /// How many arguments it takes, which can be fewer than its signature admits.
+    pub fn arity(&self) -> RangeInclusive<usize> {
+        self.arity.clone()
+    }
+
+    /// Whether a call with a known result costs no more for large arguments.
+    pub fn is_shallow(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Shallow(_))
+    }
+
+    /// `arguments` have passed [`prepare`], and their number is within the arity.
+    pub fn call(&self, arguments: &[Value], span: Span) -> Result<Value, Refusal> {
+        let declared = || self.signature.result.clone();
+        let outcome = match self.behaviour {
+            Behaviour::Plain(_) if !arguments.iter().all(Value::is_wholly_known) => {
+                Ok(Arguments(arguments).pending(declared()))
+            }
+            Behaviour::Plain(run)
+            | Behaviour::Partial(run)
+            | Behaviour::Rearranging(run)
+            | Behaviour::Shallow(run)
+            | Behaviour::Marking(run) => run(Arguments(arguments)),
+            Behaviour::Impure => {
+                let cause = Cause { subject: format!("{}()", self.name).into(), attribute: None, span: Some(span) };
+                Ok(Value::unknown(declared(), cause).refined(|refinement| refinement.is_incomplete = true))
+            }
+            Behaviour::Opaque => Err(Failure::Unsure),
+        };
+        let result = match outcome {
+            Ok(result) => result,
+            Err(Failure::Unsure) => Value::opaque(declared()),
+            Err(Failure::Refused(refusal)) => return Err(refusal),
+        };
+        let marks = arguments.iter().map(|argument| match self.behaviour {
+            Behaviour::Marking(_) => Marks::default(),
+            Behaviour::Rearranging(_) | Behaviour::Shallow(_) if result.pending_type().is_none() => argument.marks,
+            _ => argument.deep_marks(),
+        });
+        let marks = marks.fold(Marks::default(), Marks::union);
+        Ok(result.with_marks(marks))
+    }
+}
+
+/// Converts each argument to the type of its parameter.
+pub fn prepare(signature: &Signature, arguments: &[Value]) -> Result<Vec<Value>, Refusal> {
+    let prepared = arguments.iter().enumerate().map(|(position, argument)| {
+        let refusal = |message, is_about_type| Refusal { argument: position, message, is_about_type };
+        match signature.parameter(position) {
+            Some(parameter) if argument.is_null() && !parameter.allows_null => Err(refusal("it is null".into(), false)),
+            Some(parameter) => {
+                convert(argument, &parameter.ty).map_err(|error| refusal(error.to_string(), !error.depends_on_value))
+            }
+            None => Ok(argument.clone()),
+        }
+    });
+    prepared.collect()
+}
+
+/// The type of every element or attribute, if they share one.
+pub fn element_type(collection: &Value) -> Type {
+    match collection.outline() {
+        Type::Tuple(_) | Type::Object(_) if collection.pending_type().is_none() => {
+            Type::shared(collection.children().map(Value::ty))
+        }
+        ty => Type::shared(ty.children().cloned()),
+    }
+}
