@@ -1,1 +1,23 @@
 //! What a folder declares and refers to, and the snapshot that links folders.
+
+mod declarations;
+mod file;
+#[cfg(test)]
+pub mod fixture;
+mod json;
+mod link;
+mod overrides;
+mod references;
+mod requirements;
+mod sites;
+mod snapshot;
+mod symbol;
+
+pub use declarations::{Declaration, DeclarationId, Module};
+pub use file::{FileKind, SourceFile};
+pub use link::{Loader, local_source};
+pub use references::{InstanceKey, Reference, Target, parse_target};
+pub use requirements::{ProviderName, Requirement};
+pub use sites::{Site, for_each_site, iterator_of};
+pub use snapshot::{LinkedModule, ModuleId, Snapshot};
+pub use symbol::Symbol;

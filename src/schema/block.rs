@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::{Facts, Relation};
-use crate::syntax::Name;
+use crate::syntax::{Block, Name};
 use crate::value::{Field, Type};
 
 /// The kinds of thing that a provider describes by type name.
@@ -116,6 +116,11 @@ pub enum Nesting {
 }
 
 impl BlockSchema {
+    /// A provider's block of this kind, or its list of objects that may be written as blocks.
+    pub fn block_named(&self, kind: &str) -> Option<NestedBlock> {
+        self.blocks.get(kind).cloned().or_else(|| self.attributes.get(kind)?.as_block())
+    }
+
     /// The type of an instance of this block, as a reference sees it.
     pub fn object_type(&self) -> Type {
         let build = || {
@@ -155,6 +160,10 @@ impl AttributeSchema {
 }
 
 impl NestedBlock {
+    pub fn body_for(&self, block: &Block) -> &BlockSchema {
+        block.label(0).and_then(|label| self.bodies_by_label.get(label)).unwrap_or(&self.block)
+    }
+
     /// The type of all the blocks of this kind together.
     pub fn value_type(&self) -> Type {
         self.nesting.collect(self.block.object_type())

@@ -1,0 +1,222 @@
+//! A folder's files and what they declare.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{FileKind, Reference, Requirement, SourceFile, Symbol, overrides, requirements};
+use crate::syntax::{Attribute, Block, ExprKind, FileId, Item, Name, Span};
+
+/// A declaration's place in its module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DeclarationId(pub usize);
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub id: DeclarationId,
+    pub symbol: Symbol,
+    /// Without quotes.
+    pub name_span: Span,
+    /// With overrides merged in. An attribute for a local value, otherwise a block.
+    pub item: Item,
+}
+
+#[derive(Debug)]
+pub struct Module {
+    pub directory: PathBuf,
+    /// Of every kind, in order of name.
+    pub files: Vec<Arc<SourceFile>>,
+    pub declarations: Vec<Declaration>,
+    /// The name of each declaration that repeats an earlier one.
+    pub duplicates: Vec<(Span, DeclarationId)>,
+    /// The name of each override that has nothing to override.
+    pub stray_overrides: Vec<(Span, Symbol)>,
+    /// Top-level blocks that declare no name: `terraform`, `moved`, `import` and `removed`.
+    pub unnamed_blocks: Vec<Arc<Block>>,
+    /// By local name.
+    pub requirements: BTreeMap<Name, Requirement>,
+    by_symbol: FxHashMap<Symbol, DeclarationId>,
+    by_file: FxHashMap<FileId, usize>,
+    /// The `.tf` files for which a `.tofu` file stands in.
+    shadowed: Vec<FileId>,
+}
+
+impl Declaration {
+    pub fn block(&self) -> Option<&Arc<Block>> {
+        match &self.item {
+            Item::Block(block) => Some(block),
+            Item::Attribute(_) => None,
+        }
+    }
+
+    /// An argument of the declaring block.
+    pub fn argument(&self, name: &str) -> Option<&Arc<Attribute>> {
+        self.block()?.body.attribute(name)
+    }
+
+    /// Whether a reference has to pick an instance before it can read an attribute.
+    /// The instances of a module call with `for_each` are an object, whose keys read as attributes.
+    pub fn needs_instance_key(&self) -> bool {
+        match self.symbol {
+            Symbol::Resource { .. } => self.argument("count").or_else(|| self.argument("for_each")).is_some(),
+            Symbol::Call(_) => self.argument("count").is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether a variable's or output's value must not be shown.
+    pub fn is_secret(&self) -> bool {
+        ["sensitive", "ephemeral"].iter().any(|name| self.argument(name).is_some() && self.flag(name) != Some(false))
+    }
+
+    pub fn is_nullable(&self) -> bool {
+        self.flag("nullable") != Some(false)
+    }
+
+    fn flag(&self, name: &str) -> Option<bool> {
+        match &self.argument(name)?.value.kind {
+            ExprKind::Bool(value) => Some(*value),
+            ExprKind::String(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The declaration's text. An override may have put its parts in several files.
+    pub fn parts(&self) -> impl Iterator<Item = &Item> {
+        self.block().map_or(std::slice::from_ref(&self.item), |block| &block.body.items).iter()
+    }
+}
+
+impl Module {
+    pub fn new(directory: &Path, mut files: Vec<Arc<SourceFile>>) -> Self {
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        let exists = |path: PathBuf| files.binary_search_by(|file| (*file.path).cmp(&path)).is_ok();
+        let mut module = Self {
+            directory: directory.to_owned(),
+            declarations: Vec::new(),
+            duplicates: Vec::new(),
+            stray_overrides: Vec::new(),
+            unnamed_blocks: Vec::new(),
+            requirements: BTreeMap::new(),
+            by_symbol: FxHashMap::default(),
+            by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
+            shadowed: files.iter().filter(|file| file.stand_in().is_some_and(exists)).map(|file| file.id()).collect(),
+            files,
+        };
+        let configuration: Vec<Arc<SourceFile>> = module.configuration_files().cloned().collect();
+        for kind in [FileKind::Configuration, FileKind::Override] {
+            for file in configuration.iter().filter(|file| file.kind == kind) {
+                file.body().blocks().for_each(|block| module.add_block(block, kind));
+            }
+        }
+        module.requirements = requirements::read(&module.unnamed_blocks);
+        module
+    }
+
+    fn add_block(&mut self, block: &Arc<Block>, kind: FileKind) {
+        if block.kind.name == "locals" {
+            for local in block.body.attributes() {
+                self.add(Symbol::Local(local.name.name.clone()), local.name.span, Item::Attribute(local.clone()), kind);
+            }
+        } else if let Some(symbol) = Symbol::declared_by(block) {
+            if matches!(symbol, Symbol::Check(_)) {
+                block.body.blocks_of("data").for_each(|scoped| self.add_block(scoped, kind));
+            }
+            let label = usize::from(matches!(symbol, Symbol::Resource { .. }));
+            self.add(symbol, block.labels[label].name_span, Item::Block(block.clone()), kind);
+        } else if block.labels.is_empty() {
+            self.unnamed_blocks.push(block.clone());
+        }
+    }
+
+    fn add(&mut self, symbol: Symbol, name_span: Span, item: Item, kind: FileKind) {
+        let is_default_provider = matches!(symbol, Symbol::Provider { alias: None, .. });
+        match (self.by_symbol.get(&symbol), kind) {
+            (Some(&id), FileKind::Override) => {
+                let base = &mut self.declarations[id.0].item;
+                *base = match (&*base, &item) {
+                    (Item::Block(base), Item::Block(block)) => Item::Block(Arc::new(overrides::merge(base, block))),
+                    _ => item,
+                };
+            }
+            (Some(&id), _) => self.duplicates.push((name_span, id)),
+            (None, FileKind::Override) if !is_default_provider => self.stray_overrides.push((name_span, symbol)),
+            (None, _) => {
+                let id = DeclarationId(self.declarations.len());
+                self.by_symbol.insert(symbol.clone(), id);
+                self.declarations.push(Declaration { id, symbol, name_span, item });
+            }
+        }
+    }
+
+    pub fn declaration(&self, symbol: &Symbol) -> Option<&Declaration> {
+        self.by_symbol.get(symbol).map(|id| &self.declarations[id.0])
+    }
+
+    /// The innermost declaration whose text holds `span`, in an override file too.
+    pub fn declaration_around(&self, span: Span) -> Option<&Declaration> {
+        let items = &self.file(span.file)?.body().items;
+        let Item::Block(block) = items.iter().find(|item| item.span().contains(span))? else { return None };
+        let symbol = match block.body.items.iter().find(|item| item.span().contains(span)) {
+            Some(Item::Attribute(local)) if block.kind.name == "locals" => Symbol::Local(local.name.name.clone()),
+            Some(Item::Block(scoped)) if block.kind.name == "check" && scoped.kind.name == "data" => {
+                Symbol::declared_by(scoped)?
+            }
+            _ => Symbol::declared_by(block)?,
+        };
+        self.declaration(&symbol)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Variable(_)))
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Output(_)))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Call(_)))
+    }
+
+    pub fn unnamed_blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
+        self.unnamed_blocks.iter().filter(move |block| block.kind.name == kind)
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&Arc<SourceFile>> {
+        self.by_file.get(&id).map(|&index| &self.files[index])
+    }
+
+    /// The files that make up the configuration: `x.tofu` stands in for `x.tf`.
+    pub fn configuration_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.files.iter().filter(|file| file.kind.is_configuration() && !self.shadowed.contains(&file.id()))
+    }
+
+    pub fn has_configuration(&self) -> bool {
+        self.configuration_files().next().is_some()
+    }
+
+    /// Whether a syntax error may hide a declaration.
+    pub fn may_hide_declarations(&self) -> bool {
+        self.configuration_files().any(|file| file.body().damaged)
+    }
+
+    /// Whether a syntax error may hide a declaration of this name.
+    pub fn may_hide(&self, name: &str) -> bool {
+        self.configuration_files().any(|file| file.may_hide(name))
+    }
+
+    pub fn references_in(&self, span: Span) -> &[Reference] {
+        self.file(span.file).map_or(&[], |file| file.references_in(span))
+    }
+
+    pub fn references_of<'a>(&'a self, declaration: &'a Declaration) -> impl Iterator<Item = &'a Reference> {
+        declaration.parts().flat_map(|part| self.references_in(part.span()))
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.file(span.file).map_or("", |file| file.tree.slice(span))
+    }
+}

@@ -1,0 +1,169 @@
+//! A parsed file, classified by its name.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::{Reference, json, references};
+use crate::schema::{BlockSchema, language};
+use crate::syntax::{Body, FileId, Name, Span, Tree, is_identifier};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Configuration,
+    /// Configuration that is merged into the blocks of the other files.
+    Override,
+    /// A `.tfvars` file.
+    Values,
+    Test,
+    Mock,
+    /// Any other HCL, such as Terragrunt's or a lock file. It gets syntax only.
+    Foreign,
+}
+
+impl FileKind {
+    /// `None` for a file that is not HCL, and for editors' hidden and backup files, which Terraform skips.
+    pub fn of(path: &Path) -> Option<Self> {
+        let full_name = path.file_name()?.to_string_lossy();
+        let name = full_name.strip_suffix(".json").unwrap_or(&full_name);
+        let is_json = name.len() < full_name.len();
+        let (stem, extension) = name.rsplit_once('.')?;
+        match (extension, is_json) {
+            ("tf" | "tofu", _) if name.starts_with('.') => None,
+            ("tf" | "tofu", _) if stem == "override" || stem.ends_with("_override") => Some(FileKind::Override),
+            ("tf" | "tofu", _) => Some(FileKind::Configuration),
+            ("tfvars", _) => Some(FileKind::Values),
+            ("hcl", false) if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Some(FileKind::Test),
+            ("hcl", false) if stem.ends_with(".tfmock") => Some(FileKind::Mock),
+            ("hcl" | "nomad", false) => Some(FileKind::Foreign),
+            _ => None,
+        }
+    }
+
+    pub fn is_configuration(self) -> bool {
+        matches!(self, FileKind::Configuration | FileKind::Override)
+    }
+
+    /// The shape of the file's top level.
+    pub fn schema(self) -> Option<&'static BlockSchema> {
+        match self {
+            FileKind::Configuration | FileKind::Override => Some(language::configuration()),
+            FileKind::Test => Some(language::test_file()),
+            FileKind::Mock => Some(language::mock_file()),
+            FileKind::Values | FileKind::Foreign => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub path: Arc<Path>,
+    pub kind: FileKind,
+    pub tree: Tree,
+    /// For JSON, the tree with the language's blocks made out of its properties.
+    lifted: Option<Body>,
+    references: OnceLock<Vec<Reference>>,
+    loose_names: OnceLock<FxHashSet<Name>>,
+}
+
+impl SourceFile {
+    pub fn new(path: Arc<Path>, kind: FileKind, tree: Tree) -> Self {
+        let lifted = kind.schema().filter(|_| is_json(&path)).map(|schema| json::lift(&tree.body, schema));
+        Self { path, kind, tree, lifted, references: OnceLock::new(), loose_names: OnceLock::new() }
+    }
+
+    /// Parses `text` in the syntax that the file's name calls for.
+    pub fn parse(id: FileId, path: Arc<Path>, kind: FileKind, text: &str) -> Self {
+        let tree = match (is_json(&path), kind) {
+            (false, _) => Tree::parse(id, text),
+            (true, FileKind::Values) => Tree::parse_json_literal(id, text),
+            (true, _) => Tree::parse_json(id, text),
+        };
+        Self::new(path, kind, tree)
+    }
+
+    pub fn id(&self) -> FileId {
+        self.tree.file
+    }
+
+    pub fn is_json(&self) -> bool {
+        is_json(&self.path)
+    }
+
+    pub fn body(&self) -> &Body {
+        self.lifted.as_ref().unwrap_or(&self.tree.body)
+    }
+
+    /// In source order.
+    pub fn references(&self) -> &[Reference] {
+        self.references.get_or_init(|| references::collect(self))
+    }
+
+    pub fn references_in(&self, span: Span) -> &[Reference] {
+        let all = self.references();
+        let first = all.partition_point(|reference| reference.span.start < span.start);
+        let count = all[first..].partition_point(|reference| reference.span.start < span.end);
+        &all[first..first + count]
+    }
+
+    /// Whether the file is broken and has the name where a label or an argument would stand.
+    pub(super) fn may_hide(&self, name: &str) -> bool {
+        if self.tree.errors.is_empty() {
+            return false;
+        }
+        let declared_names = self.loose_names.get_or_init(|| {
+            let text = &self.tree.text;
+            let line_starts = text.lines().filter_map(|line| line.trim_start().split([' ', '\t', '=']).next());
+            text.split('"').chain(line_starts).filter(|word| is_identifier(word)).map(Name::from).collect()
+        });
+        self.tree.text.is_empty() || declared_names.contains(name)
+    }
+
+    /// Whether Terraform reads this file's values without being told to.
+    pub fn is_loaded_automatically(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.strip_suffix(".json").unwrap_or(&name);
+        name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
+    }
+
+    /// For `x.tf`, the `x.tofu` that would stand in for it.
+    pub(super) fn stand_in(&self) -> Option<std::path::PathBuf> {
+        let name = self.path.file_name()?.to_str()?;
+        let (stem, ending) = match name.strip_suffix(".tf.json") {
+            Some(stem) => (stem, "tofu.json"),
+            None => (name.strip_suffix(".tf")?, "tofu"),
+        };
+        Some(self.path.with_file_name(format!("{stem}.{ending}")))
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn classifies_files_by_name() {
+        for (name, kind) in [
+            ("main.tf", Some(FileKind::Configuration)),
+            ("main.tofu.json", Some(FileKind::Configuration)),
+            ("nooverride.tf", Some(FileKind::Configuration)),
+            ("override.tf.json", Some(FileKind::Override)),
+            ("main_override.tofu", Some(FileKind::Override)),
+            ("prod.auto.tfvars.json", Some(FileKind::Values)),
+            ("plan.tofutest.hcl", Some(FileKind::Test)),
+            ("aws.tfmock.hcl", Some(FileKind::Mock)),
+            ("terragrunt.hcl", Some(FileKind::Foreign)),
+            (".terraform.lock.hcl", Some(FileKind::Foreign)),
+            (".#main.tf", None),
+            ("main.tf~", None),
+            ("package.json", None),
+        ] {
+            assert_eq!(FileKind::of(Path::new(name)), kind, "{name}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Reads a JSON file's properties as the language's blocks. JSON itself does not tell the two apart.
+
+use std::sync::Arc;
+
+use super::Module;
+use crate::schema::{BlockSchema, Usage};
+use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, json_blocks, json_expression};
+
+pub(super) fn lift(body: &Body, schema: &BlockSchema) -> Body {
+    let mut items = Vec::new();
+    for attribute in body.attributes() {
+        let name = &attribute.name.name;
+        if let Some(nested) = schema.blocks.get(name) {
+            for mut block in json_blocks(attribute, nested.labels.len()) {
+                block.body = lift(&block.body, nested.body_for(&block));
+                items.push(Item::Block(Arc::new(block)));
+            }
+        } else if schema.attributes.get(name).is_some_and(|attribute| attribute.usage != Usage::Value) {
+            let value = unquote(&attribute.value);
+            items.push(Item::Attribute(Arc::new(Attribute { value, ..Attribute::clone(attribute) })));
+        } else {
+            items.push(Item::Attribute(attribute.clone()));
+        }
+    }
+    Body { items, span: body.span, damaged: body.damaged }
+}
+
+impl Module {
+    /// A resource or `provider` block with, if it is JSON, the provider's blocks made out of its properties.
+    pub fn with_nested_blocks(&self, block: &Arc<Block>, schema: Option<&BlockSchema>) -> Arc<Block> {
+        let is_json = self.file(block.span.file).is_some_and(|file| file.is_json());
+        if is_json { lift_nested(Block::clone(block), schema) } else { block.clone() }
+    }
+}
+
+fn lift_nested(mut block: Block, schema: Option<&BlockSchema>) -> Arc<Block> {
+    let nested = |kind: &str| schema.and_then(|schema| schema.blocks.get(kind));
+    let is_dynamic = block.kind.name == "dynamic";
+    let lift_item = |item: Item| {
+        let Item::Attribute(attribute) = &item else { return vec![item] };
+        let blocks = match (attribute.name.name.as_str(), is_dynamic) {
+            ("iterator", true) => {
+                let value = unquote(&attribute.value);
+                return vec![Item::Attribute(Arc::new(Attribute { value, ..Attribute::clone(attribute) }))];
+            }
+            ("content", true) => json_blocks(attribute, 0),
+            ("dynamic", false) => json_blocks(attribute, 1),
+            (kind, false) if let Some(nested) = nested(kind) => json_blocks(attribute, nested.labels.len()),
+            _ => return vec![item],
+        };
+        let lift_block = |inner: Block| {
+            let kind = inner.label(0).filter(|_| inner.kind.name == "dynamic").unwrap_or(&inner.kind.name);
+            let schema = if is_dynamic { schema } else { nested(kind).map(|nested| &*nested.block) };
+            Item::Block(lift_nested(inner, schema))
+        };
+        blocks.into_iter().map(lift_block).collect()
+    };
+    block.body.items = block.body.items.drain(..).flat_map(lift_item).collect();
+    Arc::new(block)
+}
+
+/// Where an expression is not evaluated, JSON holds its source text in strings.
+fn unquote(expr: &Expr) -> Expr {
+    let mut expr = expr.clone();
+    match &mut expr.kind {
+        ExprKind::Tuple(elements) => elements.iter_mut().for_each(|element| *element = unquote(element)),
+        ExprKind::Object(items) => items.iter_mut().for_each(|item| item.value = unquote(&item.value)),
+        _ => return json_expression(&expr).unwrap_or(expr),
+    }
+    expr
+}

@@ -1,0 +1,219 @@
+//! Builds a snapshot: follows module calls from each root and resolves providers per root.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{LinkedModule, Module, ModuleId, Snapshot};
+use crate::schema::{Address, Constraints, Provider, bundles};
+use crate::syntax::Name;
+
+/// A symbolic link can make an endless chain of folders whose paths all differ.
+const MAX_CALL_DEPTH: usize = 32;
+/// How far above a folder of value or test files its module may be.
+const MAX_HOST_DISTANCE: usize = 3;
+
+/// Supplies what lives on disk. Equal questions should get the same `Arc`, so that views are shared.
+pub trait Loader {
+    /// `None` for a folder that does not exist or holds no file of ours.
+    fn module(&self, directory: &Path) -> Option<Arc<Module>>;
+    fn has_lock_file(&self, root: &Path) -> bool;
+    /// Where `init` put the call with this dotted key, if it came from this source at an admitted version.
+    fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf>;
+    fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider>;
+}
+
+/// The folder that a module source names, if it is a local path.
+pub fn local_source(caller: &Path, source: &str) -> Option<PathBuf> {
+    let source = source.replace('\\', "/");
+    if !source.starts_with("./") && !source.starts_with("../") {
+        return None;
+    }
+    let mut directory = caller.to_owned();
+    for component in Path::new(&source).components() {
+        match component {
+            Component::ParentDir => _ = directory.pop(),
+            Component::Normal(name) => directory.push(name),
+            _ => {}
+        }
+    }
+    Some(directory)
+}
+
+impl Snapshot {
+    /// Links the modules in `directories` and all that they call. A module with no lock file of its own
+    /// is seen from the first of `directories` that has one and calls it.
+    pub fn link(directories: &[PathBuf], loader: &dyn Loader) -> Self {
+        let mut linker = Linker { loader, snapshot: Snapshot::default(), views: FxHashMap::default() };
+        let (locked, unlocked): (Vec<_>, Vec<_>) = directories.iter().partition(|root| loader.has_lock_file(root));
+        let mut called = Vec::new();
+        for root in locked {
+            called.extend(linker.link_root(root));
+        }
+        linker.adopt(&called);
+        for root in unlocked {
+            linker.link_root(root);
+        }
+        let all: Vec<ModuleId> = linker.snapshot.modules.iter().map(|linked| linked.id).collect();
+        linker.adopt(&all);
+        let mut snapshot = linker.snapshot;
+        for linked in &snapshot.modules {
+            if snapshot.by_directory[&linked.module.directory] != linked.id {
+                continue;
+            }
+            snapshot.by_file.extend(linked.module.files.iter().map(|file| (file.id(), linked.id)));
+            for (call, child) in &linked.children {
+                let callee = snapshot.modules[child.0].module.directory.clone();
+                snapshot.callers.entry(callee).or_default().push((linked.id, call.clone()));
+            }
+        }
+        snapshot
+    }
+}
+
+/// What makes two views of a module the same: its files, children and providers.
+type ViewKey = (*const Module, Vec<(Name, ModuleId)>, Vec<*const Provider>);
+
+struct Linker<'a> {
+    loader: &'a dyn Loader,
+    snapshot: Snapshot,
+    views: FxHashMap<ViewKey, ModuleId>,
+}
+
+/// A module that a root reaches.
+struct Reached {
+    module: Arc<Module>,
+    /// By place in the list of reached modules.
+    children: Vec<(Name, usize)>,
+    recursive_calls: Vec<Name>,
+    installed: bool,
+}
+
+impl Linker<'_> {
+    fn adopt(&mut self, views: &[ModuleId]) {
+        for &id in views {
+            let directory = self.snapshot.get(id).module.directory.clone();
+            self.snapshot.by_directory.entry(directory).or_insert(id);
+        }
+    }
+
+    /// Returns the views that the root reaches, its own last.
+    fn link_root(&mut self, root: &Path) -> Vec<ModuleId> {
+        if self.snapshot.by_directory.contains_key(root) {
+            return Vec::new();
+        }
+        let Some(module) = self.loader.module(root) else { return Vec::new() };
+        let host = if module.has_configuration() { None } else { self.link_host(root) };
+        let mut discovery = Discovery {
+            loader: self.loader,
+            root,
+            reached: Vec::new(),
+            places: FxHashMap::default(),
+            keys: Vec::new(),
+        };
+        discovery.visit(module, root.components().any(|part| part.as_os_str() == ".terraform"));
+        let providers = self.resolve_providers(root, &discovery.reached);
+        let mut ids: Vec<ModuleId> = Vec::new();
+        for (Reached { module, children, recursive_calls, installed }, providers) in
+            discovery.reached.into_iter().zip(providers)
+        {
+            let children: Vec<_> = children.into_iter().map(|(call, place)| (call, ids[place])).collect();
+            let key = (Arc::as_ptr(&module), children.clone(), providers.values().map(Arc::as_ptr).collect());
+            let modules = &mut self.snapshot.modules;
+            ids.push(*self.views.entry(key).or_insert_with(|| {
+                let (id, children) = (ModuleId(modules.len()), children.into_iter().collect());
+                modules.push(LinkedModule { id, module, children, recursive_calls, providers, installed, host });
+                id
+            }));
+        }
+        self.snapshot.by_directory.extend(ids.last().map(|&own| (root.to_owned(), own)));
+        ids
+    }
+
+    fn link_host(&mut self, folder: &Path) -> Option<ModuleId> {
+        let is_module =
+            |directory: &&Path| self.loader.module(directory).is_some_and(|found| found.has_configuration());
+        let directory = folder.ancestors().skip(1).take(MAX_HOST_DISTANCE).find(is_module)?;
+        self.link_root(directory);
+        self.snapshot.by_directory.get(directory).copied()
+    }
+
+    /// One version of a provider serves a whole root, so every module's constraints count.
+    fn resolve_providers(&self, root: &Path, reached: &[Reached]) -> Vec<BTreeMap<Name, Arc<Provider>>> {
+        let addresses: Vec<_> = reached.iter().map(|reached| provider_addresses(&reached.module)).collect();
+        let mut constraints: FxHashMap<&Address, Constraints> = FxHashMap::default();
+        for (reached, addresses) in reached.iter().zip(&addresses) {
+            for (local_name, address) in addresses {
+                let all = constraints.entry(address).or_default();
+                for written in reached.module.version_constraints(local_name) {
+                    if let Some(Ok(more)) = written.as_str().map(|text| Constraints::parse(text)) {
+                        *all = all.intersection(&more);
+                    }
+                }
+            }
+        }
+        let providers: FxHashMap<_, _> =
+            constraints.iter().map(|(&address, all)| (address, self.loader.provider(root, address, all))).collect();
+        let resolve = |(name, address): (&Name, &Address)| (name.clone(), providers[address].clone());
+        addresses.iter().map(|addresses| addresses.iter().map(resolve).collect()).collect()
+    }
+}
+
+fn provider_addresses(module: &Module) -> BTreeMap<Name, Address> {
+    let used = module.declarations.iter().filter_map(|declaration| Some(declaration.provider()?.local_name));
+    let local_names: BTreeSet<Name> = used.chain(module.requirements.keys().cloned()).collect();
+    let address_of = |local_name: &Name| match module.requirements.get(local_name).and_then(|entry| entry.source()) {
+        Some(source) => Address::parse(source.as_str()?).ok(),
+        None => Some(
+            bundles::for_local_name(local_name)
+                .map_or_else(|| Address::implied(local_name), |only| only.address.clone()),
+        ),
+    };
+    local_names.into_iter().filter_map(|local_name| Some((local_name.clone(), address_of(&local_name)?))).collect()
+}
+
+struct Discovery<'a> {
+    loader: &'a dyn Loader,
+    root: &'a Path,
+    /// Children before their callers.
+    reached: Vec<Reached>,
+    /// `None` while a module's calls are being followed.
+    places: FxHashMap<PathBuf, Option<usize>>,
+    /// The names of the calls from the root to the module being visited.
+    keys: Vec<Name>,
+}
+
+impl Discovery<'_> {
+    fn visit(&mut self, module: Arc<Module>, installed: bool) -> usize {
+        self.places.insert(module.directory.clone(), None);
+        let (mut children, mut recursive_calls) = (Vec::new(), Vec::new());
+        for call in module.calls() {
+            let literal = |name: &str| call.argument(name).and_then(|argument| argument.value.as_str());
+            let Some(source) = literal("source") else { continue };
+            let name = call.symbol.name().clone();
+            self.keys.push(name.clone());
+            let local = local_source(&module.directory, source);
+            let installed = installed || local.is_none();
+            let directory = local.or_else(|| {
+                let version = literal("version").map(Name::as_str);
+                self.loader.installed_module(self.root, &self.keys.join("."), source, version)
+            });
+            if let Some(directory) = directory.filter(|_| self.keys.len() <= MAX_CALL_DEPTH) {
+                match self.places.get(&directory) {
+                    Some(&Some(place)) => children.push((name, place)),
+                    Some(None) => recursive_calls.push(name),
+                    None => {
+                        let child = self.loader.module(&directory).filter(|child| child.has_configuration());
+                        children.extend(child.map(|child| (name, self.visit(child, installed))));
+                    }
+                }
+            }
+            self.keys.pop();
+        }
+        self.places.insert(module.directory.clone(), Some(self.reached.len()));
+        self.reached.push(Reached { module, children, recursive_calls, installed });
+        self.reached.len() - 1
+    }
+}

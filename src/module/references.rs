@@ -1,0 +1,154 @@
+//! Finds the references in a file and says what each one names.
+
+use super::{FileKind, Site, SourceFile, Symbol, for_each_site};
+use crate::schema::{TypeKind, Usage};
+use crate::syntax::{Expr, ExprKind, Ident, Name, Span, Step, StepKind};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reference {
+    pub target: Target,
+    /// From the first name to the one that completes the target: `aws_vpc.main` in `aws_vpc.main[0].id`.
+    pub span: Span,
+    /// The last name within `span`.
+    pub name_span: Span,
+    /// The index or splat that directly follows the target.
+    pub key: Option<InstanceKey>,
+    /// The first attribute after the target and its instance key.
+    pub member: Option<Ident>,
+    pub usage: Usage,
+    /// Part of an expression that did not parse.
+    pub salvaged: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstanceKey {
+    /// Terraform checks what follows a literal key without evaluating anything.
+    Literal,
+    Computed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Symbol(Symbol),
+    /// `each`, `count`, `self`, `path`, `terraform` or `tofu`.
+    Context(Name),
+    /// A `for` variable or a `dynamic` iterator, by the span of its declaration.
+    Bound(Span),
+    /// A `run` block of a test file.
+    Run(Name),
+    /// Too short to name anything, as `var` or `data.aws_vpc`; holds the first name.
+    Incomplete(Name),
+}
+
+impl Reference {
+    pub fn symbol(&self) -> Option<&Symbol> {
+        match &self.target {
+            Target::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+}
+
+/// What a reference in a configuration file names, and how many of its steps that takes.
+pub fn parse_target(root: &Name, steps: &[Step]) -> (Target, usize) {
+    let name = |index: usize| step_name(steps.get(index)?).cloned();
+    let typed = |kind: TypeKind| Some((Symbol::Resource { kind, type_name: name(0)?, name: name(1)? }, 2));
+    let symbol = match root.as_str() {
+        "each" | "count" | "self" | "path" | "terraform" | "tofu" => return (Target::Context(root.clone()), 0),
+        "var" => name(0).map(|name| (Symbol::Variable(name), 1)),
+        "local" => name(0).map(|name| (Symbol::Local(name), 1)),
+        "module" => name(0).map(|name| (Symbol::Call(name), 1)),
+        keyword => match Symbol::type_kind(keyword) {
+            Some(kind) => typed(kind),
+            None => {
+                name(0).map(|name| (Symbol::Resource { kind: TypeKind::Resource, type_name: root.clone(), name }, 1))
+            }
+        },
+    };
+    symbol.map_or_else(|| (Target::Incomplete(root.clone()), 0), |(symbol, used)| (Target::Symbol(symbol), used))
+}
+
+fn step_name(step: &Step) -> Option<&Name> {
+    step.as_attribute().map(|attribute| &attribute.name)
+}
+
+pub(super) fn collect(file: &SourceFile) -> Vec<Reference> {
+    let mut collector = Collector { found: Vec::new(), in_test: matches!(file.kind, FileKind::Test | FileKind::Mock) };
+    if let Some(schema) = file.kind.schema() {
+        for_each_site(file.body(), Some(schema), &mut |site| collector.site(&site));
+    }
+    collector.found.sort_by_key(|reference| reference.span.start);
+    collector.found
+}
+
+struct Collector {
+    found: Vec<Reference>,
+    in_test: bool,
+}
+
+impl Collector {
+    fn site(&mut self, site: &Site) {
+        let value = &site.attribute.value;
+        let is_requirement = site.blocks.last().is_some_and(|block| block.kind.name == "required_providers");
+        match site.usage {
+            _ if is_requirement => {}
+            Usage::Type | Usage::Keyword | Usage::AttributePaths => {}
+            Usage::Provider => match &value.kind {
+                // The keys are the child module's names.
+                ExprKind::Object(items) => items.iter().for_each(|item| self.provider(&item.value, site)),
+                _ => self.provider(value, site),
+            },
+            usage => self.expression(value, site, usage),
+        }
+    }
+
+    fn provider(&mut self, expr: &Expr, site: &Site) {
+        let Some((root, steps)) = expr.as_reference() else { return };
+        let alias = steps.first().and_then(step_name).cloned();
+        let used = usize::from(alias.is_some());
+        let target = Target::Symbol(Symbol::Provider { name: root.name.clone(), alias });
+        self.found.push(reference(target, &root, steps, used, Usage::Provider));
+        for step in steps {
+            if let StepKind::Index(key) = &step.kind {
+                self.expression(key, site, Usage::Value);
+            }
+        }
+    }
+
+    fn expression(&mut self, expr: &Expr, site: &Site, usage: Usage) {
+        let salvaged = matches!(expr.kind, ExprKind::Unparsed(_));
+        // An address ends here; whatever the walk meets before that is in one of its keys.
+        let mut address_end = 0;
+        expr.walk(&mut |expr, bound| {
+            let Some((root, steps)) = expr.as_reference() else { return true };
+            let is_key = expr.span.start < address_end && usage != Usage::Unchecked;
+            address_end = address_end.max(expr.span.end);
+            let binding =
+                bound.iter().rev().copied().chain(site.iterators.iter().rev()).find(|name| name.name == root.name);
+            let (target, used) = match (binding, root.name.as_str(), steps.first().and_then(step_name)) {
+                (Some(binding), ..) => (Target::Bound(binding.span), 0),
+                (_, "run", Some(name)) if self.in_test => (Target::Run(name.clone()), 1),
+                (_, "output", Some(name)) if self.in_test => (Target::Symbol(Symbol::Output(name.clone())), 1),
+                (_, "check", Some(name)) if self.in_test => (Target::Symbol(Symbol::Check(name.clone())), 1),
+                _ => parse_target(&root.name, steps),
+            };
+            let usage = if is_key { Usage::Value } else { usage };
+            self.found.push(Reference { salvaged, ..reference(target, &root, steps, used, usage) });
+            true
+        });
+    }
+}
+
+fn reference(target: Target, root: &Ident, steps: &[Step], used: usize, usage: Usage) -> Reference {
+    let (own, rest) = steps.split_at(used);
+    let name_span = own.last().and_then(Step::as_attribute).map_or(root.span, |name| name.span);
+    let key = rest.first().and_then(|step| match &step.kind {
+        StepKind::Attribute(_) => None,
+        StepKind::LegacyIndex(_) | StepKind::Index(Expr { kind: ExprKind::Number(_) | ExprKind::String(_), .. }) => {
+            Some(InstanceKey::Literal)
+        }
+        _ => Some(InstanceKey::Computed),
+    });
+    let member = rest.get(usize::from(key.is_some())).and_then(Step::as_attribute).cloned();
+    Reference { target, span: root.span.to(name_span), name_span, key, member, usage, salvaged: false }
+}

@@ -1,0 +1,89 @@
+//! Which providers a module asks for, and which one a resource uses.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Declaration, Module, Symbol};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, Name};
+
+/// An entry of `required_providers`.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub entry: Arc<Attribute>,
+}
+
+/// Names a provider configuration within a module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderName {
+    pub local_name: Name,
+    pub alias: Option<Name>,
+}
+
+impl Requirement {
+    pub fn source(&self) -> Option<&Expr> {
+        self.field("source")
+    }
+
+    /// The entry's `version`, or all of it in the legacy form `aws = "~> 2.0"`.
+    pub fn version(&self) -> Option<&Expr> {
+        let value = &self.entry.value;
+        if value.as_str().is_some() { Some(value) } else { self.field("version") }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Expr> {
+        let ExprKind::Object(items) = &self.entry.value.kind else { return None };
+        items.iter().find(|item| item.key.as_str().is_some_and(|key| key == name)).map(|item| &item.value)
+    }
+}
+
+/// Later entries, which come from override files, replace earlier ones.
+pub(super) fn read(top_level: &[Arc<Block>]) -> BTreeMap<Name, Requirement> {
+    top_level
+        .iter()
+        .filter(|block| block.kind.name == "terraform")
+        .flat_map(|terraform| terraform.body.blocks_of("required_providers"))
+        .flat_map(|required| required.body.attributes())
+        .map(|entry| (entry.name.name.clone(), Requirement { entry: entry.clone() }))
+        .collect()
+}
+
+impl ProviderName {
+    /// The configuration that a resource or `provider` block belongs to.
+    pub fn of(block: &Block) -> Option<Self> {
+        if let Some(Symbol::Provider { name, alias }) = Symbol::declared_by(block) {
+            return Some(Self { local_name: name, alias });
+        }
+        Symbol::type_kind(&block.kind.name)?;
+        let Some(chosen) = block.body.attribute("provider") else {
+            return Some(Self::implied_by(block.label(0)?));
+        };
+        if let Some(legacy) = chosen.value.as_str() {
+            let mut parts = legacy.split('.').map(Name::from);
+            return Some(Self { local_name: parts.next()?, alias: parts.next() });
+        }
+        let (root, steps) = chosen.value.as_reference()?;
+        let alias = steps.first().and_then(|step| step.as_attribute()).map(|alias| alias.name.clone());
+        Some(Self { local_name: root.name, alias })
+    }
+
+    pub fn implied_by(type_name: &str) -> Self {
+        Self { local_name: type_name.split('_').next().unwrap_or(type_name).into(), alias: None }
+    }
+}
+
+impl Declaration {
+    pub fn provider(&self) -> Option<ProviderName> {
+        ProviderName::of(self.block()?)
+    }
+}
+
+impl Module {
+    /// The version constraints on a provider, from its requirement and from legacy `provider` blocks.
+    pub fn version_constraints<'a>(&'a self, local_name: &'a str) -> impl Iterator<Item = &'a Expr> {
+        let legacy = self.declarations.iter().filter_map(move |declaration| match &declaration.symbol {
+            Symbol::Provider { name, .. } if name == local_name => Some(&declaration.argument("version")?.value),
+            _ => None,
+        });
+        self.requirements.get(local_name).and_then(Requirement::version).into_iter().chain(legacy)
+    }
+}
