@@ -1,3 +1,27 @@
 //! Expressions to values, and resources to their instances.
+//!
+//! An [`Evaluator`] works out one module under one set of [`Inputs`], lazily, as the first plan would see it.
 
-pub mod expression;
+mod attributes;
+mod blocks;
+mod calls;
+mod cursor;
+mod deferral;
+mod evaluator;
+mod expression;
+mod instance;
+mod repetition;
+mod resources;
+mod scope;
+mod shape;
+mod variables;
+
+pub use calls::{Call, CallInstance, call_arguments};
+pub use deferral::Deferral;
+pub use evaluator::{Evaluator, Inputs, ScopedFault};
+pub use expression::{Fault, FaultKind, type_constraint};
+pub use instance::{Argument, BlockValue, Instance, Presence, Setting};
+pub use repetition::{Key, Repetition};
+pub use resources::{Import, Resource};
+pub use shape::BodyShape;
+pub use variables::FailedValidation;

@@ -1,1 +1,31 @@
-//! Everything that becomes a diagnostic.
+//! Everything that becomes a diagnostic: one file per rule, in a folder per pack.
+
+#[macro_use]
+mod catalogue;
+
+mod attribution;
+mod checker;
+mod diagnostic;
+pub mod edits;
+mod faults;
+mod policy;
+mod source;
+#[cfg(test)]
+mod testing;
+
+mod language;
+mod schema;
+mod unknowns;
+
+pub use catalogue::{Rule, all, find};
+pub use checker::Checker;
+pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use policy::Policy;
+use source::{DescribedBody, Source};
+
+/// The packs whose findings a more particular rule may replace.
+static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, schema::RULES];
+static DOMAIN_PACKS: &[&[&Rule]] = &[
+    // One line for each pack.
+    unknowns::RULES,
+];

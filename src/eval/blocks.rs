@@ -1,0 +1,133 @@
+//! Evaluates a block's body against its schema, expanding `dynamic` blocks.
+
+use std::sync::Arc;
+
+use super::scope::Scope;
+use super::{Argument, BlockValue, FaultKind, Presence};
+use crate::module::iterator_of;
+use crate::schema::{BlockSchema, Usage};
+use crate::syntax::{Attribute, Block, Body, Item, Name};
+use crate::value::{Confidence, Marks, Type, Value, convert};
+
+/// What is known of the block being evaluated.
+#[derive(Clone)]
+pub(super) struct Shape {
+    pub schema: Option<Arc<BlockSchema>>,
+    pub confidence: Confidence,
+}
+
+impl Shape {
+    fn nested(&self, kind: &str) -> Shape {
+        let nested = self.schema.as_ref().and_then(|schema| schema.block_named(kind));
+        Shape { schema: nested.map(|nested| nested.block.clone()), ..*self }
+    }
+}
+
+impl Scope<'_, '_> {
+    /// `meta` lists the arguments and blocks that belong to the language, which are left out.
+    pub fn block_value(
+        &self,
+        block: &Arc<Block>,
+        presence: Presence,
+        shape: &Shape,
+        meta: Option<&BlockSchema>,
+    ) -> BlockValue {
+        let mut value = BlockValue {
+            kind: block.kind.name.clone(),
+            syntax: block.clone(),
+            presence,
+            schema: shape.schema.clone(),
+            arguments: Vec::new(),
+            blocks: Vec::new(),
+            damaged: block.body.damaged,
+        };
+        self.fill(&mut value, &block.body, shape, meta);
+        value
+    }
+
+    fn fill(&self, value: &mut BlockValue, body: &Body, shape: &Shape, meta: Option<&BlockSchema>) {
+        for item in &body.items {
+            let name = &item.name().name;
+            match item {
+                Item::Attribute(_) if meta.is_some_and(|meta| meta.attributes.contains_key(name)) => {}
+                Item::Attribute(attribute) => value.arguments.push(self.argument(attribute, shape)),
+                // The escaping block holds arguments whose names the language has taken.
+                Item::Block(block) if meta.is_some() && name == "_" => self.fill(value, &block.body, shape, None),
+                Item::Block(_) if meta.is_some_and(|meta| meta.blocks.contains_key(name)) && name != "dynamic" => {}
+                Item::Block(block) => self.nested_block(value, block, shape),
+            }
+        }
+    }
+
+    fn argument(&self, attribute: &Arc<Attribute>, shape: &Shape) -> Argument {
+        let name = &attribute.name.name;
+        let mut value = self.evaluate(&attribute.value);
+        if let Some(described) = shape.schema.as_ref().and_then(|schema| schema.attributes.get(name)) {
+            value = convert(&value, &described.ty).unwrap_or_else(|error| {
+                let doubted = value.clone().with_marks(Marks { confidence: shape.confidence, ..Marks::default() });
+                let message = format!("wrong type for `{name}`: {error}");
+                self.refuse(FaultKind::TypeMismatch, attribute.value.span, &doubted, message);
+                Value::opaque(Type::Any)
+            });
+            value =
+                value.with_marks(Marks { sensitive: described.sensitive || described.write_only, ..Marks::default() });
+        }
+        Argument { syntax: attribute.clone(), value }
+    }
+
+    fn nested_block(&self, parent: &mut BlockValue, block: &Arc<Block>, shape: &Shape) {
+        if block.kind.name != "dynamic" {
+            let shape = shape.nested(&block.kind.name);
+            return parent.blocks.push(self.block_value(block, Presence::Certain, &shape, None));
+        }
+        let (Some(kind), Some(iterator)) = (block.label(0), iterator_of(block)) else { return };
+        let shape = shape.nested(kind);
+        let content = block.body.blocks_of("content").next();
+        for iteration in self.expand_collection(block, iterator.name, &self.dynamic_collection(block)) {
+            let mut value = match content {
+                Some(content) => iteration.scope.block_value(content, iteration.presence, &shape, None),
+                None => BlockValue { damaged: true, ..empty_block(block, iteration.presence) },
+            };
+            (value.kind, value.syntax) = (kind.clone(), block.clone());
+            parent.blocks.push(value);
+        }
+    }
+
+    pub fn dynamic_collection(&self, dynamic: &Block) -> Value {
+        let Some(for_each) = dynamic.body.attribute("for_each") else { return Value::opaque(Type::Any) };
+        let collection = self.evaluate(&for_each.value);
+        let (kind, problem) = match collection.ty() {
+            _ if collection.is_null() => (FaultKind::InvalidValue, "null"),
+            Type::String | Type::Number | Type::Bool => (FaultKind::TypeMismatch, "a single value"),
+            _ => return collection,
+        };
+        let message = format!("`for_each` of a `dynamic` block takes a collection, but this is {problem}");
+        self.refuse(kind, for_each.value.span, &collection, message);
+        Value::opaque(Type::Any)
+    }
+
+    /// Evaluates the language's own arguments in `body`, for their faults alone.
+    /// Those in `evaluated` have been seen to already.
+    pub fn check_language_body(&self, body: &Body, schema: &BlockSchema, evaluated: &[&str]) {
+        for item in body.items.iter().filter(|item| !evaluated.contains(&item.name().name.as_str())) {
+            match item {
+                Item::Attribute(attribute) => {
+                    let name = &attribute.name.name;
+                    if let Some(described) = schema.attributes.get(name).filter(|found| found.usage == Usage::Value) {
+                        self.evaluate_as(&attribute.value, &described.ty, name);
+                    }
+                }
+                Item::Block(block) => {
+                    if let Some(nested) = schema.blocks.get(&block.kind.name) {
+                        self.check_language_body(&block.body, nested.body_for(block), &[]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn empty_block(syntax: &Arc<Block>, presence: Presence) -> BlockValue {
+    let (kind, syntax) = (Name::default(), syntax.clone());
+    BlockValue { kind, syntax, presence, schema: None, arguments: Vec::new(), blocks: Vec::new(), damaged: false }
+}

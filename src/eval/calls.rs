@@ -1,0 +1,121 @@
+//! Evaluates module calls: values flow into the child, and its outputs flow back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::repetition::assemble;
+use super::resources::language_schema;
+use super::scope::Scope;
+use super::{Argument, Deferral, Evaluator, FaultKind, Inputs, Key, Presence, Repetition};
+use crate::module::{Declaration, LinkedModule, Symbol};
+use crate::syntax::{Attribute, Block, Name};
+use crate::value::{Confidence, Marks, Type, Value};
+
+pub struct Call<'a> {
+    pub symbol: Symbol,
+    pub syntax: Arc<Block>,
+    /// `None` if it is not installed.
+    pub child: Option<&'a LinkedModule>,
+    pub repetition: Option<Repetition>,
+    pub instances: Vec<CallInstance<'a>>,
+    /// What its `depends_on` makes the child's data sources wait for.
+    pub holds_back: Option<Deferral>,
+}
+
+pub struct CallInstance<'a> {
+    pub key: Option<Key>,
+    pub presence: Presence,
+    pub arguments: Vec<Argument>,
+    /// `None` if the child is not installed, will not exist, or is beyond the budget.
+    pub child: Option<Evaluator<'a>>,
+}
+
+/// The arguments of a `module` block that set the child's variables.
+pub fn call_arguments(block: &Block) -> impl Iterator<Item = &Arc<Attribute>> {
+    let meta = language_schema(block);
+    let own = block
+        .body
+        .attributes()
+        .filter(move |argument| !meta.is_some_and(|meta| meta.attributes.contains_key(&argument.name.name)));
+    own.chain(block.body.blocks_of("_").flat_map(|escaped| escaped.body.attributes()))
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn instantiate_call(&self, declaration: &Declaration, block: &Arc<Block>) -> Call<'a> {
+        let child = self.snapshot.child(self.linked, declaration.symbol.name());
+        let holds_back = self.explicit_dependency(declaration);
+        let (repetition, iterations) = Scope::new(self).expand(block);
+        let instances = iterations.into_iter().map(|iteration| {
+            let arguments: Vec<Argument> =
+                call_arguments(block).map(|syntax| iteration.scope.input(syntax, child)).collect();
+            let is_wanted = |child: &&LinkedModule| {
+                iteration.presence != Presence::Absent && self.reserve_instances(child.module.declarations.len())
+            };
+            let child = child.filter(is_wanted).map(|child| {
+                let mut evaluator =
+                    Evaluator::sharing(self.snapshot, child, inputs(block, &arguments, child), self.shared.clone());
+                evaluator.held_back = holds_back.clone().or_else(|| self.held_back.clone());
+                evaluator.imported_into = self.is_imported(&declaration.symbol);
+                evaluator
+            });
+            CallInstance { key: iteration.key, presence: iteration.presence, arguments, child }
+        });
+        let instances = instances.collect();
+        Call { symbol: declaration.symbol.clone(), syntax: block.clone(), child, repetition, instances, holds_back }
+    }
+}
+
+fn inputs(block: &Block, arguments: &[Argument], child: &LinkedModule) -> Inputs {
+    let mut values = FxHashMap::default();
+    if block.body.damaged {
+        values.extend(
+            child.module.variables().map(|variable| (variable.symbol.name().clone(), Value::opaque(Type::Any))),
+        );
+    }
+    values.extend(arguments.iter().map(|argument| (argument.name().clone(), argument.value.clone())));
+    Inputs::Call(values)
+}
+
+impl Scope<'_, '_> {
+    fn input(&self, syntax: &Arc<Attribute>, child: Option<&LinkedModule>) -> Argument {
+        let name = &syntax.name.name;
+        let declared =
+            child.and_then(|child| Some((child, child.module.declaration(&Symbol::Variable(name.clone()))?)));
+        let Some((child, variable)) = declared else {
+            return Argument { syntax: syntax.clone(), value: self.evaluate(&syntax.value) };
+        };
+        let value = self.evaluate_as(&syntax.value, &self.evaluator.variable_type(child, variable), name);
+        if value.is_null() && !variable.is_nullable() && variable.argument("default").is_none() {
+            self.refuse(FaultKind::InvalidValue, syntax.value.span, &value, format!("`{name}` must not be null"));
+        }
+        Argument { syntax: syntax.clone(), value }
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn value(&self) -> Value {
+        // With a syntax error in the child, outputs may be missing from the list.
+        let outputs: Option<Vec<&Declaration>> = self
+            .child
+            .filter(|child| !child.module.may_hide_declarations())
+            .map(|child| child.module.outputs().collect());
+        let object = |evaluator: Option<&Evaluator>| {
+            let Some(outputs) = &outputs else { return Value::opaque(Type::Any) };
+            let value_of = |output| evaluator.map_or_else(|| Value::opaque(Type::Any), |child| child.value(output));
+            let fields: BTreeMap<Name, Value> =
+                outputs.iter().map(|output| (output.symbol.name().clone(), value_of(output))).collect();
+            Value::object(fields)
+        };
+        let values: Vec<Value> = self.instances.iter().map(|instance| object(instance.child.as_ref())).collect();
+        let like = values.first().map_or(Type::Any, Value::outline);
+        // An opaque list of instances keeps only their type, and must keep how far that can be trusted.
+        let is_possible = self.instances.iter().any(|instance| instance.presence == Presence::Possible);
+        let confidence =
+            values.first().filter(|_| is_possible).map_or(Confidence::Exact, |value| value.deep_marks().confidence);
+        let instances =
+            self.instances.iter().zip(values).map(|(instance, value)| (instance.key.clone(), instance.presence, value));
+        assemble(self.repetition.as_ref(), instances, like).with_marks(Marks { confidence, sensitive: false })
+    }
+}

@@ -1,0 +1,75 @@
+//! Evaluates the expression under a cursor, with the names that are in scope there.
+
+use super::expression::evaluate_within;
+use super::repetition::{Iteration, any_element};
+use super::scope::Scope;
+use super::{Evaluator, Presence};
+use crate::module::{Symbol, iterator_of};
+use crate::syntax::{Block, Item, Name, Span};
+use crate::value::{Type, Value};
+
+impl<'a> Evaluator<'a> {
+    /// The value of the expression at `target`, of a traversal up to the step that ends there, or of the
+    /// variable or iterator declared there. `top` is the top-level item around it, as parsed or repaired.
+    /// Where a block has several instances, `each`, `count` and iterators are opaque but typed.
+    pub fn value_within(&self, top: &Item, target: Span) -> Option<Value> {
+        let scope = Scope::new(self);
+        match top {
+            Item::Attribute(attribute) => evaluate_within(&attribute.value, target, &scope),
+            Item::Block(block) => {
+                let is_in_repetition = ["count", "for_each"]
+                    .iter()
+                    .any(|name| block.body.attribute(name).is_some_and(|repetition| repetition.span.contains(target)));
+                let scope = if is_in_repetition { scope } else { self.instance_scope(block) };
+                value_in_block(&scope, block, target)
+            }
+        }
+    }
+
+    fn instance_scope(&self, block: &Block) -> Scope<'_, 'a> {
+        let outer = Scope::new(self);
+        let (repetition, iterations) = outer.expand(block);
+        let binding = repetition.map(|repetition| match repetition.is_count() {
+            true => ("count".into(), Value::opaque(Type::object([("index".into(), Type::Number)]))),
+            false => ("each".into(), any_element(&repetition.value)),
+        });
+        let scope = only_or_any(&outer, iterations, binding);
+        let schema = Symbol::type_kind(&block.kind.name).and_then(|_| self.linked.schema_of(block));
+        scope.within(Presence::Certain, schema.map(|schema| ("self".into(), Value::opaque(schema.block.object_type()))))
+    }
+}
+
+fn only_or_any<'s, 'a>(
+    outer: &Scope<'s, 'a>,
+    mut iterations: Vec<Iteration<'s, 'a>>,
+    any: Option<(Name, Value)>,
+) -> Scope<'s, 'a> {
+    match (iterations.pop(), iterations.is_empty()) {
+        (Some(only), true) => only.scope,
+        _ => outer.within(Presence::Possible, any),
+    }
+}
+
+fn value_in_block(scope: &Scope, block: &Block, target: Span) -> Option<Value> {
+    match block.body.items.iter().find(|item| item.span().contains(target))? {
+        Item::Attribute(attribute) => evaluate_within(&attribute.value, target, scope),
+        Item::Block(nested) => {
+            let is_in_collection =
+                nested.body.attribute("for_each").is_some_and(|for_each| for_each.span.contains(target));
+            let Some(iterator) = iterator_of(nested).filter(|_| nested.kind.name == "dynamic" && !is_in_collection)
+            else {
+                return value_in_block(scope, nested, target);
+            };
+            let collection = scope.dynamic_collection(nested);
+            if iterator.span == target {
+                return Some(any_element(&collection));
+            }
+            let iterations = scope.expand_collection(nested, iterator.name.clone(), &collection);
+            value_in_block(
+                &only_or_any(scope, iterations, Some((iterator.name, any_element(&collection)))),
+                nested,
+                target,
+            )
+        }
+    }
+}

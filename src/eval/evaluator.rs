@@ -1,0 +1,238 @@
+//! The state of one module's evaluation: what is worked out so far, and what went wrong.
+
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::expression::Budget;
+use super::scope::Scope;
+use super::{Call, Deferral, Fault, Import, Instance, Presence, Resource};
+use crate::module::{Declaration, DeclarationId, LinkedModule, Module, ModuleId, Snapshot, Symbol};
+use crate::syntax::{Item, Name, Span};
+use crate::value::{Marks, Type, Value};
+
+/// How many declarations may wait on one another. It bounds the stack; past it a value is opaque.
+const MAX_DEPTH: usize = 128;
+/// In one evaluation, child modules and `dynamic` blocks included.
+const MAX_INSTANCES: usize = 200_000;
+
+/// Where a module's variables get their values.
+pub enum Inputs {
+    /// Nowhere: each is opaque, so what is found holds however the module is used.
+    Opaque,
+    /// From `terraform.tfvars` and the defaults, which a user can override.
+    Defaults,
+    /// From one value file; the others are opaque.
+    Only(FxHashMap<Name, Value>),
+    /// From a module call; the others take their defaults.
+    Call(FxHashMap<Name, Value>),
+}
+
+/// A fault, and whether the block that holds it will exist.
+pub struct ScopedFault {
+    pub fault: Fault,
+    pub presence: Presence,
+}
+
+pub struct Evaluator<'a> {
+    pub snapshot: &'a Snapshot,
+    pub linked: &'a LinkedModule,
+    pub inputs: Inputs,
+    /// An enclosing call's `depends_on` holds back every data source.
+    pub(super) held_back: Option<Deferral>,
+    /// An `import` block of a caller targets something in here.
+    pub(super) imported_into: bool,
+    pub(super) shared: Rc<Shared<'a>>,
+    slots: Vec<Slot<'a>>,
+    pub(super) imports: OnceCell<Vec<Import>>,
+    pub(super) import_targets: OnceCell<Vec<Symbol>>,
+    faults: RefCell<Vec<ScopedFault>>,
+    /// The blocks that may or may not exist.
+    uncertain: RefCell<Vec<Span>>,
+}
+
+/// What a module's evaluator shares with those of its children.
+pub(super) struct Shared<'a> {
+    pub budget: Budget,
+    pub variable_types: RefCell<FxHashMap<(ModuleId, DeclarationId), Type>>,
+    instances_left: Cell<usize>,
+    depth: Cell<usize>,
+    cancelled: Option<&'a AtomicBool>,
+}
+
+#[derive(Default)]
+struct Slot<'a> {
+    value: Memo<Value>,
+    resource: Memo<Box<Resource>>,
+    call: Memo<Box<Call<'a>>>,
+}
+
+struct Memo<T> {
+    result: OnceCell<T>,
+    started: Cell<bool>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self { result: OnceCell::new(), started: Cell::new(false) }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(snapshot: &'a Snapshot, linked: &'a LinkedModule, inputs: Inputs) -> Self {
+        Self::cancellable(snapshot, linked, inputs, None)
+    }
+
+    /// Once `cancelled` is set, everything not yet worked out is opaque.
+    pub fn cancellable(
+        snapshot: &'a Snapshot,
+        linked: &'a LinkedModule,
+        inputs: Inputs,
+        cancelled: Option<&'a AtomicBool>,
+    ) -> Self {
+        let shared = Shared {
+            budget: Budget::default(),
+            variable_types: RefCell::default(),
+            instances_left: Cell::new(MAX_INSTANCES),
+            depth: Cell::new(0),
+            cancelled,
+        };
+        Self::sharing(snapshot, linked, inputs, Rc::new(shared))
+    }
+
+    pub(super) fn sharing(
+        snapshot: &'a Snapshot,
+        linked: &'a LinkedModule,
+        inputs: Inputs,
+        shared: Rc<Shared<'a>>,
+    ) -> Self {
+        Self {
+            snapshot,
+            linked,
+            inputs,
+            held_back: None,
+            imported_into: false,
+            shared,
+            slots: linked.module.declarations.iter().map(|_| Slot::default()).collect(),
+            imports: OnceCell::new(),
+            import_targets: OnceCell::new(),
+            faults: RefCell::default(),
+            uncertain: RefCell::default(),
+        }
+    }
+
+    /// Evaluates the module as one whose call waits for a pending change.
+    pub fn held_back_by(self, deferral: Deferral) -> Self {
+        Self { held_back: Some(deferral), ..self }
+    }
+
+    pub fn module(&self) -> &'a Module {
+        &self.linked.module
+    }
+
+    /// The value that a reference to the declaration has.
+    pub fn value(&self, declaration: &Declaration) -> Value {
+        let memo = &self.slots[declaration.id.0].value;
+        if let Some(value) = memo.result.get() {
+            return value.clone();
+        }
+        // A block that refers to itself, as through `self`, must not settle its own value as opaque.
+        let value = match &declaration.symbol {
+            Symbol::Resource { .. } => self
+                .resource(declaration)
+                .and_then(|resource| self.remember(memo, || self.resource_value(declaration, resource))),
+            Symbol::Call(_) => self.call(declaration).and_then(|call| self.remember(memo, || call.value())),
+            Symbol::Variable(_) => self.remember(memo, || self.variable_value(declaration)),
+            Symbol::Local(_) | Symbol::Output(_) => self.remember(memo, || self.named_value(declaration)),
+            Symbol::Provider { .. } | Symbol::Check(_) => None,
+        };
+        value.cloned().unwrap_or_else(|| Value::opaque(Type::Any))
+    }
+
+    fn named_value(&self, declaration: &Declaration) -> Value {
+        let scope = Scope::new(self);
+        let expr = match &declaration.item {
+            Item::Attribute(local) => Some(&local.value),
+            Item::Block(output) => output.body.attribute("value").map(|value| &value.value),
+        };
+        let value = expr.map_or_else(|| Value::opaque(Type::Any), |expr| scope.evaluate(expr));
+        value.with_marks(Marks { sensitive: declaration.is_secret(), ..Marks::default() })
+    }
+
+    /// The instances of a resource or `provider` block. `None` for any other declaration, and within a cycle.
+    pub fn resource(&self, declaration: &Declaration) -> Option<&Resource> {
+        let block = declaration.block()?;
+        if !matches!(declaration.symbol, Symbol::Resource { .. } | Symbol::Provider { .. }) {
+            return None;
+        }
+        let memo = &self.slots[declaration.id.0].resource;
+        self.remember(memo, || Box::new(self.instantiate(declaration.symbol.clone(), block)))
+            .map(|resource| &**resource)
+    }
+
+    pub fn call(&self, declaration: &Declaration) -> Option<&Call<'a>> {
+        let block = declaration.block().filter(|_| matches!(declaration.symbol, Symbol::Call(_)))?;
+        let memo = &self.slots[declaration.id.0].call;
+        self.remember(memo, || Box::new(self.instantiate_call(declaration, block))).map(|call| &**call)
+    }
+
+    /// Every resource, data source and `provider` block, in source order.
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.module().declarations.iter().filter_map(|declaration| self.resource(declaration))
+    }
+
+    /// The instances of every managed resource of a type, placeholders included.
+    pub fn instances_of<'s>(&'s self, managed_type: &'s str) -> impl Iterator<Item = (&'s Resource, &'s Instance)> {
+        let declarations =
+            self.module().declarations.iter().filter(move |declared| declared.symbol.is_managed(managed_type));
+        let resources = declarations.filter_map(|declaration| self.resource(declaration));
+        resources.flat_map(|resource| resource.instances.iter().map(move |instance| (resource, instance)))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
+        self.module().calls().filter_map(|declaration| self.call(declaration))
+    }
+
+    fn remember<'s, T>(&self, memo: &'s Memo<T>, compute: impl FnOnce() -> T) -> Option<&'s T> {
+        let depth = &self.shared.depth;
+        if memo.started.get() || depth.get() >= MAX_DEPTH || self.is_cancelled() {
+            return memo.result.get();
+        }
+        memo.started.set(true);
+        depth.set(depth.get() + 1);
+        let result = compute();
+        depth.set(depth.get() - 1);
+        Some(memo.result.get_or_init(|| result))
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.shared.cancelled.is_some_and(|cancelled| cancelled.load(Ordering::Relaxed))
+    }
+
+    /// Takes `count` from the instances that may still be made, if that many are left.
+    pub(super) fn reserve_instances(&self, count: usize) -> bool {
+        let left = &self.shared.instances_left;
+        left.get().checked_sub(count).inspect(|&rest| left.set(rest)).is_some()
+    }
+
+    pub(super) fn record(&self, fault: Fault, presence: Presence) {
+        self.faults.borrow_mut().push(ScopedFault { fault, presence });
+    }
+
+    pub(super) fn record_uncertain(&self, block: Span) {
+        self.uncertain.borrow_mut().push(block);
+    }
+
+    /// The faults met so far; all of them after [`Self::evaluate_everything`].
+    pub fn faults(&self) -> Ref<'_, Vec<ScopedFault>> {
+        self.faults.borrow()
+    }
+
+    /// Whether `span` lies in a block that was evaluated as a placeholder that may not exist.
+    pub fn is_uncertain(&self, span: Span) -> bool {
+        self.uncertain.borrow().iter().any(|block| block.contains(span))
+    }
+}

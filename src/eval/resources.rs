@@ -1,0 +1,141 @@
+//! Evaluates resource and `provider` blocks to their instances.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::blocks::Shape;
+use super::scope::Scope;
+use super::{Argument, Deferral, Evaluator, Instance, Presence, Repetition};
+use crate::module::{Declaration, ProviderName, Symbol};
+use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, TypeSchema, language};
+use crate::syntax::Block;
+use crate::value::{Confidence, Marks, Type, Value};
+
+/// A resource of any kind, or a `provider` block.
+pub struct Resource {
+    pub symbol: Symbol,
+    pub syntax: Arc<Block>,
+    pub provider_name: Option<ProviderName>,
+    pub provider: Option<Arc<Provider>>,
+    pub schema: Option<TypeSchema>,
+    pub repetition: Option<Repetition>,
+    /// One placeholder if there are none or they are not known.
+    pub instances: Vec<Instance>,
+    pub(super) deferral: OnceCell<Option<Deferral>>,
+}
+
+pub struct Import {
+    pub repetition: Option<Repetition>,
+    /// One for each element of the `for_each`.
+    pub ids: Vec<Argument>,
+}
+
+impl Resource {
+    /// Whether the provider version in use is known and meets the constraints.
+    pub fn uses_version(&self, constraints: &str) -> bool {
+        let version = self.provider.as_ref().and_then(|provider| provider.version.as_ref());
+        version
+            .is_some_and(|version| Constraints::parse(constraints).is_ok_and(|constraints| constraints.admits(version)))
+    }
+
+    pub fn kind(&self) -> Option<TypeKind> {
+        Symbol::type_kind(&self.syntax.kind.name)
+    }
+
+    pub fn confidence(&self) -> Confidence {
+        self.schema.as_ref().map_or(Confidence::Mismatched, |schema| schema.confidence)
+    }
+
+    /// `kafka_acl.reader["billing"]`
+    pub fn address_of(&self, instance: &Instance) -> String {
+        instance.key.as_ref().map_or_else(|| self.symbol.to_string(), |key| format!("{}{key}", self.symbol))
+    }
+
+    /// A value that stands for any one of the instances.
+    pub(super) fn any_instance(&self) -> Value {
+        let ty = self.schema.as_ref().map_or(Type::Any, |schema| schema.block.object_type());
+        Value::opaque(ty).with_marks(self.marks())
+    }
+
+    /// What rests on the resource's type rests on its schema.
+    pub(super) fn marks(&self) -> Marks {
+        Marks {
+            confidence: self.schema.as_ref().map_or(Confidence::Exact, |schema| schema.confidence),
+            sensitive: false,
+        }
+    }
+}
+
+pub(super) fn language_schema(block: &Block) -> Option<&'static BlockSchema> {
+    language::configuration().blocks.get(&block.kind.name).map(|nested| &*nested.block)
+}
+
+impl Evaluator<'_> {
+    /// Evaluates a block that need not be the module's own, such as one repaired around the cursor.
+    pub fn instantiate(&self, symbol: Symbol, block: &Arc<Block>) -> Resource {
+        let schema = self.linked.schema_of(block);
+        let block = &self.module().with_nested_blocks(block, schema.as_ref().map(|schema| &*schema.block));
+        let shape = Shape {
+            schema: schema.as_ref().map(|schema| schema.block.clone()),
+            confidence: schema.as_ref().map_or(Confidence::Mismatched, |schema| schema.confidence),
+        };
+        let meta = language_schema(block);
+        let (repetition, iterations) = Scope::new(self).expand(block);
+        let mut resource = Resource {
+            symbol,
+            syntax: block.clone(),
+            provider_name: ProviderName::of(block),
+            provider: self.linked.provider_of(block).cloned(),
+            schema,
+            repetition,
+            instances: Vec::with_capacity(iterations.len()),
+            deferral: OnceCell::new(),
+        };
+        let has_meta_blocks =
+            meta.filter(|meta| block.body.blocks().any(|nested| meta.blocks.contains_key(&nested.kind.name)));
+        for iteration in iterations {
+            let body = iteration.scope.block_value(block, iteration.presence, &shape, meta);
+            resource.instances.push(Instance { key: iteration.key, body });
+            if let Some(meta) = has_meta_blocks {
+                let scope = iteration.scope.within(Presence::Certain, Some(("self".into(), resource.any_instance())));
+                scope.check_language_body(&block.body, meta, &["count", "for_each"]);
+            }
+        }
+        resource
+    }
+
+    /// Evaluates all that the module holds, so that [`Self::faults`] is complete.
+    pub fn evaluate_everything(&self) {
+        let scope = Scope::new(self);
+        self.imports();
+        for declaration in &self.module().declarations {
+            match &declaration.symbol {
+                Symbol::Resource { .. } | Symbol::Provider { .. } => _ = self.resource(declaration),
+                Symbol::Call(_) => _ = self.call(declaration),
+                Symbol::Local(_) => _ = self.value(declaration),
+                Symbol::Variable(_) | Symbol::Output(_) | Symbol::Check(_) => {
+                    self.value(declaration);
+                    check_remainder(&scope, declaration);
+                }
+            }
+        }
+    }
+
+    pub fn imports(&self) -> &[Import] {
+        let evaluate = |block: &Arc<Block>| {
+            let (repetition, iterations) = Scope::new(self).expand(block);
+            let id_in = |scope: &Scope| {
+                let syntax = block.body.attribute("id")?.clone();
+                Some(Argument { value: scope.evaluate_as(&syntax.value, &Type::String, "id"), syntax })
+            };
+            Import { repetition, ids: iterations.iter().filter_map(|iteration| id_in(&iteration.scope)).collect() }
+        };
+        self.imports.get_or_init(|| self.module().unnamed_blocks_of("import").map(evaluate).collect())
+    }
+}
+
+fn check_remainder(scope: &Scope, declaration: &Declaration) {
+    if let Some((block, schema)) = declaration.block().and_then(|block| Some((block, language_schema(block)?))) {
+        scope.check_language_body(&block.body, schema, &["value", "default", "data"]);
+    }
+}

@@ -1,0 +1,93 @@
+//! The names that an expression can see, and their values.
+
+use std::sync::Arc;
+
+use super::expression::{Budget, Environment, evaluate};
+use super::{Evaluator, Fault, FaultKind, Presence};
+use crate::module::{Declaration, Symbol, Target, parse_target};
+use crate::schema::TypeKind;
+use crate::syntax::{Expr, Ident, Name, Span, Step};
+use crate::value::{Confidence, Signature, Type, Value, convert};
+
+#[derive(Clone)]
+pub(super) struct Scope<'s, 'a> {
+    pub evaluator: &'s Evaluator<'a>,
+    /// `each`, `count`, `self` and `dynamic` iterators, innermost last.
+    bindings: Vec<(Name, Value)>,
+    /// The least likely of the enclosing blocks.
+    pub presence: Presence,
+}
+
+impl<'s, 'a> Scope<'s, 'a> {
+    pub fn new(evaluator: &'s Evaluator<'a>) -> Self {
+        Self { evaluator, bindings: Vec::new(), presence: Presence::Certain }
+    }
+
+    pub fn within(&self, presence: Presence, binding: Option<(Name, Value)>) -> Self {
+        let bindings = self.bindings.iter().cloned().chain(binding).collect();
+        Self { evaluator: self.evaluator, bindings, presence: self.presence.max(presence) }
+    }
+
+    pub fn evaluate(&self, expr: &Expr) -> Value {
+        let mut faults = Vec::new();
+        let value = evaluate(expr, self, &mut faults);
+        faults.into_iter().for_each(|fault| self.evaluator.record(fault, self.presence));
+        value
+    }
+
+    /// Evaluates what is given for `name`, as a `ty`.
+    pub fn evaluate_as(&self, expr: &Expr, ty: &Type, name: &str) -> Value {
+        let value = self.evaluate(expr);
+        convert(&value, ty).unwrap_or_else(|error| {
+            let message = format!("wrong type for `{name}`: {error}");
+            self.refuse(FaultKind::TypeMismatch, expr.span, &value, message);
+            Value::opaque(ty.clone())
+        })
+    }
+
+    pub fn refuse(&self, kind: FaultKind, span: Span, value: &Value, message: String) {
+        let fault = Fault { kind, span, message, marks: value.deep_marks(), conditional: false };
+        self.evaluator.record(fault, self.presence);
+    }
+
+    fn context(name: &str) -> Value {
+        let fields: &[(&str, Type)] = match name {
+            "path" => &[("module", Type::String), ("root", Type::String), ("cwd", Type::String)],
+            "terraform" | "tofu" => &[("workspace", Type::String), ("applying", Type::Bool)],
+            _ => return Value::opaque(Type::Any),
+        };
+        Value::opaque(Type::object(fields.iter().map(|(name, ty)| (Name::new(name), ty.clone()))))
+    }
+}
+
+impl Environment for Scope<'_, '_> {
+    fn resolve(&self, root: &Ident, steps: &[Step]) -> (Value, usize) {
+        if let Some((_, value)) = self.bindings.iter().rev().find(|(name, _)| *name == root.name) {
+            return (value.clone(), 0);
+        }
+        let (target, used) = parse_target(&root.name, steps);
+        let declaration = match &target {
+            Target::Symbol(symbol) => self.evaluator.module().declaration(symbol),
+            Target::Context(name) => return (Self::context(name), 0),
+            _ => None,
+        };
+        // Rules about names report these, and one fault gives one diagnostic.
+        let lacks_key = |declaration: &&Declaration| {
+            steps.get(used).is_some_and(|step| step.as_attribute().is_some()) && declaration.needs_instance_key()
+        };
+        let is_action = matches!(target, Target::Symbol(Symbol::Resource { kind: TypeKind::Action, .. }));
+        match declaration.filter(|declaration| !lacks_key(declaration) && !is_action) {
+            Some(declaration) => (self.evaluator.value(declaration), used),
+            None => (Value::opaque(Type::Any), used),
+        }
+    }
+
+    fn provider_function(&self, name: &str) -> Option<Arc<Signature>> {
+        let (provider, function) = self.evaluator.linked.provider_function(name)?;
+        provider.schema.as_ref().filter(|_| provider.confidence == Confidence::Exact)?.function(function)
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.evaluator.shared.budget
+    }
+}

@@ -1,0 +1,135 @@
+//! What may be written in a body: the language's part, and the provider's or the called module's.
+
+use std::sync::Arc;
+
+use super::type_constraint;
+use crate::module::{Declaration, FileKind, LinkedModule, Module, Snapshot, SourceFile, Symbol};
+use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Provider, TypeKind, language};
+use crate::syntax::{Block, Name};
+use crate::value::Confidence;
+
+#[derive(Clone, Default)]
+pub struct BodyShape {
+    /// How a message names the block: `aws_instance`, `module.vpc`, `lifecycle`.
+    pub owner: Name,
+    pub language: Option<&'static BlockSchema>,
+    /// From the provider, or from a module's variables.
+    pub provided: Option<Arc<BlockSchema>>,
+    pub provider: Option<Arc<Provider>>,
+    /// Of what is provided.
+    pub confidence: Confidence,
+    /// The shape of a `dynamic` block's `content`, or of an action's `config`.
+    content: Option<Arc<BodyShape>>,
+    is_top_level: bool,
+}
+
+impl BodyShape {
+    /// The top level of a file.
+    pub fn of_file(snapshot: &Snapshot, linked: &LinkedModule, file: &SourceFile) -> Self {
+        let subject = &snapshot.subject_of(linked).module;
+        let provided = (file.kind == FileKind::Values && subject.has_configuration()).then(|| variables_of(subject));
+        Self { language: file.kind.schema(), provided, is_top_level: file.kind.is_configuration(), ..Self::default() }
+    }
+
+    /// The body of a block written in this one. Nothing is known of a block that does not belong here.
+    pub fn nested(&self, snapshot: &Snapshot, linked: &LinkedModule, block: &Block) -> Self {
+        let kind = &block.kind.name;
+        if let Some(content) =
+            self.content.as_ref().filter(|_| kind == if self.owner == "dynamic" { "content" } else { "config" })
+        {
+            return Self::clone(content);
+        }
+        if kind == "dynamic" && self.takes_dynamic() {
+            let content = block.label(0).map(|kind| Arc::new(self.provided_block(kind)));
+            return Self { owner: kind.clone(), language: Some(language::dynamic()), content, ..Self::default() };
+        }
+        let Some(nested) = self.language.and_then(|language| language.blocks.get(kind)).filter(|_| kind != "_") else {
+            return self.provided_block(kind);
+        };
+        let mut shape = Self { owner: kind.clone(), language: Some(nested.body_for(block)), ..Self::default() };
+        match Symbol::declared_by(block).filter(|_| self.is_top_level || self.owner == "check") {
+            Some(symbol @ Symbol::Call(_)) => {
+                shape.provided = snapshot.child(linked, symbol.name()).map(|child| variables_of(&child.module));
+                shape.owner = symbol.to_string().into();
+            }
+            Some(Symbol::Resource { kind: TypeKind::Action, type_name, .. }) => {
+                shape.content = Some(Arc::new(Self::default().with_provider(linked, block, type_name)));
+            }
+            Some(Symbol::Resource { type_name: owner, .. } | Symbol::Provider { name: owner, .. }) => {
+                shape = shape.with_provider(linked, block, owner);
+            }
+            _ => {}
+        }
+        shape
+    }
+
+    fn with_provider(mut self, linked: &LinkedModule, block: &Block, owner: Name) -> Self {
+        if let Some(schema) = linked.schema_of(block) {
+            (self.provided, self.confidence) = (Some(schema.block), schema.confidence);
+        }
+        Self { owner, provider: linked.provider_of(block).cloned(), ..self }
+    }
+
+    fn provided_block(&self, kind: &Name) -> Self {
+        let provided = self.provided.as_ref().and_then(|provided| provided.block_named(kind));
+        Self {
+            owner: kind.clone(),
+            provided: provided.map(|nested| nested.block.clone()),
+            provider: self.provider.clone(),
+            confidence: self.confidence,
+            ..Self::default()
+        }
+    }
+
+    /// Whether blocks may be generated here.
+    pub fn takes_dynamic(&self) -> bool {
+        self.provider.is_some() || (self.is_open() && !self.owner.starts_with("module.") && self.owner != "locals")
+    }
+
+    /// Whether names that are not listed may be valid.
+    pub fn is_open(&self) -> bool {
+        self.provided.as_deref().or(self.language).is_none_or(|schema| schema.open)
+    }
+
+    /// The language's part first.
+    pub fn schemas(&self) -> impl Iterator<Item = &BlockSchema> {
+        self.language.into_iter().chain(self.provided.as_deref())
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&AttributeSchema> {
+        self.schemas().find_map(|schema| schema.attributes.get(name))
+    }
+
+    /// Also for a provider's list of objects that may be written as blocks.
+    pub fn block(&self, kind: &str) -> Option<NestedBlock> {
+        let of_language = self.language.and_then(|language| language.blocks.get(kind));
+        of_language.cloned().or_else(|| self.provided.as_ref().filter(|_| self.provider.is_some())?.block_named(kind))
+    }
+
+    /// How far a finding about this name can be trusted.
+    pub fn confidence_in(&self, name: &str) -> Confidence {
+        let in_language =
+            |language: &BlockSchema| language.attributes.contains_key(name) || language.blocks.contains_key(name);
+        if self.language.is_some_and(in_language) { Confidence::Exact } else { self.confidence }
+    }
+}
+
+fn variables_of(module: &Module) -> Arc<BlockSchema> {
+    let attributes = module.variables().map(|variable| (variable.symbol.name().clone(), describe(variable))).collect();
+    Arc::new(BlockSchema { attributes, open: module.may_hide_declarations(), ..BlockSchema::default() })
+}
+
+fn describe(variable: &Declaration) -> AttributeSchema {
+    let text = |name: &str| Some(variable.argument(name)?.value.as_str()?.to_string());
+    let is_damaged = variable.block().is_some_and(|block| block.body.damaged);
+    let required = variable.argument("default").is_none() && !is_damaged;
+    AttributeSchema {
+        ty: variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default(),
+        required,
+        optional: !required,
+        sensitive: variable.is_secret(),
+        description: text("description"),
+        deprecation: text("deprecated"),
+        ..AttributeSchema::default()
+    }
+}

@@ -1,0 +1,120 @@
+//! Variables: their types, the values they take, and their `validation` blocks.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::expression::evaluate;
+use super::scope::Scope;
+use super::{Evaluator, Inputs, type_constraint};
+use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol};
+use crate::syntax::{Attribute, Block, Name, Span};
+use crate::value::{Kind, Marks, Type, Value, convert};
+
+/// A `validation` block whose condition is false.
+pub struct FailedValidation {
+    pub condition: Span,
+    /// `None` if it is not known or is sensitive.
+    pub message: Option<Name>,
+}
+
+impl Evaluator<'_> {
+    /// The type of one of `owner`'s variables; `any` if it has none or a faulty one.
+    pub fn variable_type(&self, owner: &LinkedModule, variable: &Declaration) -> Type {
+        let mut types = self.shared.variable_types.borrow_mut();
+        let declared = || variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
+        types.entry((owner.id, variable.id)).or_insert_with(declared).clone()
+    }
+
+    pub(super) fn variable_value(&self, variable: &Declaration) -> Value {
+        let ty = self.variable_type(self.linked, variable);
+        let name = variable.symbol.name();
+        let scope = Scope::new(self);
+        // Terraform does not read templates in a JSON default.
+        let is_json = self.module().file(variable.name_span.file).is_some_and(|file| file.is_json());
+        let default = || {
+            let default = variable.argument("default")?;
+            let is_literal = !is_json || self.module().references_in(default.span).is_empty();
+            is_literal.then(|| scope.evaluate_as(&default.value, &ty, "default"))
+        };
+        let given = |value: &Value| match value.is_null() && !variable.is_nullable() {
+            true => default(),
+            // Which of the two it is cannot be told.
+            false if value.is_opaque() && !variable.is_nullable() => {
+                Some(Value::opaque(Type::Any).with_marks(value.marks))
+            }
+            false => Some(value.clone()),
+        };
+        let value = match &self.inputs {
+            Inputs::Opaque => default().and(None),
+            Inputs::Defaults => self.automatic_value(name, &ty).or_else(default).map(|value| hide_placeholders(&value)),
+            Inputs::Only(values) => values.get(name).and_then(given),
+            Inputs::Call(values) => values.get(name).map_or_else(default, given),
+        };
+        let value = value.unwrap_or_else(|| Value::opaque(Type::Any));
+        let value = if value.is_opaque() { convert(&value, &ty).unwrap_or(value) } else { value };
+        value.with_marks(Marks { sensitive: variable.is_secret(), ..Marks::default() })
+    }
+
+    /// From the value files that Terraform loads by itself, of which the last one wins.
+    fn automatic_value(&self, name: &str, ty: &Type) -> Option<Value> {
+        let files =
+            self.module().files.iter().filter(|file| file.kind == FileKind::Values && file.is_loaded_automatically());
+        let is_auto = |file: &Arc<SourceFile>| file.path.to_string_lossy().contains(".auto.tfvars");
+        let (_, attribute) =
+            files.filter_map(|file| Some((is_auto(file), file.body().attribute(name)?))).max_by_key(|found| found.0)?;
+        Some(convert(&self.constant(attribute), ty).unwrap_or_else(|_| Value::opaque(ty.clone())))
+    }
+
+    /// Evaluates an attribute of a value file, which can refer to nothing.
+    pub fn constant(&self, attribute: &Attribute) -> Value {
+        let mut refers = false;
+        attribute.value.walk(&mut |expr, bound| {
+            refers |= expr.as_reference().is_some_and(|(root, _)| bound.iter().all(|name| name.name != root.name));
+            !refers
+        });
+        if refers { Value::opaque(Type::Any) } else { evaluate(&attribute.value, &Scope::new(self), &mut Vec::new()) }
+    }
+
+    /// The variable's validations that its value certainly fails.
+    pub fn failed_validations(&self, variable: &Declaration) -> Vec<FailedValidation> {
+        let scope = Scope::new(self);
+        let fails = |validation: &Arc<Block>| {
+            let condition = &validation.body.attribute("condition")?.value;
+            scope.evaluate(condition).as_bool().filter(|holds| !holds)?;
+            let message = validation.body.attribute("error_message").map(|message| scope.evaluate(&message.value));
+            let message =
+                message.filter(|message| !message.marks.sensitive).and_then(|message| message.as_str().cloned());
+            Some(FailedValidation { condition: condition.span, message })
+        };
+        variable.block().into_iter().flat_map(|block| block.body.blocks_of("validation")).filter_map(fails).collect()
+    }
+
+    /// The inputs that a value file gives, as far as they fit.
+    pub fn inputs_from(&self, file: &SourceFile) -> Inputs {
+        let value_of = |attribute: &Arc<Attribute>| {
+            let variable = self.module().declaration(&Symbol::Variable(attribute.name.name.clone()))?;
+            let value = convert(&self.constant(attribute), &self.variable_type(self.linked, variable)).ok()?;
+            Some((attribute.name.name.clone(), value))
+        };
+        Inputs::Only(file.body().attributes().filter_map(value_of).collect::<FxHashMap<_, _>>())
+    }
+}
+
+/// A null or empty default stands for "set me", so it says nothing of the real value.
+fn hide_placeholders(value: &Value) -> Value {
+    let is_placeholder = value.is_null()
+        || value.as_str().is_some_and(|text| text.is_empty())
+        || value.elements().is_some_and(<[Value]>::is_empty)
+        || value.fields().is_some_and(|fields| fields.is_empty());
+    match &value.kind {
+        // `[]` and `{}` say nothing of the real type either.
+        Kind::Tuple(_) | Kind::Object(_) if is_placeholder => Value::opaque(Type::Any).with_marks(value.marks),
+        _ if is_placeholder => Value::opaque(value.ty()).with_marks(value.marks),
+        Kind::Object(fields) => {
+            let fields = fields.iter().map(|(name, field)| (name.clone(), hide_placeholders(field)));
+            Value::object(fields.collect()).with_marks(value.marks)
+        }
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,101 @@
+//! Moves a finding in a child module to the argument of the call that causes it.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::{Diagnostic, Severity, unknowns};
+use crate::eval::{Argument, Call, CallInstance, Evaluator, Presence};
+use crate::module::{Module, Symbol, Target};
+use crate::syntax::{Item, Name, Span};
+
+/// `None` where the child's code may not run and no argument is plainly to blame.
+pub(super) fn move_to_call(
+    mut finding: Diagnostic,
+    call: &Call,
+    instance: &CallInstance,
+    child: &Evaluator,
+) -> Option<Diagnostic> {
+    let needs_unknown = unknowns::needs_unknown(finding.rule);
+    let is_uncertain = instance.presence != Presence::Certain || child.is_uncertain(finding.span);
+    let written_here =
+        instance.arguments.iter().find(|argument| finding.culprit.is_some_and(|at| argument.value_span().contains(at)));
+    let surroundings = surroundings(child.module(), finding.span);
+    let reached = surroundings.iter().take(if is_uncertain { 1 } else { usize::MAX }).find_map(|&span| {
+        let variables = variables_behind(child.module(), span);
+        let mut arguments =
+            variables.iter().filter_map(|name| instance.arguments.iter().find(|given| given.name() == name));
+        arguments.find(|argument| !needs_unknown || argument.value.first_unknown().is_some())
+    });
+    let waiting = call.syntax.body.attribute("depends_on").filter(|_| needs_unknown && call.holds_back.is_some());
+    let span =
+        match written_here.or(reached).map(Argument::name_span).or(waiting.map(|depends_on| depends_on.name.span)) {
+            Some(span) => span,
+            None if is_uncertain => return None,
+            None => call.syntax.header(),
+        };
+    finding.related.retain(|(related, _)| !call.syntax.span.contains(*related));
+    finding.related.insert(0, (finding.span, "the called module fails here".into()));
+    let key = instance.key.as_ref().map(ToString::to_string).unwrap_or_default();
+    finding.message = format!("in `{}{key}`: {}", call.symbol, finding.message);
+    // An edit to the child would change it for every caller.
+    finding.fixes.retain(|fix| fix.edits.iter().all(|edit| child.module().file(edit.span.file).is_none()));
+    finding.superseded.clear();
+    finding.span = span;
+    Some(if child.is_uncertain(finding.related[0].0) { finding.at_most(Severity::Warning) } else { finding })
+}
+
+/// The items around `span`, innermost first.
+fn surroundings(module: &Module, span: Span) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut items = module.file(span.file).map_or(&[][..], |file| &file.body().items);
+    while let Some(item) = items.iter().find(|item| item.span().contains(span)) {
+        spans.push(item.span());
+        items = match item {
+            Item::Block(block) => &block.body.items,
+            Item::Attribute(_) => &[],
+        };
+    }
+    spans.reverse();
+    spans
+}
+
+/// The variables that the text in `span` draws on, nearest first.
+fn variables_behind(module: &Module, span: Span) -> Vec<Name> {
+    let mut variables = Vec::new();
+    let mut queue = VecDeque::from([span]);
+    let mut seen = FxHashSet::default();
+    while let Some(span) = queue.pop_front() {
+        if !seen.insert(span) {
+            continue;
+        }
+        for reference in module.references_in(span) {
+            match &reference.target {
+                Target::Symbol(Symbol::Variable(name)) => variables.push(name.clone()),
+                Target::Symbol(symbol) => {
+                    queue.extend(
+                        module.declaration(symbol).into_iter().flat_map(|declared| declared.parts().map(Item::span)),
+                    );
+                }
+                Target::Context(_) => {
+                    let around = module.declaration_around(reference.span);
+                    queue.extend(
+                        around.and_then(|declared| declared.argument("for_each")).map(|for_each| for_each.span),
+                    );
+                }
+                // An iterator is declared in its `dynamic` block, beside the collection.
+                Target::Bound(declared) if !span.contains(*declared) => queue.extend(collection_of(module, *declared)),
+                _ => {}
+            }
+        }
+    }
+    variables
+}
+
+fn collection_of(module: &Module, iterator: Span) -> Option<Span> {
+    let mut body = module.file(iterator.file)?.body();
+    while let Some(block) = body.blocks().find(|block| block.span.contains(iterator)) {
+        body = &block.body;
+    }
+    Some(body.attribute("for_each")?.span)
+}

@@ -1,0 +1,174 @@
+//! A finding, and the ways to build one up.
+
+use std::fmt;
+
+use super::Rule;
+use crate::eval::{Instance, Resource};
+use crate::schema::Provider;
+use crate::syntax::{Name, Span, TextEdit};
+use crate::value::{Confidence, Value};
+
+/// From most to least severe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+    Hint,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+    pub related: Vec<(Span, String)>,
+    pub fixes: Vec<Fix>,
+    /// Tells apart findings of one rule at one place; otherwise only the first is kept.
+    pub(super) topic: Name,
+    /// The literal that gave the faulty value.
+    pub(super) culprit: Option<Span>,
+    /// Findings of the generic packs in here are about the same fault.
+    pub(super) superseded: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<TextEdit>,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Info => "info",
+            Severity::Hint => "hint",
+        })
+    }
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = TextEdit>) -> Self {
+        Self { title: title.into(), edits: edits.into_iter().collect() }
+    }
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            span,
+            message: message.into(),
+            help: None,
+            related: Vec::new(),
+            fixes: Vec::new(),
+            topic: Name::default(),
+            culprit: None,
+            superseded: Vec::new(),
+        }
+    }
+
+    /// Adds a line of advice.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(self.help.into_iter().chain([help.into()]).collect::<Vec<_>>().join("\n"));
+        self
+    }
+
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    /// Takes a fix or an optional one.
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into().filter(|fix| !fix.edits.is_empty()));
+        self
+    }
+
+    pub fn at_most(mut self, severity: Severity) -> Self {
+        self.severity = self.severity.max(severity);
+        self
+    }
+
+    pub(super) fn topic(mut self, topic: impl Into<Name>) -> Self {
+        self.topic = topic.into();
+        self
+    }
+
+    /// "did you mean", with a fix that replaces the name at `span`.
+    pub(super) fn suggest(self, span: Span, name: Option<&str>) -> Self {
+        let Some(name) = name else { return self };
+        self.help(format!("did you mean `{name}`?"))
+            .fix(Fix::new(format!("Change to `{name}`"), [TextEdit::replace(span, name)]))
+    }
+
+    /// Names the faulty value, so that the finding can point to where it is written.
+    pub(super) fn about(mut self, value: &Value) -> Self {
+        self.culprit = value.origin;
+        match value.origin.filter(|&origin| !self.span.contains(origin)) {
+            Some(origin) => self.related(origin, "the value is written here"),
+            None => self,
+        }
+    }
+
+    /// Names the instance, if the resource has several.
+    pub(super) fn in_instance(mut self, resource: &Resource, instance: &Instance) -> Self {
+        if instance.key.is_some() {
+            self.message = format!("{} (in `{}`)", self.message, resource.address_of(instance));
+        }
+        self
+    }
+
+    /// Replaces what the generic packs find within `span`.
+    pub(super) fn supersedes(mut self, span: Span) -> Self {
+        self.superseded.push(span);
+        self
+    }
+
+    /// For a finding that is only as good as a provider's schema: a warning if that is assumed,
+    /// and nothing if it is of another version.
+    pub(super) fn resting_on<'p>(
+        mut self,
+        confidence: Confidence,
+        providers: impl IntoIterator<Item = &'p Provider>,
+    ) -> Option<Self> {
+        match confidence {
+            Confidence::Exact => Some(self),
+            Confidence::Mismatched => None,
+            Confidence::Assumed => {
+                let name = |provider: &Provider| {
+                    Some(format!("{} {}", provider.address, provider.schema.as_ref()?.version.as_ref()?))
+                };
+                let assumed: Vec<String> = providers.into_iter().filter_map(name).collect();
+                if !assumed.is_empty() {
+                    self.message = format!("{} (assuming {})", self.message, assumed.join(", "));
+                }
+                Some(self.at_most(Severity::Warning))
+            }
+        }
+    }
+
+    /// What makes two findings the same one.
+    pub(super) fn identity(&self) -> (&'static str, Span, Name) {
+        (self.rule.code, self.span, self.topic.clone())
+    }
+}
+
+/// A value as a message shows it: short, and never a sensitive one.
+pub(super) fn shown(value: &Value) -> String {
+    value.render(60)
+}
+
+/// "`a`, `b` and `c`", with `conjunction` before the last.
+pub(super) fn listed<T: fmt::Display>(names: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match (names.pop(), names.is_empty()) {
+        (Some(last), false) => format!("{} {conjunction} {last}", names.join(", ")),
+        (last, _) => last.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,98 @@
+//! Finds values that fail their variable's `validation`; they are reported as `invalid-value`.
+
+use crate::eval::{Evaluator, FailedValidation, Inputs};
+use crate::module::Declaration;
+use crate::rules::{Diagnostic, Rule, Source};
+use crate::syntax::Span;
+
+/// A finding on the condition moves to the argument of the call; under the defaults it goes on the default.
+pub fn check_validations(evaluator: &Evaluator, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
+    for variable in evaluator.module().variables() {
+        for failure in evaluator.failed_validations(variable) {
+            let default = variable.argument("default").map(|default| default.value.span);
+            let is_default = |span: &Span| evaluator.value(variable).origin == Some(*span);
+            match evaluator.inputs {
+                Inputs::Call(_) => found.push(describe(rule, variable, &failure, failure.condition)),
+                _ => found.extend(default.filter(is_default).map(|span| describe(rule, variable, &failure, span))),
+            }
+        }
+    }
+}
+
+pub fn check_value_file_validations(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
+    let subject = source.snapshot.subject_of(source.linked);
+    for file in &source.value_files {
+        let inputs = Evaluator::new(source.snapshot, subject, Inputs::Opaque).inputs_from(file);
+        let evaluator = Evaluator::new(source.snapshot, subject, inputs);
+        for variable in subject.module.variables() {
+            for failure in evaluator.failed_validations(variable) {
+                let Some(given) = file.body().attribute(variable.symbol.name()) else { continue };
+                found.push(
+                    describe(rule, variable, &failure, given.value.span).related(failure.condition, "the condition"),
+                );
+            }
+        }
+    }
+}
+
+fn describe(rule: &'static Rule, variable: &Declaration, failure: &FailedValidation, span: Span) -> Diagnostic {
+    let name = variable.symbol.name();
+    let advice = failure
+        .message
+        .as_ref()
+        .map(|message| format!(": {}", message.split_whitespace().collect::<Vec<_>>().join(" ")));
+    Diagnostic::new(rule, span, format!("`{name}` fails its validation{}", advice.unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::rules::testing::check_all;
+
+    #[test]
+    fn checks_calls_value_files_and_defaults() {
+        check_all(
+            r#"
+variable "free" {}
+module "bad" {
+  source = "./child"
+  tier   = "gold"
+}
+module "opaque" {
+  source = "./child"
+  tier   = var.free
+}
+#- child/main.tf
+variable "tier" {
+  default = "none"
+  validation {
+    condition     = contains(["basic", "premium"], var.tier)
+    error_message = "Use basic or premium, not ${var.tier}."
+  }
+}
+#- child/dev.tfvars
+tier = "silver"
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn a_sensitive_value_stays_out_of_the_message() {
+        check_all(
+            r#"
+variable "token" {
+  sensitive = true
+  validation {
+    condition     = length(var.token) > 20
+    error_message = "${var.token} is too short."
+  }
+}
+#- terraform.tfvars
+token = "hunter2"
+"#,
+            expect![],
+        );
+    }
+}

@@ -1,0 +1,34 @@
+//! Mistakes in the language itself: syntax, names, types and functions.
+
+mod argument_count;
+mod block_labels;
+mod dependency_cycle;
+mod duplicate_declaration;
+mod failed_validation;
+mod invalid_declaration;
+mod missing_instance_key;
+mod syntax;
+mod type_mismatch;
+mod unknown_attribute;
+mod unknown_function;
+mod unknown_reference;
+mod unknown_rule_code;
+mod unused_declaration;
+
+pub(super) use failed_validation::{check_validations, check_value_file_validations};
+
+pack!(
+    syntax,
+    block_labels,
+    invalid_declaration,
+    duplicate_declaration,
+    unknown_reference,
+    unknown_attribute,
+    missing_instance_key,
+    unknown_function,
+    argument_count,
+    type_mismatch,
+    dependency_cycle,
+    unused_declaration,
+    unknown_rule_code,
+);

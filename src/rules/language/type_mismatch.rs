@@ -1,0 +1,74 @@
+//! Reports a value that cannot be converted to the type that its place needs.
+
+use crate::eval::{Evaluator, FaultKind, Inputs};
+use crate::module::Symbol;
+use crate::rules::{Diagnostic, Source, faults};
+use crate::value::convert;
+
+rule!("type-mismatch", Error, written: check_value_files, evaluated: check_evaluated);
+
+fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    faults::report_kind(evaluator, found, &RULE, FaultKind::TypeMismatch);
+}
+
+fn check_value_files(source: &Source, found: &mut Vec<Diagnostic>) {
+    if source.value_files.is_empty() {
+        return;
+    }
+    let subject = source.snapshot.subject_of(source.linked);
+    let evaluator = Evaluator::new(source.snapshot, subject, Inputs::Opaque);
+    for attribute in source.value_files.iter().flat_map(|file| file.body().attributes()) {
+        let name = &attribute.name.name;
+        let Some(variable) = subject.module.declaration(&Symbol::Variable(name.clone())) else { continue };
+        if let Err(error) = convert(&evaluator.constant(attribute), &evaluator.variable_type(subject, variable)) {
+            let diagnostic = Diagnostic::new(&RULE, attribute.value.span, format!("wrong type for `{name}`: {error}"));
+            found.push(diagnostic.related(variable.name_span, "the variable is declared here"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn checks_defaults_arguments_and_repetition() {
+        check(
+            &RULE,
+            r#"
+variable "size" {
+  type    = number
+  default = "large"
+}
+variable "names" { type = list(string) }
+resource "random_pet" "off" {
+  count  = 0
+  length = var.names
+}
+resource "terraform_data" "listed" { for_each = var.names }
+resource "terraform_data" "counted" { count = "some" }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn a_value_file_in_a_sub_folder_counts_when_its_names_are_the_modules() {
+        check(
+            &RULE,
+            r#"
+variable "replicas" { type = number }
+#- env/prod.tfvars
+replicas = "three"
+#- env/other.tfvars
+replicas = "three"
+bucket   = "state"
+key      = "prod"
+"#,
+            expect![],
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! Reports an attribute that a resource, an object or a module lacks.
+
+use crate::eval::{Evaluator, FaultKind};
+use crate::module::{InstanceKey, Reference};
+use crate::rules::{Diagnostic, Source, faults};
+use crate::schema::nearest;
+use crate::syntax::{Name, Span};
+
+rule!("unknown-attribute", Error, written: check_written, evaluated: check_evaluated);
+
+/// Terraform holds a plain reference against the resource's schema even in `try` and in a branch not taken.
+fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
+    let check = |reference: &Reference| {
+        let member = reference.member.as_ref().filter(|_| reference.key != Some(InstanceKey::Computed))?;
+        let (block, schema) = source.resource_behind(reference)?;
+        if schema.block.attributes.contains_key(&member.name) || schema.block.blocks.contains_key(&member.name) {
+            return None;
+        }
+        let names = schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
+        let owner = source.module.text(reference.span);
+        missing(owner, &member.name, member.span)
+            .suggest(member.span, source.nearest(&member.name, names))
+            .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
+    };
+    found.extend(source.references().filter_map(check));
+}
+
+fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    faults::report(evaluator, found, |fault| {
+        let FaultKind::MissingAttribute { owner, name, available } = &fault.kind else { return None };
+        let owner = evaluator.module().text(*owner);
+        let is_bare_name = evaluator.module().text(fault.span) == name;
+        let closest = (is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();
+        Some(match is_bare_name {
+            true => missing(owner, name, fault.span).suggest(fault.span, closest),
+            false => Diagnostic::new(&RULE, fault.span, &fault.message),
+        })
+    });
+}
+
+fn missing(owner: &str, name: &str, span: Span) -> Diagnostic {
+    let is_quotable = owner.len() <= 80 && !owner.contains('\n');
+    let owner = if is_quotable { format!("`{owner}`") } else { "this object".to_owned() };
+    Diagnostic::new(&RULE, span, format!("{owner} has no attribute `{name}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn follows_types_through_locals_iteration_and_modules() {
+        check(
+            &RULE,
+            r#"
+variable "services" { type = map(object({ port = number })) }
+resource "terraform_data" "each" {
+  for_each = var.services
+  input    = each.value.prot
+}
+module "child" { source = "./child" }
+locals {
+  ports  = [for service in var.services : service.prot]
+  pet    = random_pet.name
+  output = module.child.adress
+}
+resource "random_pet" "name" {}
+output "length" { value = local.pet.lenght }
+#- child/main.tf
+output "address" { value = "a" }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn try_guards_objects_but_not_plain_references_to_resources() {
+        check(
+            &RULE,
+            r#"
+variable "settings" { type = object({ a = string }) }
+resource "terraform_data" "one" {}
+output "guarded" { value = try(var.settings.b, can(var.settings.c)) }
+output "refused" { value = try(terraform_data.one.outpt, null) }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn a_schema_of_another_version_proves_nothing() {
+        check(
+            &RULE,
+            r#"
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", version = "~> 3.0" }
+  }
+}
+resource "aws_eip" "a" {}
+locals { address = merge(aws_eip.a, {}) }
+output "vpc" { value = [aws_eip.a.vpc, local.address.vpc] }
+"#,
+            expect![""],
+        );
+    }
+}

@@ -1,0 +1,66 @@
+//! Reports a call of a function that neither the language nor the provider has.
+
+use crate::rules::{Diagnostic, Source};
+use crate::syntax::{Call, Name};
+use crate::value::functions;
+
+rule!("unknown-function", Error, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    for call in source.calls() {
+        if functions::lookup(&call.name.name).is_none() {
+            found.extend(if call.name.name.starts_with("provider::") {
+                of_provider(source, call)
+            } else {
+                Some(built_in(source, call))
+            });
+        }
+    }
+}
+
+fn built_in(source: &Source, call: &Call) -> Diagnostic {
+    let name = &call.name;
+    Diagnostic::new(&RULE, name.span, format!("there is no function `{}`", name.name))
+        .suggest(name.span, source.nearest(&name.name, functions::all().map(|function| function.name.as_str())))
+}
+
+fn of_provider(source: &Source, call: &Call) -> Option<Diagnostic> {
+    let name = &call.name;
+    let local_name = name.name.split("::").nth(1)?;
+    if !source.module.requirements.contains_key(local_name) && !source.module.may_hide(local_name) {
+        let message = format!("the functions of provider `{local_name}` need it to be in `required_providers`");
+        return Some(Diagnostic::new(&RULE, name.span, message));
+    }
+    let (provider, function) = source.linked.provider_function(&name.name)?;
+    let schema = provider.schema.as_ref().filter(|schema| schema.function(function).is_none())?;
+    let closest = source.nearest(function, schema.function_names().map(Name::as_str));
+    Diagnostic::new(&RULE, name.span, format!("provider `{local_name}` has no function `{function}`"))
+        .suggest(name.span, closest.map(|closest| format!("provider::{local_name}::{closest}")).as_deref())
+        .resting_on(provider.confidence, [&**provider])
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn knows_the_functions_of_the_language_and_of_providers() {
+        check(
+            &RULE,
+            r#"
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+variable "names" { type = list(string) }
+output "bad" { value = [lenght(var.names), provider::aws::arn_prase("a"), provider::google::region_from_zone("a")] }
+output "good" { value = [core::upper("a"), provider::aws::arn_parse("a"), try(newer("a"), null)] }
+"#,
+            expect![],
+        );
+    }
+}

@@ -1,0 +1,223 @@
+//! Reports a reference to something that is not declared, or not available where it stands.
+
+use std::mem::discriminant;
+
+use crate::module::{Module, Reference, SourceFile, Symbol, Target};
+use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
+use crate::schema::Usage;
+use crate::syntax::{Block, ExprKind, Item, TextEdit, quote};
+
+rule!("unknown-reference", Error, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    for file in source.module.configuration_files() {
+        for block in file.body().blocks() {
+            for item in &block.body.items {
+                let references =
+                    file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, item, reference));
+                found.extend(references.filter_map(|reference| check_reference(source, block, item, reference)));
+            }
+        }
+    }
+    for attribute in source.value_files.iter().flat_map(|file| file.body().attributes()) {
+        attribute.value.walk(&mut |expr, bound| {
+            let free = expr.as_reference().filter(|(root, _)| bound.iter().all(|name| name.name != root.name));
+            found.extend(free.map(|_| Diagnostic::new(&RULE, expr.span, "a value file cannot refer to anything")));
+            !matches!(expr.kind, ExprKind::Unparsed(_))
+        });
+    }
+}
+
+fn is_checked(file: &SourceFile, top: &Block, item: &Item, reference: &Reference) -> bool {
+    // JSON shows neither which strings are literal nor which properties are `dynamic` blocks.
+    let is_doubtful_json = file.is_json()
+        && (matches!(top.kind.name.as_str(), "terraform" | "variable")
+            || item.name().name == "description"
+            || matches!(reference.symbol(), Some(Symbol::Resource { name, .. }) if name == "key" || name == "value"));
+    matches!(reference.usage, Usage::Value | Usage::References | Usage::Provider)
+        && !reference.salvaged
+        && !is_doubtful_json
+}
+
+fn check_reference(source: &Source, top: &Block, item: &Item, reference: &Reference) -> Option<Diagnostic> {
+    match &reference.target {
+        Target::Bound(_) | Target::Run(_) => None,
+        _ if top.kind.name == "variable" && item.name().name == "default" => {
+            Some(Diagnostic::new(&RULE, reference.span, "a variable's default cannot refer to anything"))
+        }
+        Target::Symbol(symbol)
+            if source.module.declaration(symbol).is_some() || source.module.may_hide(symbol.name()) =>
+        {
+            None
+        }
+        Target::Symbol(Symbol::Provider { name, alias }) => {
+            undeclared_alias(source.module, reference, name, alias.as_ref()?)
+        }
+        Target::Symbol(symbol) => Some(undeclared(source, top, reference, symbol)),
+        Target::Context(name) => out_of_place(source.module, top, item, reference, name),
+        Target::Incomplete(name) => Some(incomplete(reference, name)),
+    }
+}
+
+fn undeclared(source: &Source, top: &Block, reference: &Reference, symbol: &Symbol) -> Diagnostic {
+    let module = source.module;
+    let declared = || module.declarations.iter().map(|declaration| &declaration.symbol);
+    if let Symbol::Resource { .. } = symbol {
+        let diagnostic =
+            Diagnostic::new(&RULE, reference.span, format!("{} `{symbol}` is not declared", symbol.noun()));
+        if !source.may_suggest() {
+            return diagnostic;
+        }
+        let addresses: Vec<String> =
+            declared().filter(|other| matches!(other, Symbol::Resource { .. })).map(Symbol::to_string).collect();
+        let as_data = format!("data.{symbol}");
+        let closest = addresses.iter().map(String::as_str).find(|address| *address == as_data);
+        let closest = closest.or_else(|| source.nearest(&symbol.to_string(), addresses.iter().map(String::as_str)));
+        return diagnostic.suggest(reference.span, closest);
+    }
+    let name = symbol.name();
+    let alike =
+        declared().filter(|other| discriminant(*other) == discriminant(symbol)).map(|other| other.name().as_str());
+    Diagnostic::new(&RULE, reference.name_span, format!("{} `{name}` is not declared", symbol.noun()))
+        .suggest(reference.name_span, source.nearest(name, alike))
+        .fix(source.may_suggest().then(|| declare(module, top, symbol)).flatten())
+}
+
+/// Puts the new declaration with the others of its kind.
+fn declare(module: &Module, top: &Block, symbol: &Symbol) -> Option<Fix> {
+    let name = symbol.name();
+    let edits = match symbol {
+        Symbol::Variable(_) => {
+            let by_custom =
+                module.configuration_files().find(|file| file.path.ends_with("variables.tf")).map(|file| file.id());
+            let file = by_custom.or_else(|| Some(module.variables().last()?.name_span.file)).unwrap_or(top.span.file);
+            vec![edits::append(module, file, &format!("variable {} {{}}", quote(name)))]
+        }
+        Symbol::Local(_) => match module.file(top.span.file)?.body().blocks_of("locals").last() {
+            Some(locals) => edits::add_arguments(module, locals, &format!("{name} = \"\"")),
+            None => vec![edits::append(module, top.span.file, &format!("locals {{\n  {name} = \"\"\n}}"))],
+        },
+        _ => return None,
+    };
+    Some(Fix::new(format!("Declare {} `{name}`", symbol.noun()), edits))
+}
+
+/// Only a warning: a caller may pass a configuration that the module does not announce.
+fn undeclared_alias(module: &Module, reference: &Reference, name: &str, alias: &str) -> Option<Diagnostic> {
+    let announced = module.requirements.get(name).and_then(|requirement| requirement.field("configuration_aliases"));
+    let is_announced = announced.is_some_and(|aliases| module.text(aliases.span).contains(&format!("{name}.{alias}")));
+    let message = format!("provider `{name}` has no configuration with the alias `{alias}`");
+    (!is_announced).then(|| Diagnostic::new(&RULE, reference.span, message).at_most(Severity::Warning))
+}
+
+fn out_of_place(module: &Module, top: &Block, item: &Item, reference: &Reference, name: &str) -> Option<Diagnostic> {
+    let merged = Symbol::declared_by(top).and_then(|symbol| module.declaration(&symbol)?.block());
+    let bodies = || [Some(&top.body), merged.map(|merged| &merged.body)].into_iter().flatten();
+    let is_repeated_by = |argument: &str| {
+        bodies().any(|body| body.damaged || body.attribute(argument).is_some()) && item.name().name != argument
+    };
+    let is_postcondition = |lifecycle: &Block| {
+        lifecycle.body.blocks().any(|nested| nested.kind.name != "precondition" && nested.span.contains(reference.span))
+    };
+    let place = match (name, item) {
+        _ if top.kind.name == "removed" => return None,
+        ("each", _) if !is_repeated_by("for_each") => "in a block that has `for_each`",
+        ("count", _) if !is_repeated_by("count") => "in a block that has `count`",
+        ("self", Item::Block(block)) if matches!(block.kind.name.as_str(), "provisioner" | "connection") => {
+            return None;
+        }
+        ("self", Item::Block(block)) if block.kind.name == "lifecycle" && is_postcondition(block) => return None,
+        ("self", _) => "in `provisioner`, `connection` and `postcondition` blocks",
+        _ => return None,
+    };
+    Some(Diagnostic::new(&RULE, reference.span, format!("`{name}` is only available {place}")))
+}
+
+fn incomplete(reference: &Reference, name: &str) -> Diagnostic {
+    let form = match (name, Symbol::type_kind(name)) {
+        ("var" | "local" | "module", _) => "NAME",
+        (_, Some(_)) => "TYPE.NAME",
+        _ => {
+            let as_string =
+                Fix::new(format!("Change to {}", quote(name)), [TextEdit::replace(reference.span, quote(name))]);
+            return Diagnostic::new(&RULE, reference.span, format!("nothing is named `{name}` here"))
+                .help("a string needs quotes, a variable `var.` and a local value `local.`")
+                .fix(reference.key.is_none().then_some(as_string));
+        }
+    };
+    Diagnostic::new(&RULE, reference.span, format!("`{name}` must be followed by a name, as in `{name}.{form}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn suggests_and_declares() {
+        check(
+            &RULE,
+            r#"
+variable "region" {}
+data "terraform_remote_state" "net" { backend = "local" }
+output "all" {
+  value = [var.regoin, local.size, terraform_remote_state.net.outputs, module.absent.id, plain, var]
+}
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn each_count_and_self_need_their_block() {
+        check(
+            &RULE,
+            r#"
+resource "terraform_data" "a" {
+  for_each = toset([each.key])
+  input    = [each.value, count.index, self.id]
+  provisioner "local-exec" { command = "echo ${self.id}" }
+  lifecycle {
+    postcondition {
+      condition     = self.id != ""
+      error_message = "No id."
+    }
+  }
+}
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn bound_names_and_addresses_are_not_references() {
+        check(
+            &RULE,
+            r#"
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", configuration_aliases = [aws.west] }
+  }
+}
+variable "ports" { type = list(number) }
+resource "aws_security_group" "web" {
+  provider = aws.west
+  name     = "%{for port in var.ports}${port}%{endfor}"
+  dynamic "ingress" {
+    for_each = [for var in var.ports : var]
+    iterator = rule
+    content { from_port = rule.value }
+  }
+  lifecycle { ignore_changes = [tags, ingress] }
+}
+moved {
+  from = aws_security_group.old
+  to   = aws_security_group.web
+}
+"#,
+            expect![""],
+        );
+    }
+}

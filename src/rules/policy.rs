@@ -1,0 +1,104 @@
+//! What the user wants to see: configured severities and ignore comments.
+
+use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Severity};
+use crate::module::Snapshot;
+use crate::syntax::{FileId, Span, Tree};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Policy {
+    /// By rule code. `None` turns the rule off.
+    pub severities: HashMap<&'static str, Option<Severity>>,
+}
+
+/// One code in a comment `# tf-analyzer: ignore CODE, CODE -- reason`.
+pub(super) struct Ignore<'a> {
+    pub code: &'a str,
+    pub span: Span,
+    /// The comment's own line and, if it stands alone, the next.
+    covers: Span,
+}
+
+impl Policy {
+    pub fn apply(&self, snapshot: &Snapshot, diagnostics: &mut Vec<Diagnostic>) {
+        let mut by_file: FxHashMap<FileId, Vec<Ignore>> = FxHashMap::default();
+        diagnostics.retain_mut(|diagnostic| {
+            let Span { file, start, .. } = diagnostic.span;
+            let ignores = by_file
+                .entry(file)
+                .or_insert_with(|| snapshot.file(file).map_or_else(Vec::new, |file| ignores(&file.tree)));
+            let candidates = &ignores[ignores.partition_point(|ignore| ignore.covers.end < start)..];
+            let mut covering = candidates.iter().take_while(|ignore| ignore.covers.start <= start);
+            let severity = self.severities.get(diagnostic.rule.code).copied().unwrap_or(Some(diagnostic.severity));
+            diagnostic.severity = severity.unwrap_or(diagnostic.severity);
+            severity.is_some() && !covering.any(|ignore| ignore.code == diagnostic.rule.code)
+        });
+    }
+}
+
+/// In source order.
+pub(super) fn ignores(tree: &Tree) -> Vec<Ignore<'_>> {
+    let text = &*tree.text;
+    let line_end =
+        |from: usize| text.get(from..).and_then(|rest| rest.find('\n')).map_or(text.len(), |length| from + length);
+    let mut found = Vec::new();
+    for &comment in tree.comments() {
+        let content = tree.slice(comment).trim_start_matches(['#', '/', '*']).trim_end_matches("*/").trim();
+        let Some(codes) =
+            content.strip_prefix("tf-analyzer:").and_then(|rest| rest.trim_start().strip_prefix("ignore "))
+        else {
+            continue;
+        };
+        let start = text[..comment.start as usize].rfind('\n').map_or(0, |newline| newline + 1);
+        let own_end = line_end(comment.start as usize + tree.slice(comment).trim_end().len());
+        let stands_alone = text[start..comment.start as usize].trim_start_matches('\u{feff}').trim().is_empty();
+        let end = if stands_alone { line_end(own_end + 1) } else { own_end };
+        let covers = Span::new(tree.file, start as u32, end as u32);
+        for code in codes.split("--").next().unwrap_or_default().split([',', ' ', '\t']).filter(|code| !code.is_empty())
+        {
+            let offset = (code.as_ptr().addr() - text.as_ptr().addr()) as u32;
+            found.push(Ignore { code, span: Span::new(tree.file, offset, offset + code.len() as u32), covers });
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::module::fixture::Fixture;
+    use crate::rules::testing::findings;
+
+    fn remaining(policy: &Policy, text: &str) -> Vec<String> {
+        let fixture = Fixture::new(text);
+        let mut found = findings(&fixture);
+        policy.apply(&fixture.snapshot, &mut found);
+        found.iter().map(|finding| format!("{} {}", finding.severity, fixture.text(finding.span))).collect()
+    }
+
+    #[test]
+    fn a_comment_silences_its_own_line_or_the_next() {
+        let text = r##"
+output "a" { value = var.same } # tf-analyzer: ignore unknown-reference
+output "b" { value = var.after_a_trailing_comment }
+// tf-analyzer: ignore deprecated, unknown-reference -- generated later
+output "c" { value = var.next }
+output "d" { value = var.too_far }
+output "e" { value = var.other_code } # tf-analyzer: ignore deprecated
+output "f" { value = [var.in_a_string, "# tf-analyzer: ignore unknown-reference"] }
+"##;
+        let expected =
+            ["after_a_trailing_comment", "too_far", "other_code", "in_a_string"].map(|name| format!("error {name}"));
+        assert_eq!(remaining(&Policy::default(), text), expected);
+        assert_eq!(remaining(&Policy::default(), &text[1..].replace('\n', "\r\n")), expected);
+    }
+
+    #[test]
+    fn settings_change_or_turn_off_a_rule() {
+        let severities = HashMap::from([("unknown-reference", Some(Severity::Hint)), ("unknown-function", None)]);
+        assert_eq!(remaining(&Policy { severities }, "output \"a\" { value = nope(var.x) }"), ["hint x"]);
+    }
+}

@@ -1,0 +1,81 @@
+//! Reports the use of a type, argument, block or attribute that is on its way out.
+
+use crate::module::{Reference, Symbol};
+use crate::rules::{DescribedBody, Diagnostic, Source};
+use crate::syntax::{ExprKind, Item, Span};
+
+rule!("deprecated", Warning, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    for described in &source.bodies {
+        found.extend(check_type(described));
+        found.extend(described.body().items.iter().filter_map(|item| check_item(described, item)));
+    }
+    found.extend(source.references().filter_map(|reference| check_reference(source, reference)));
+}
+
+fn check_type(described: &DescribedBody) -> Option<Diagnostic> {
+    let (shape, block) = (&described.shape, described.block.as_ref()?);
+    let advice = shape.provided.as_ref()?.deprecation.as_ref().filter(|_| shape.language.is_some())?;
+    Symbol::type_kind(&block.kind.name)?;
+    describe(&shape.owner, block.labels.first()?.name_span, advice)
+        .resting_on(shape.confidence, shape.provider.as_deref())
+}
+
+fn check_item(described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
+    let shape = &described.shape;
+    let (name, span) = match item {
+        Item::Attribute(argument) if argument.value.kind == ExprKind::Null => return None,
+        Item::Block(block) if block.kind.name == "dynamic" => {
+            block.labels.first().map(|label| (&label.name, label.name_span))?
+        }
+        _ => (&item.name().name, item.name().span),
+    };
+    let advice = match shape.attribute(name) {
+        Some(attribute) => attribute.deprecation.as_ref(),
+        None => shape.schemas().find_map(|schema| schema.blocks.get(name))?.block.deprecation.as_ref(),
+    };
+    describe(name, span, advice?).resting_on(shape.confidence_in(name), shape.provider.as_deref())
+}
+
+fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic> {
+    let member = reference.member.as_ref()?;
+    let (block, schema) = source.resource_behind(reference)?;
+    let advice = schema.block.attributes.get(&member.name)?.deprecation.as_ref()?;
+    describe(&member.name, member.span, advice)
+        .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
+}
+
+fn describe(name: &str, span: Span, advice: &str) -> Diagnostic {
+    let diagnostic = Diagnostic::new(&RULE, span, format!("`{name}` is deprecated"));
+    if advice.is_empty() { diagnostic } else { diagnostic.help(advice) }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn reports_arguments_blocks_attributes_and_variables() {
+        check(
+            &RULE,
+            r#"
+resource "aws_s3_bucket" "logs" {
+  acl    = "private"
+  policy = null
+  versioning { enabled = true }
+}
+module "child" {
+  source = "./child"
+  old    = aws_s3_bucket.logs.website_domain
+}
+#- child/main.tf
+variable "old" { deprecated = "Use new." }
+"#,
+            expect![],
+        );
+    }
+}

@@ -1,0 +1,166 @@
+//! Reports a value of the right type that is refused all the same.
+
+use crate::eval::{Argument, Evaluator, FaultKind, Resource};
+use crate::rules::diagnostic::shown;
+use crate::rules::{Diagnostic, Source, edits, faults, language};
+use crate::schema::{AttributeSchema, Facts, Nesting};
+use crate::value::Value;
+
+rule!("invalid-value", Error, written: check_value_files, evaluated: check_evaluated);
+
+fn check_value_files(source: &Source, found: &mut Vec<Diagnostic>) {
+    language::check_value_file_validations(source, &RULE, found);
+}
+
+fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    language::check_validations(evaluator, &RULE, found);
+    faults::report_kind(evaluator, found, &RULE, FaultKind::InvalidValue);
+    for resource in evaluator.resources() {
+        for instance in &resource.instances {
+            instance.body.walk(&mut |block| {
+                for argument in &block.arguments {
+                    let Some(schema) = block.attribute_schema(argument) else { continue };
+                    for_each_described(argument.name(), &argument.value, schema, &mut |name, value, facts| {
+                        let diagnostic = check_facts(resource, argument, name, value, facts);
+                        found.extend(diagnostic.map(|diagnostic| diagnostic.in_instance(resource, instance)));
+                    });
+                }
+            });
+        }
+    }
+}
+
+/// Visits the primitives in an argument that have facts: itself, its elements, or a nested attribute's fields.
+fn for_each_described(
+    name: &str,
+    value: &Value,
+    schema: &AttributeSchema,
+    visit: &mut impl FnMut(&str, &Value, &Facts),
+) {
+    let inherit = |child: &Value| child.clone().with_marks(value.marks);
+    if let Some(nested) = &schema.nested {
+        let is_single = matches!(nested.nesting, Nesting::Single | Nesting::Group);
+        let objects: Vec<Value> = if is_single { vec![value.clone()] } else { value.children().map(inherit).collect() };
+        for object in &objects {
+            for (name, field) in object.fields().into_iter().flatten() {
+                if let Some(schema) = nested.block.attributes.get(name) {
+                    let mut field = field.clone().with_marks(object.marks);
+                    field.marks.sensitive |= schema.sensitive;
+                    for_each_described(name, &field, schema, visit);
+                }
+            }
+        }
+    } else if let Some(facts) = &schema.facts {
+        visit(name, value, facts);
+        value.children().for_each(|element| visit(name, &inherit(element), facts));
+    }
+}
+
+fn check_facts(
+    resource: &Resource,
+    argument: &Argument,
+    name: &str,
+    value: &Value,
+    facts: &Facts,
+) -> Option<Diagnostic> {
+    let violation = facts.check(value)?;
+    let message = format!("`{name}` {}, not {}", violation.expectation, shown(value));
+    let mut diagnostic = Diagnostic::new(&RULE, argument.value_span(), message).about(value);
+    if let Some(suggestion) = violation.suggestion.filter(|_| !value.marks.sensitive) {
+        diagnostic =
+            diagnostic.help(format!("did you mean `{suggestion}`?")).fix(edits::change_string(value, &suggestion));
+    }
+    if facts.curated {
+        Some(diagnostic)
+    } else {
+        diagnostic.resting_on(resource.confidence(), resource.provider.as_deref())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn sees_through_locals_and_keeps_secrets() {
+        check(
+            &RULE,
+            r#"
+locals { kinds = { a = "user", b = "User" } }
+resource "kafka_quota" "each" {
+  for_each    = local.kinds
+  entity_type = each.value
+}
+resource "kafka_quota" "secret" { entity_type = sensitive("User") }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn a_default_gives_a_warning_and_an_empty_one_nothing() {
+        check(
+            &RULE,
+            r#"
+variable "kind" { default = "group" }
+variable "unset" { default = "" }
+resource "kafka_quota" "default" { entity_type = var.kind }
+resource "kafka_quota" "placeholder" { entity_type = var.unset }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn a_fault_that_a_call_causes_is_reported_at_that_call() {
+        check(
+            &RULE,
+            r#"
+module "outer" {
+  source = "./outer"
+  kinds  = ["user", "group"]
+}
+module "off" {
+  source = "./outer/inner"
+  create = false
+  kind   = ""
+}
+#- outer/main.tf
+variable "kinds" { type = set(string) }
+module "inner" {
+  for_each = var.kinds
+  source   = "./inner"
+  kind     = lower(each.value)
+}
+#- outer/inner/main.tf
+variable "create" { default = true }
+variable "kind" {}
+resource "kafka_quota" "this" {
+  count       = var.create ? 1 : 0
+  entity_type = var.kind
+}
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn an_expression_that_is_never_evaluated_may_fail() {
+        check(
+            &RULE,
+            r#"
+resource "terraform_data" "off" { count = 0 }
+resource "terraform_data" "also_off" {
+  count = 0
+  input = terraform_data.off[0].id
+}
+output "guarded" { value = length(terraform_data.off) > 0 ? terraform_data.off[0].id : null }
+output "fails" { value = terraform_data.off[0].id }
+"#,
+            expect![],
+        );
+    }
+}

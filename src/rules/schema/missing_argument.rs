@@ -1,0 +1,128 @@
+//! Reports a required argument that is absent or null, and one that another argument needs.
+
+use super::relations;
+use crate::eval::{Evaluator, Resource, Setting};
+use crate::module::Symbol;
+use crate::rules::diagnostic::listed;
+use crate::rules::{DescribedBody, Diagnostic, Fix, Source, edits};
+use crate::schema::RelationKind;
+
+rule!("missing-argument", Error, written: check_written, evaluated: check_evaluated);
+
+fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
+    found.extend(
+        source
+            .bodies
+            .iter()
+            .filter(|described| !described.is_partial)
+            .filter_map(|described| check_body(source, described)),
+    );
+}
+
+fn check_body(source: &Source, described: &DescribedBody) -> Option<Diagnostic> {
+    let (shape, block) = (&described.shape, described.block.as_ref()?);
+    let required = shape.schemas().flat_map(|schema| &schema.attributes).filter(|(_, attribute)| attribute.required);
+    let missing: Vec<_> = required.filter(|(name, _)| !described.mentions(name)).collect();
+    let confidence = missing.iter().map(|(name, _)| shape.confidence_in(name)).max()?;
+    let names = listed(missing.iter().map(|(name, _)| name), "and");
+    let noun = if missing.len() == 1 { "argument" } else { "arguments" };
+    let lines: Vec<_> = missing.iter().map(|(name, attribute)| (name, edits::placeholder(attribute))).collect();
+    let fix = Fix::new(
+        format!("Add the required {noun}"),
+        edits::add_arguments(source.module, block, &edits::aligned(&lines)),
+    );
+    Diagnostic::new(&RULE, block.header(), format!("`{}` needs the {noun} {names}", shape.owner))
+        .fix(fix)
+        .resting_on(confidence, shape.provider.as_deref())
+}
+
+fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    // A provider takes what its block lacks from the environment.
+    for resource in evaluator.resources().filter(|resource| matches!(resource.symbol, Symbol::Resource { .. })) {
+        let unmet = null_arguments(resource).into_iter().chain(unmet_relations(resource));
+        found.extend(
+            unmet.filter_map(|diagnostic| diagnostic.resting_on(resource.confidence(), resource.provider.as_deref())),
+        );
+    }
+}
+
+fn null_arguments(resource: &Resource) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for instance in &resource.instances {
+        instance.body.walk(&mut |block| {
+            for argument in block.arguments.iter().filter(|argument| argument.value.is_null()) {
+                if block.attribute_schema(argument).is_some_and(|attribute| attribute.required) {
+                    let message = format!("`{}` is required, but this is null", argument.name());
+                    found.push(Diagnostic::new(&RULE, argument.value_span(), message).in_instance(resource, instance));
+                }
+            }
+        });
+    }
+    found
+}
+
+fn unmet_relations(resource: &Resource) -> impl Iterator<Item = Diagnostic> {
+    relations::of(resource).filter_map(|bound| {
+        let is_unset = |path: &&str| bound.setting(path) == Setting::Unset;
+        let diagnostic = match bound.relation.kind {
+            RelationKind::RequiredWith if bound.subject_is_set() => {
+                let absent: Vec<&str> = bound.others().filter(is_unset).collect();
+                let message =
+                    format!("`{}` also needs {}", bound.name(&bound.relation.subject), bound.names(&absent, "and"));
+                Diagnostic::new(&RULE, bound.subject_span().filter(|_| !absent.is_empty())?, message)
+            }
+            RelationKind::ExactlyOneOf | RelationKind::AtLeastOneOf => {
+                let mut group: Vec<&str> = bound.others().chain([bound.relation.subject.as_str()]).collect();
+                if !group.iter().all(is_unset) {
+                    return None;
+                }
+                group.sort_unstable();
+                let message = format!("`{}` needs one of {}", bound.owner(resource), bound.names(&group, "or"));
+                Diagnostic::new(&RULE, bound.parent.header(), message).topic(group.join(" "))
+            }
+            _ => return None,
+        };
+        Some(diagnostic.in_instance(resource, bound.instance))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::module::fixture::Fixture;
+    use crate::rules::testing::{check, edited, findings};
+
+    #[test]
+    fn reports_absent_and_null_arguments() {
+        check(
+            &RULE,
+            r#"
+provider "kafka" {}
+output "nothing" {}
+resource "random_integer" "absent" {}
+resource "random_string" "null" {
+  for_each = { short = null }
+  length   = each.value
+}
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn the_fix_keeps_layout_and_line_endings() {
+        let fixture = Fixture::new(
+            "resource \"random_integer\" \"a\" { seed = \"a\" }\r\nresource \"random_integer\" \"b\" {\r\n\tmin = 1 # low\r\n}\r\n",
+        );
+        let fixes =
+            findings(&fixture).into_iter().filter(|finding| finding.rule == &RULE).flat_map(|finding| finding.fixes);
+        let edits: Vec<_> = fixes.flat_map(|fix| fix.edits).collect();
+        assert_eq!(
+            edited(&fixture, &edits),
+            "#- main.tf\nresource \"random_integer\" \"a\" {\r\n  seed = \"a\"\r\n  max = 0\r\n  min = 0\r\n}\r\n\
+             resource \"random_integer\" \"b\" {\r\n\tmin = 1 # low\r\n\tmax = 0\r\n}\n"
+        );
+    }
+}

@@ -1,0 +1,70 @@
+//! Reports a provider that is used without an entry in `required_providers`, and adds the entry.
+
+use crate::module::Module;
+use crate::rules::{Diagnostic, Fix, Source, edits};
+use crate::schema::Address;
+use crate::syntax::{FileId, TextEdit, quote};
+
+rule!("undeclared-provider", Hint, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    let module = source.module;
+    let undeclared =
+        source.linked.providers.iter().filter(|(local_name, _)| !module.requirements.contains_key(*local_name));
+    for (local_name, provider) in
+        undeclared.filter(|(_, provider)| provider.schema.is_some() && !provider.address.is_built_in())
+    {
+        let Some(span) = source.first_use_of(local_name) else { continue };
+        let (address, implied) = (&provider.address, Address::implied(local_name));
+        let mut diagnostic =
+            Diagnostic::new(&RULE, span, format!("provider `{local_name}` is not in `required_providers`"));
+        if *address != implied {
+            diagnostic =
+                diagnostic.help(format!("it is checked as `{address}`, but `init` would look for `{implied}`"));
+        }
+        let entry = format!("{local_name} = {{\n  source = {}\n}}", quote(&address.to_string()));
+        found
+            .push(diagnostic.fix(Fix::new(format!("Require `{address}`"), add_requirement(module, span.file, &entry))));
+    }
+}
+
+fn add_requirement(module: &Module, file: FileId, entry: &str) -> Vec<TextEdit> {
+    let settings = || module.unnamed_blocks_of("terraform");
+    if let Some(required) = settings().find_map(|terraform| terraform.body.blocks_of("required_providers").next()) {
+        return edits::add_arguments(module, required, entry);
+    }
+    let required = format!("required_providers {{\n{}\n}}", edits::indented(entry, "  "));
+    match settings().next() {
+        Some(terraform) => edits::add_blocks(module, terraform, &required),
+        None => vec![edits::append(module, file, &format!("terraform {{\n{}\n}}", edits::indented(&required, "  ")))],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn adds_the_entry_wherever_the_settings_are() {
+        check(
+            &RULE,
+            r#"
+#- bare/main.tf
+provider "kafka" {}
+#- settings/main.tf
+terraform { required_version = ">= 1.0" }
+resource "random_pet" "a" {}
+#- empty/main.tf
+terraform {
+  required_providers {}
+}
+resource "random_pet" "a" {}
+resource "terraform_data" "built_in" {}
+"#,
+            expect![],
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! Reports an argument that its block does not take.
+
+use crate::module::FileKind;
+use crate::rules::{DescribedBody, Diagnostic, Severity, Source};
+use crate::syntax::Attribute;
+
+rule!("unknown-argument", Error, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    for described in source.bodies.iter().filter(|described| !described.shape.is_open()) {
+        let unknown =
+            described.body().attributes().filter(|argument| described.shape.attribute(&argument.name.name).is_none());
+        found.extend(unknown.filter_map(|argument| describe(source, described, argument)));
+    }
+}
+
+fn describe(source: &Source, described: &DescribedBody, argument: &Attribute) -> Option<Diagnostic> {
+    let (shape, name, span) = (&described.shape, &argument.name.name, argument.name.span);
+    let is_free = |candidate: &&str| described.body().attribute(candidate).is_none();
+    let settable =
+        shape.schemas().flat_map(|schema| &schema.attributes).filter(|(_, attribute)| !attribute.is_read_only());
+    let closest = || source.nearest(name, settable.map(|(name, _)| name.as_str())).filter(is_free);
+    let diagnostic = if described.file.kind == FileKind::Values {
+        // Terraform only warns, so that one file can serve several modules.
+        Diagnostic::new(&RULE, span, format!("the module has no variable `{name}`"))
+            .at_most(Severity::Warning)
+            .suggest(span, closest())
+    } else if described.block.is_none() {
+        Diagnostic::new(&RULE, span, format!("`{name}` cannot be set at the top level of this file"))
+    } else if shape.block(name).is_some() {
+        Diagnostic::new(&RULE, span, format!("`{name}` is a block of `{}`, not an argument", shape.owner))
+            .help(format!("write it as `{name} {{ ... }}`, without `=`"))
+    } else {
+        Diagnostic::new(&RULE, span, format!("`{}` has no argument `{name}`", shape.owner)).suggest(span, closest())
+    };
+    diagnostic.resting_on(shape.confidence_in(name), shape.provider.as_deref())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn looks_into_nested_and_dynamic_blocks() {
+        check(
+            &RULE,
+            r#"
+stray = 1
+resource "aws_instance" "web" {
+  ami           = "ami-1"
+  instance_type = "t3.micro"
+  timeouts      = {}
+  dynamic "ebs_block_device" {
+    for_each = ["a"]
+    content {
+      device_name = "a"
+      volume_siz  = 8
+    }
+  }
+  lifecycle { prevent_destory = true }
+}
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn reads_json_and_overrides() {
+        check(
+            &RULE,
+            r#"
+#- main.tf.json
+{ "resource": { "aws_instance": { "web": {
+  "dynamic": { "ebs_block_device": { "for_each": [1], "content": { "device_name": "a", "volume_siz": 8 } } },
+  "timeouts": { "create": "5m" }
+} } } }
+#- main_override.tf
+resource "aws_instance" "web" { monitorin = true }
+"#,
+            expect![],
+        );
+    }
+
+    #[test]
+    fn an_installed_module_is_checked_and_an_absent_one_is_silent() {
+        check(
+            &RULE,
+            r#"
+module "installed" {
+  source = "acme/net/aws"
+  cidrr  = "10.0.0.0/8"
+}
+module "absent" {
+  source   = "acme/net/aws"
+  anything = 1
+}
+#- .terraform/modules/installed/main.tf
+variable "cidr" { default = null }
+"#,
+            expect![],
+        );
+    }
+}

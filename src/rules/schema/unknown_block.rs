@@ -1,0 +1,63 @@
+//! Reports a block that cannot stand where it is.
+
+use crate::rules::{DescribedBody, Diagnostic, Source};
+use crate::syntax::{Block, Name};
+
+rule!("unknown-block", Error, written: check);
+
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    for described in &source.bodies {
+        let is_locals = described.shape.owner == "locals" && described.shape.language.is_some();
+        if is_locals || !described.shape.is_open() {
+            found.extend(described.body().blocks().filter_map(|block| check_block(source, described, block)));
+        }
+    }
+}
+
+fn check_block(source: &Source, described: &DescribedBody, block: &Block) -> Option<Diagnostic> {
+    let shape = &described.shape;
+    let (kind, span) = match block.kind.name == "dynamic" && shape.takes_dynamic() {
+        true => block.labels.first().map(|label| (&label.name, label.name_span))?,
+        false => (&block.kind.name, block.kind.span),
+    };
+    if shape.block(kind).is_some() {
+        return None;
+    }
+    let owner = if described.block.is_some() { format!("`{}`", shape.owner) } else { "this file".to_owned() };
+    let diagnostic = if shape.attribute(kind).is_some() || shape.owner == "locals" {
+        Diagnostic::new(&RULE, span, format!("`{kind}` is an argument of {owner}, not a block"))
+            .help(format!("write it as `{kind} = ...`"))
+    } else {
+        let kinds = shape.schemas().flat_map(|schema| schema.blocks.keys()).map(Name::as_str);
+        Diagnostic::new(&RULE, span, format!("{owner} takes no `{kind}` block"))
+            .suggest(span, source.nearest(kind, kinds))
+    };
+    diagnostic.resting_on(shape.confidence_in(kind), shape.provider.as_deref())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn reports_the_block_and_nothing_inside_it() {
+        check(
+            &RULE,
+            r#"
+varaible "a" {}
+resource "aws_security_group" "web" {
+  tags { team = "web" }
+  ingress { from_port = 1 }
+  dynamic "timeout" {
+    for_each = [1]
+    content { create = "5m" }
+  }
+}
+"#,
+            expect![],
+        );
+    }
+}

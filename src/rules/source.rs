@@ -1,0 +1,173 @@
+//! A module as it is written, with each body beside its shape.
+
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
+
+use crate::eval::BodyShape;
+use crate::module::{FileKind, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site};
+use crate::schema::{TypeSchema, Usage, nearest};
+use crate::syntax::{Block, Body, Call, ExprKind, Item, Span};
+
+/// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
+const MAX_SUGGESTIONS: usize = 200;
+
+pub(super) struct Source<'a> {
+    pub snapshot: &'a Snapshot,
+    pub linked: &'a LinkedModule,
+    pub module: &'a Module,
+    /// Of files and blocks at any depth, with overrides merged in.
+    pub bodies: Vec<DescribedBody<'a>>,
+    /// The value files that are surely meant for [`Snapshot::subject_of`] this folder.
+    pub value_files: Vec<&'a SourceFile>,
+    calls: OnceCell<Vec<&'a Call>>,
+    suggestions_left: Cell<usize>,
+}
+
+pub(super) struct DescribedBody<'a> {
+    pub file: &'a SourceFile,
+    /// `None` for the file's top level.
+    pub block: Option<Arc<Block>>,
+    pub shape: BodyShape,
+    /// What it lacks may come from elsewhere: the environment, another file or a line that is broken.
+    pub is_partial: bool,
+}
+
+impl DescribedBody<'_> {
+    pub fn body(&self) -> &Body {
+        self.block.as_ref().map_or(self.file.body(), |block| &block.body)
+    }
+
+    /// Whether the name is written here as an argument, or as a block of any sort.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.body().items.iter().any(|item| match item {
+            Item::Block(block) if block.kind.name == "dynamic" => block.label(0).is_some_and(|kind| kind == name),
+            Item::Block(block) if block.kind.name == "_" => block.body.attribute(name).is_some(),
+            _ => item.name().name == name,
+        })
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(snapshot: &'a Snapshot, linked: &'a LinkedModule) -> Self {
+        let module = &*linked.module;
+        let files = || module.files.iter().map(|file| &**file);
+        let value_files: Vec<_> =
+            files().filter(|file| is_meant_for(file, module, &snapshot.subject_of(linked).module)).collect();
+        let tests = files().filter(|file| matches!(file.kind, FileKind::Test | FileKind::Mock));
+        let described: Vec<_> =
+            module.configuration_files().map(|file| &**file).chain(tests).chain(value_files.iter().copied()).collect();
+        let mut source = Self {
+            snapshot,
+            linked,
+            module,
+            bodies: Vec::new(),
+            value_files,
+            calls: OnceCell::new(),
+            suggestions_left: Cell::new(MAX_SUGGESTIONS),
+        };
+        for file in described {
+            let shape = BodyShape::of_file(snapshot, linked, file);
+            for block in file.body().blocks() {
+                if let Some(merged) = source.merged(file, block) {
+                    let is_partial = file.kind == FileKind::Override || block.kind.name == "provider";
+                    source.describe(file, &shape, merged, is_partial);
+                }
+            }
+            source.bodies.push(DescribedBody { file, block: None, shape, is_partial: true });
+        }
+        source
+    }
+
+    /// A top-level block with its overrides; `None` for one that is merged into another.
+    fn merged(&self, file: &SourceFile, block: &'a Arc<Block>) -> Option<&'a Arc<Block>> {
+        let symbol = Symbol::declared_by(block).filter(|_| file.kind.is_configuration());
+        match symbol.and_then(|symbol| self.module.declaration(&symbol)) {
+            Some(declaration) if block.span.contains(declaration.name_span) => declaration.block(),
+            Some(_) if file.kind == FileKind::Override => None,
+            _ => Some(block),
+        }
+    }
+
+    fn describe(&mut self, file: &'a SourceFile, parent: &BodyShape, block: &Arc<Block>, is_partial: bool) {
+        let shape = parent.nested(self.snapshot, self.linked, block);
+        let block = match shape.provider.is_some() && shape.language.is_some() {
+            true => self.module.with_nested_blocks(block, shape.provided.as_deref()),
+            false => block.clone(),
+        };
+        for item in &block.body.items {
+            if let Item::Block(nested) = item {
+                self.describe(file, &shape, nested, is_partial);
+            }
+        }
+        let is_partial = is_partial || block.body.damaged;
+        self.bodies.push(DescribedBody { file, block: Some(block), shape, is_partial });
+    }
+
+    /// The references that Terraform evaluates or follows.
+    pub fn references(&self) -> impl Iterator<Item = &'a Reference> {
+        let all = self.module.configuration_files().flat_map(|file| file.references());
+        all.filter(|reference| matches!(reference.usage, Usage::Value | Usage::References) && !reference.salvaged)
+    }
+
+    /// The block and schema of the resource whose attribute a reference reads.
+    pub fn resource_behind(&self, reference: &Reference) -> Option<(&'a Block, TypeSchema)> {
+        let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. }))?;
+        let resource = self
+            .module
+            .declaration(symbol)
+            .filter(|resource| resource.needs_instance_key() == reference.key.is_some())?;
+        let block = resource.block()?;
+        Some((block, self.linked.schema_of(block)?))
+    }
+
+    /// The function calls that no `try` or `can` guards.
+    pub fn calls(&self) -> &[&'a Call] {
+        self.calls.get_or_init(|| {
+            let mut calls = Vec::new();
+            for file in self.module.configuration_files() {
+                for_each_site(file.body(), file.kind.schema(), &mut |site| {
+                    site.attribute.value.walk(&mut |expr, _| {
+                        let ExprKind::Call(call) = &expr.kind else { return site.usage == Usage::Value };
+                        calls.extend((site.usage == Usage::Value).then_some(&**call));
+                        !matches!(call.name.name.trim_start_matches("core::"), "try" | "can")
+                    });
+                });
+            }
+            calls
+        })
+    }
+
+    /// The label that first names the provider or one of its types.
+    pub fn first_use_of(&self, local_name: &str) -> Option<Span> {
+        let mut declarations = self.module.declarations.iter();
+        let first = declarations
+            .find(|declared| declared.provider().is_some_and(|provider| provider.local_name == local_name))?;
+        Some(first.block()?.labels.first()?.name_span)
+    }
+
+    pub fn may_suggest(&self) -> bool {
+        self.suggestions_left.get() > 0
+    }
+
+    pub fn nearest<'n>(&self, name: &str, candidates: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+        self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
+        nearest(name, candidates)
+    }
+}
+
+/// Backend settings, Terragrunt's inputs and other modules' values go by the same file ending,
+/// so a file has to show that it belongs: Terraform loads it, or most of its names are the module's.
+fn is_meant_for(file: &SourceFile, folder: &Module, subject: &Module) -> bool {
+    if file.kind != FileKind::Values || !subject.has_configuration() {
+        return false;
+    }
+    let is_own = folder.directory == subject.directory;
+    let names: Vec<_> =
+        file.body().attributes().map(|attribute| Symbol::Variable(attribute.name.name.clone())).collect();
+    let declared = names.iter().filter(|symbol| subject.declaration(symbol).is_some()).count();
+    let has_other_tools = folder.files.iter().any(|other| other.path.ends_with("terragrunt.hcl"));
+    match is_own {
+        true => file.is_loaded_automatically() || declared * 2 >= names.len(),
+        false => !has_other_tools && declared * 2 >= names.len(),
+    }
+}
