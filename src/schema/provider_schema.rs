@@ -234,4 +234,20 @@ mod tests {
         assert_eq!(anvil.relations, probed.relations);
         assert!(Arc::ptr_eq(&anvil.blocks["horn"].block, &anvil.blocks["heel"].block));
     }
+
+    #[test]
+    fn only_the_bundled_version_gains_the_bundled_facts() {
+        let bundle = bundles::for_local_name("tls").unwrap();
+        let (kind, name) = (TypeKind::Resource, "tls_private_key");
+        let mut plain = BlockSchema::clone(&bundle.get(kind, name).unwrap());
+        let bundled_facts = plain.attributes.get_mut("algorithm").unwrap().facts.take();
+        let installed = |version| {
+            let mut description = ProviderDescription::new(bundle.address.clone(), version);
+            description.types.insert((kind, name.into()), plain.clone());
+            let schema = ProviderSchema::from_archive(description.to_archive(1)).unwrap();
+            (schema.get(kind, name).unwrap().attributes["algorithm"].facts.clone(), schema.is_probed(kind, name))
+        };
+        assert_eq!(installed(bundle.version.clone()), (bundled_facts, bundle.is_probed(kind, name)));
+        assert_eq!(installed(Some(Version::new(3, 0, 0))), (None, false));
+    }
 }

@@ -147,6 +147,7 @@ impl StatedFacts {
             facts.range = self.range.clone();
             facts.length = self.length.clone();
             facts.pattern = self.pattern.clone();
+            facts.items = None;
             facts.curated = true;
         }
     }
