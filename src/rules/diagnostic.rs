@@ -58,13 +58,16 @@ impl Fix {
 }
 
 impl Diagnostic {
+    /// Lines after the message's first are advice.
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        let mut message = message.into();
+        let help = message.find('\n').map(|line_end| message.split_off(line_end)[1..].to_owned());
         Self {
             rule,
             severity: rule.severity,
             span,
-            message: message.into(),
-            help: None,
+            message,
+            help,
             related: Vec::new(),
             fixes: Vec::new(),
             topic: Name::default(),

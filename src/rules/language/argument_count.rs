@@ -58,7 +58,12 @@ mod tests {
 output "bad" { value = [upper(), lookup({}, "a", 1, 2), format(), upper(["a", "b"]...)] }
 output "good" { value = [lookup({ a = 1 }, "a"), upper(["a"]...), max(1, 2, 3)] }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:1 error at «upper»: `upper` takes 1 argument, not 0
+                main.tf:1 error at «lookup»: `lookup` takes at most 3 arguments, not 4
+                main.tf:1 error at «format»: `format` takes at least 1 argument, not 0
+                main.tf:1 error at «upper(["a", "b"]...)»: `...` gives `upper` too many arguments
+            "#]],
         );
     }
 }

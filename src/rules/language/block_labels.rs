@@ -49,7 +49,14 @@ resource "terraform_data" "a" {
   provisioner {}
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:1 error at «resource "terraform_data"»: `resource` takes 2 labels
+                  help: write it as `resource "TYPE" "NAME" {`
+                main.tf:2 error at «locals "named"»: `locals` takes no label
+                  help: write it as `locals {`
+                main.tf:4 error at «provisioner»: `provisioner` takes one label
+                  help: write it as `provisioner "TYPE" {`
+            "#]],
         );
     }
 }

@@ -100,7 +100,11 @@ locals {
 resource "terraform_data" "c" { input = local.a }
 module "again" { source = "./" }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «local.d»: `local.d` depends on itself
+                main.tf:6 error at «local.a»: `local.a` depends on itself through `local.b`, `terraform_data.c`
+                main.tf:7 error at «"./"»: `module.again` leads back to this module, so the calls never end
+            "#]],
         );
     }
 

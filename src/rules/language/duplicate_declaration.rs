@@ -10,7 +10,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         // Twice within one `locals` block is a syntax error already.
         let errors = source.module.file(span.file).map_or(&[][..], |file| &file.tree.errors);
         if errors.binary_search_by_key(&span.start, |error| error.span.start).is_err() {
-            let message = format!("{} `{}` is already declared", first.symbol.noun(), first.symbol);
+            let message = format!("{} `{}` is already declared", first.symbol.noun(), first.symbol.name());
             found.push(Diagnostic::new(&RULE, span, message).related(first.name_span, "first declared here"));
         }
     }
@@ -33,7 +33,12 @@ provider "random" { alias = "other" }
 locals { a = 2 }
 provider "random" {}
 "#,
-            expect![],
+            expect![[r#"
+                other.tf:1 error at «a»: local value `a` is already declared
+                  main.tf:1: first declared here
+                other.tf:2 error at «random»: provider configuration `random` is already declared
+                  main.tf:2: first declared here
+            "#]],
         );
     }
 

@@ -102,7 +102,17 @@ module "local" {
 #- override.tf
 output "absent" { value = 1 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «">= one"»: `one` is not a version such as `1.2.0`
+                main.tf:4 error at «"a/b/c/d"»: `a/b/c/d` is not a provider source such as `hashicorp/aws`: it has more than three parts
+                main.tf:7 error at «count»: a variable cannot be named `count`, which has a meaning in `module` blocks
+                main.tf:8 error at «2nd»: `2nd` is not a valid name for a variable
+                  help: a name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`
+                main.tf:8 error at «strin»: `strin` is not a type
+                help: the simple types are `string`, `number`, `bool` and `any`
+                main.tf:11 error at «version»: a module from a local path cannot have a `version`
+                override.tf:1 error at «absent»: there is no output `absent` to override
+            "#]],
         );
     }
 }

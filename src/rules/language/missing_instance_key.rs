@@ -41,7 +41,12 @@ resource "terraform_data" "keyed" { for_each = toset(["a"]) }
 output "bad" { value = [terraform_data.counted.id, terraform_data.keyed.a] }
 output "good" { value = [terraform_data.counted[*].id, terraform_data.counted.0.id, terraform_data.keyed] }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 error at «terraform_data.counted»: `terraform_data.counted` has `count`, so `id` must be read from one of its instances
+                  help: write `terraform_data.counted[0].id` for one, or `terraform_data.counted[*].id` for all
+                main.tf:3 error at «terraform_data.keyed»: `terraform_data.keyed` has `for_each`, so `a` must be read from one of its instances
+                  help: write `terraform_data.keyed["KEY"].a` for one, or `values(terraform_data.keyed)[*].a` for all
+            "#]],
         );
     }
 }

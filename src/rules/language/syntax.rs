@@ -29,7 +29,17 @@ resource "random_integer" "port" {
 variable "half" typed = {
 output "hidden" { value = var.half }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «"»: this string is never closed
+                  help: a quoted string ends on the line where it starts; write `\n` or use a heredoc for more lines
+                main.tf:3 error at «absent»: variable `absent` is not declared
+                  fix: Declare variable `absent`
+                main.tf:4 warning at «sed»: `random_integer` has no argument `sed` (assuming hashicorp/random 3.9.0)
+                  help: did you mean `seed`?
+                  fix: Change to `seed`
+                main.tf:6 error at «=»: expected `{`, found `=`
+                  help: a block takes no `=`, and an argument's name is a single word
+            "#]],
         );
     }
 
@@ -37,7 +47,9 @@ output "hidden" { value = var.half }
     fn foreign_files_get_syntax_only() {
         check_all(
             "#- terragrunt.hcl\ninputs = { a = dependency.vpc.outputs.id }\ninclude {\n  path = \n}\n",
-            expect![],
+            expect![[r#"
+                terragrunt.hcl:3 error at «=»: expected a value after `=`
+            "#]],
         );
     }
 }

@@ -51,7 +51,12 @@ resource "random_pet" "off" {
 resource "terraform_data" "listed" { for_each = var.names }
 resource "terraform_data" "counted" { count = "some" }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 error at «"large"»: wrong type for `default`: expected a number, found a string that is not one
+                main.tf:8 warning at «var.names»: wrong type for `length`: expected a number, found a list (assuming hashicorp/random 3.9.0)
+                main.tf:10 error at «var.names»: `for_each` takes a map or a set of strings, but this is a list; wrap it in `toset(...)`
+                main.tf:11 error at «"some"»: wrong type for `count`: expected a number, found a string that is not one
+            "#]],
         );
     }
 
@@ -68,7 +73,10 @@ replicas = "three"
 bucket   = "state"
 key      = "prod"
 "#,
-            expect![],
+            expect![[r#"
+                env/prod.tfvars:1 error at «"three"»: wrong type for `replicas`: expected a number, found a string that is not one
+                  main.tf:1: the variable is declared here
+            "#]],
         );
     }
 }

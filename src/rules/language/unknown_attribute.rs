@@ -72,7 +72,20 @@ output "length" { value = local.pet.lenght }
 #- child/main.tf
 output "address" { value = "a" }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «prot»: `each.value` has no attribute `prot`
+                  help: did you mean `port`?
+                  fix: Change to `port`
+                main.tf:8 warning at «prot»: `service` has no attribute `prot`
+                  help: did you mean `port`?
+                  fix: Change to `port`
+                main.tf:10 error at «adress»: `module.child` has no attribute `adress`
+                  help: did you mean `address`?
+                  fix: Change to `address`
+                main.tf:13 warning at «lenght»: `local.pet` has no attribute `lenght` (assuming hashicorp/random 3.9.0)
+                  help: did you mean `length`?
+                  fix: Change to `length`
+            "#]],
         );
     }
 
@@ -86,7 +99,11 @@ resource "terraform_data" "one" {}
 output "guarded" { value = try(var.settings.b, can(var.settings.c)) }
 output "refused" { value = try(terraform_data.one.outpt, null) }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «outpt»: `terraform_data.one` has no attribute `outpt`
+                  help: did you mean `output`?
+                  fix: Change to `output`
+            "#]],
         );
     }
 

@@ -60,7 +60,15 @@ variable "names" { type = list(string) }
 output "bad" { value = [lenght(var.names), provider::aws::arn_prase("a"), provider::google::region_from_zone("a")] }
 output "good" { value = [core::upper("a"), provider::aws::arn_parse("a"), try(newer("a"), null)] }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:7 error at «lenght»: there is no function `lenght`
+                  help: did you mean `length`?
+                  fix: Change to `length`
+                main.tf:7 warning at «provider::aws::arn_prase»: provider `aws` has no function `arn_prase` (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `provider::aws::arn_parse`?
+                  fix: Change to `provider::aws::arn_parse`
+                main.tf:7 error at «provider::google::region_from_zone»: the functions of provider `google` need it to be in `required_providers`
+            "#]],
         );
     }
 }

@@ -166,7 +166,22 @@ output "all" {
   value = [var.regoin, local.size, terraform_remote_state.net.outputs, module.absent.id, plain, var]
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «regoin»: variable `regoin` is not declared
+                  help: did you mean `region`?
+                  fix: Change to `region`
+                  fix: Declare variable `regoin`
+                main.tf:4 error at «size»: local value `size` is not declared
+                  fix: Declare local value `size`
+                main.tf:4 error at «terraform_remote_state.net»: resource `terraform_remote_state.net` is not declared
+                  help: did you mean `data.terraform_remote_state.net`?
+                  fix: Change to `data.terraform_remote_state.net`
+                main.tf:4 error at «absent»: module call `absent` is not declared
+                main.tf:4 error at «plain»: nothing is named `plain` here
+                  help: a string needs quotes, a variable `var.` and a local value `local.`
+                  fix: Change to "plain"
+                main.tf:4 error at «var»: `var` must be followed by a name, as in `var.NAME`
+            "#]],
         );
     }
 
@@ -187,7 +202,11 @@ resource "terraform_data" "a" {
   }
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «each»: `each` is only available in a block that has `for_each`
+                main.tf:3 error at «count»: `count` is only available in a block that has `count`
+                main.tf:3 error at «self»: `self` is only available in `provisioner`, `connection` and `postcondition` blocks
+            "#]],
         );
     }
 

@@ -21,6 +21,14 @@ mod tests {
 
     #[test]
     fn names_the_code_and_leaves_the_reason_alone() {
-        check(&RULE, "# tf-analyzer: ignore deprecated, unknown-cuont -- kept on purpose\n", expect![]);
+        check(
+            &RULE,
+            "# tf-analyzer: ignore deprecated, unknown-cuont -- kept on purpose\n",
+            expect![[r#"
+            main.tf:1 warning at «unknown-cuont»: there is no rule `unknown-cuont` to ignore
+              help: did you mean `unknown-count`?
+              fix: Change to `unknown-count`
+        "#]],
+        );
     }
 }

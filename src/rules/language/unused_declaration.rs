@@ -64,7 +64,12 @@ locals {
 }
 output "used" { value = local.used }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:1 hint at «checked»: variable `checked` is never used
+                  fix: Remove variable `checked`
+                main.tf:9 hint at «spare»: local value `spare` is never used
+                  fix: Remove local value `spare`
+            "#]],
         );
     }
 }

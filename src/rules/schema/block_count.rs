@@ -125,7 +125,12 @@ resource "aws_s3_bucket_versioning" "opaque" {
   }
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «check "empty"»: `check` needs at least one `assert` block
+                main.tf:5 error at «lifecycle»: `aws_instance` takes at most one `lifecycle` block
+                main.tf:6 warning at «dynamic "launch_template"»: `aws_instance` takes at most one `launch_template` block (assuming hashicorp/aws 6.46.0)
+                main.tf:11 warning at «resource "aws_s3_bucket_versioning" "none"»: `aws_s3_bucket_versioning` needs one `versioning_configuration` block (assuming hashicorp/aws 6.46.0)
+            "#]],
         );
     }
 }

@@ -58,7 +58,9 @@ resource "google_endpoints_service" "each" {
   grpc_config    = each.value
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:6 warning at «openapi_config»: `openapi_config` cannot be set together with `grpc_config` (in `google_endpoints_service.each["unknown"]`) (assuming hashicorp/google 7.33.0)
+            "#]],
         );
     }
 }

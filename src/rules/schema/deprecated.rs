@@ -75,7 +75,13 @@ module "child" {
 #- child/main.tf
 variable "old" { deprecated = "Use new." }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 warning at «acl»: `acl` is deprecated (assuming hashicorp/aws 6.46.0)
+                main.tf:4 warning at «versioning»: `versioning` is deprecated (assuming hashicorp/aws 6.46.0)
+                main.tf:8 warning at «old»: `old` is deprecated
+                  help: Use new.
+                main.tf:8 warning at «website_domain»: `website_domain` is deprecated (assuming hashicorp/aws 6.46.0)
+            "#]],
         );
     }
 }

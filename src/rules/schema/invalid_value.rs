@@ -96,7 +96,12 @@ resource "kafka_quota" "each" {
 }
 resource "kafka_quota" "secret" { entity_type = sensitive("User") }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «each.value»: `entity_type` must be one of `user`, `client-id`, `ip`, not "User" (in `kafka_quota.each["b"]`)
+                  help: did you mean `user`?
+                  main.tf:1: the value is written here
+                  fix: Change to "user"
+            "#]],
         );
     }
 
@@ -110,7 +115,11 @@ variable "unset" { default = "" }
 resource "kafka_quota" "default" { entity_type = var.kind }
 resource "kafka_quota" "placeholder" { entity_type = var.unset }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 warning at «var.kind»: `entity_type` must be one of `user`, `client-id`, `ip`, not "group"
+                  help: this rests on a variable's default or tfvars value, which may be overridden
+                  main.tf:1: the value is written here
+            "#]],
         );
     }
 
@@ -160,7 +169,9 @@ resource "terraform_data" "also_off" {
 output "guarded" { value = length(terraform_data.off) > 0 ? terraform_data.off[0].id : null }
 output "fails" { value = terraform_data.off[0].id }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:7 error at «[0]»: index `0` is out of range: the length is 0
+            "#]],
         );
     }
 }

@@ -107,7 +107,13 @@ resource "random_string" "null" {
   length   = each.value
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «output "nothing"»: `output` needs the argument `value`
+                  fix: Add the required argument
+                main.tf:3 warning at «resource "random_integer" "absent"»: `random_integer` needs the arguments `max` and `min` (assuming hashicorp/random 3.9.0)
+                  fix: Add the required arguments
+                main.tf:6 warning at «each.value»: `length` is required, but this is null (in `random_string.null["short"]`) (assuming hashicorp/random 3.9.0)
+            "#]],
         );
     }
 

@@ -34,6 +34,13 @@ mod tests {
 
     #[test]
     fn null_is_as_good_as_absent() {
-        check(&RULE, "resource \"terraform_data\" \"a\" {\n  output = 1\n  id     = null\n}\n", expect![]);
+        check(
+            &RULE,
+            "resource \"terraform_data\" \"a\" {\n  output = 1\n  id     = null\n}\n",
+            expect![[r#"
+            main.tf:2 error at «output»: `output` of `terraform_data` is read-only: the provider sets it
+              fix: Remove `output`
+        "#]],
+        );
     }
 }

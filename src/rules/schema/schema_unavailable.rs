@@ -42,7 +42,14 @@ resource "aws_vpc" "a" {}
 resource "aws_vpc" "b" {}
 resource "acme_anvil" "c" {}
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 hint at «aws»: blocks of provider `aws` are not checked against a schema
+                  help: `hashicorp/aws` uses the bundled schema of 6.46.0, but only for completion and hover, since the constraints select 4.x
+                  help: for the exact schema, run `terraform init` and trust the folder
+                main.tf:9 hint at «acme_anvil»: blocks of provider `acme` are not checked against a schema
+                  help: `hashicorp/acme` has no schema, since it is neither bundled nor read from an installed provider
+                  help: for the exact schema, run `terraform init` and trust the folder
+            "#]],
         );
     }
 }

@@ -64,7 +64,15 @@ terraform {
 resource "random_pet" "a" {}
 resource "terraform_data" "built_in" {}
 "#,
-            expect![],
+            expect![[r#"
+                bare/main.tf:1 hint at «kafka»: provider `kafka` is not in `required_providers`
+                  help: it is checked as `mongey/kafka`, but `init` would look for `hashicorp/kafka`
+                  fix: Require `mongey/kafka`
+                settings/main.tf:2 hint at «random_pet»: provider `random` is not in `required_providers`
+                  fix: Require `hashicorp/random`
+                empty/main.tf:4 hint at «random_pet»: provider `random` is not in `required_providers`
+                  fix: Require `hashicorp/random`
+            "#]],
         );
     }
 }

@@ -63,7 +63,17 @@ resource "aws_instance" "web" {
   lifecycle { prevent_destory = true }
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:1 error at «stray»: `stray` cannot be set at the top level of this file
+                main.tf:5 warning at «timeouts»: `timeouts` is a block of `aws_instance`, not an argument (assuming hashicorp/aws 6.46.0)
+                  help: write it as `timeouts { ... }`, without `=`
+                main.tf:10 warning at «volume_siz»: `ebs_block_device` has no argument `volume_siz` (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `volume_size`?
+                  fix: Change to `volume_size`
+                main.tf:13 error at «prevent_destory»: `lifecycle` has no argument `prevent_destory`
+                  help: did you mean `prevent_destroy`?
+                  fix: Change to `prevent_destroy`
+            "#]],
         );
     }
 
@@ -80,7 +90,13 @@ resource "aws_instance" "web" {
 #- main_override.tf
 resource "aws_instance" "web" { monitorin = true }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf.json:2 warning at «volume_siz»: `ebs_block_device` has no argument `volume_siz` (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `volume_size`?
+                main_override.tf:1 warning at «monitorin»: `aws_instance` has no argument `monitorin` (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `monitoring`?
+                  fix: Change to `monitoring`
+            "#]],
         );
     }
 
@@ -100,7 +116,11 @@ module "absent" {
 #- .terraform/modules/installed/main.tf
 variable "cidr" { default = null }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 error at «cidrr»: `module.installed` has no argument `cidrr`
+                  help: did you mean `cidr`?
+                  fix: Change to `cidr`
+            "#]],
         );
     }
 }

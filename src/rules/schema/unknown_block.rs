@@ -57,7 +57,16 @@ resource "aws_security_group" "web" {
   }
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:1 error at «varaible»: this file takes no `varaible` block
+                  help: did you mean `variable`?
+                  fix: Change to `variable`
+                main.tf:3 warning at «tags»: `tags` is an argument of `aws_security_group`, not a block (assuming hashicorp/aws 6.46.0)
+                  help: write it as `tags = ...`
+                main.tf:5 warning at «timeout»: `aws_security_group` takes no `timeout` block (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `timeouts`?
+                  fix: Change to `timeouts`
+            "#]],
         );
     }
 }

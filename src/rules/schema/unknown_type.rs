@@ -56,7 +56,16 @@ resource "random_pett" "a" {}
 #- mismatched/.terraform.lock.hcl
 provider "registry.opentofu.org/hashicorp/random" { version = "4.0.0" }
 "#,
-            expect![],
+            expect![[r#"
+                assumed/main.tf:1 warning at «random_pett»: provider `hashicorp/random` has no resource type `random_pett` (assuming hashicorp/random 3.9.0)
+                  help: did you mean `random_pet`?
+                  fix: Change to `random_pet`
+                assumed/main.tf:2 warning at «random_pet»: provider `hashicorp/random` has no data source type `random_pet` (assuming hashicorp/random 3.9.0)
+                  help: it exists for `resource` blocks
+                child/main.tf:1 error at «random_pett»: provider `hashicorp/random` has no resource type `random_pett`
+                  help: did you mean `random_pet`?
+                  fix: Change to `random_pet`
+            "#]],
         );
     }
 }

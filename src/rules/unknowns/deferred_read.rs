@@ -61,7 +61,17 @@ check "both_phases" {
 #- child/main.tf
 data "aws_region" "current" {}
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:11 hint at «data "aws_vpc" "unknown"»: `data.aws_vpc.unknown` is read only during apply, because `id` depends on `terraform_data.made.id`, which is known only after apply
+                  help: what it returns is unknown in the plan
+                  main.tf:11: the cause
+                main.tf:12 hint at «data "aws_vpc" "direct"»: `data.aws_vpc.direct` is read only during apply, because it refers to `terraform_data.made`, which is yet to be created
+                  help: what it returns is unknown in the plan
+                  main.tf:12: the cause
+                child/main.tf:1 hint at «data "aws_region" "current"»: `data.aws_region.current` is read only during apply, because the `depends_on` of `module.child` waits for `terraform_data.made`
+                  help: what it returns is unknown in the plan
+                  main.tf:9: the cause
+            "#]],
         );
     }
 }

@@ -41,7 +41,9 @@ resource "google_endpoints_service" "api" {
   protoc_output_base64 = each.value
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 error at «resource "google_endpoints_service" "api"»: the service needs `protoc_output_base64` beside `grpc_config`: the apply creates it and then fails (in `google_endpoints_service.api["empty"]`)
+            "#]],
         );
     }
 }

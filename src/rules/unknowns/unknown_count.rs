@@ -37,7 +37,12 @@ locals { is_attached = var.create && var.vpc_id != null }
 resource "terraform_data" "attached" { count = local.is_attached ? 1 : 0 }
 resource "terraform_data" "downstream" { count = length(terraform_data.attached) }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:5 warning at «vpc_id»: in `module.child`: `count` depends on `aws_vpc.main.id`, which is known only after apply: the first plan fails
+                  help: decide with a separate flag, or with a length that is known
+                  child/main.tf:4: the called module fails here
+                  main.tf:1: the unknown value starts here
+            "#]],
         );
     }
 

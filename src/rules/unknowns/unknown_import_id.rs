@@ -44,7 +44,14 @@ import {
   id       = each.value
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:6 warning at «id»: the import's `id` depends on `terraform_data.seed.id`, which is known only after apply: the first plan fails
+                  help: build the id from values that are known
+                  main.tf:1: the unknown value starts here
+                main.tf:9 warning at «for_each»: `for_each` depends on `terraform_data.seed.id`, which is known only after apply: the first plan fails
+                  help: an `import` block needs the values too, not only the keys
+                  main.tf:1: the unknown value starts here
+            "#]],
         );
     }
 }
