@@ -37,3 +37,134 @@ impl Tree {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::*;
+    use crate::syntax::testing::{edits, item, parse, samples, seeded, table};
+
+    fn check(inputs: &[&str], expected: Expect) {
+        expected.assert_eq(&table(inputs, |text| {
+            let found = parse(&text.replace('‸', "")).item_at_cursor(text.find('‸').unwrap() as u32);
+            found.map_or("none".into(), |found| item(&found).replace(CURSOR, "‸"))
+        }));
+    }
+
+    #[test]
+    fn completes_half_typed_values() {
+        check(
+            &[
+                "a = ‸",
+                "a = \"‸",
+                "a = var.‸",
+                "a = \"x${var.‸",
+                "a = \"${var.‸\"",
+                "a = foo(1, ‸",
+                "a = foo(b.‸ c)",
+                "a = b ? ‸",
+                "a = b[‸",
+                "a = provider::aws::‸",
+                "a = [for s in var.x : s.‸",
+                "a = {for k, v in ‸}",
+                "a = \"%{for s in x}${s.‸",
+                "a = <<E\n${var.‸\nE\n",
+                "a = <<E\n${var.‸}",
+                "a = { b = 1\n ‸ }",
+                "a = {\n  b =\n  c‸\n  d = 2\n}",
+                "a = [\n  \"‸\n  \"b\",\n]",
+                "a = 1 2 var.‸",
+            ],
+            expect![[r#"
+                a = ‸  →  a = ‸
+                a = "‸  →  a = "‸"
+                a = var.‸  →  a = var.‸
+                a = "x${var.‸  →  a = «"x" var.‸»
+                a = "${var.‸"  →  a = «var.‸»
+                a = foo(1, ‸  →  a = foo(1, ‸)
+                a = foo(b.‸ c)  →  a = foo(b.‸, c)
+                a = b ? ‸  →  a = ⟨b ? ‸ : ?()⟩
+                a = b[‸  →  a = b[‸]
+                a = provider::aws::‸  →  a = provider::aws::‸()
+                a = [for s in var.x : s.‸  →  a = ⟨for s in var.x: s.‸⟩
+                a = {for k, v in ‸}  →  a = ⟨for k, v in ‸: ?() => ?()⟩
+                a = "%{for s in x}${s.‸  →  a = «for s in x «s.‸»»
+                a = <<E↵${var.‸↵E↵  →  a = «var.‸»
+                a = <<E↵${var.‸}  →  a = «var.‸»
+                a = { b = 1↵ ‸ }  →  a = {"b": 1, "‸": ?()}
+                a = {↵  b =↵  c‸↵  d = 2↵}  →  a = {"b": ?(), "c‸": ?(), "d": 2}
+                a = [↵  "‸↵  "b",↵]  →  a = ["‸", "b"]
+                a = 1 2 var.‸  →  none
+            "#]],
+        );
+    }
+
+    #[test]
+    fn completes_half_typed_items() {
+        check(
+            &[
+                "‸",
+                "a {}\n‸\nb {}",
+                "a {}\nresource \"azurerm_container_a‸\nb {}",
+                "resource ‸",
+                "a {\n  b {\n    concurr‸\n  }\n  c = 1\n}",
+                "a {\n  b = 1\n  ‸",
+                "a {\n  b =\n  ‸\n}",
+                "a {\n  b = f(\n    ‸\n  c = 1\n}",
+                "a { ‸ }",
+                "a { b = ‸ }",
+                "a {\n  dynamic \"‸\"\n}",
+                "a {\n  b = \"x\n}\nc {\n  d = var.‸\n}",
+            ],
+            expect![[r#"
+                ‸  →  ‸ = ?()
+                a {}↵‸↵b {}  →  ‸ = ?()
+                a {}↵resource "azurerm_container_a‸↵b {}  →  resource "azurerm_container_a‸" {!}
+                resource ‸  →  resource "‸" {!}
+                a {↵  b {↵    concurr‸↵  }↵  c = 1↵}  →  a {b {concurr‸ = ?()}; c = 1}
+                a {↵  b = 1↵  ‸  →  a {b = 1; ‸ = ?(); !}
+                a {↵  b =↵  ‸↵}  →  a {b = ?(); ‸ = ?()}
+                a {↵  b = f(↵    ‸↵  c = 1↵}  →  a {b = f(‸); c = 1}
+                a { ‸ }  →  a {‸ = ?(); !}
+                a { b = ‸ }  →  a {b = ‸}
+                a {↵  dynamic "‸"↵}  →  a {dynamic "‸" {!}}
+                a {↵  b = "x↵}↵c {↵  d = var.‸↵}  →  c {d = var.‸}
+            "#]],
+        );
+    }
+
+    #[test]
+    fn offers_nothing_in_comments() {
+        check(
+            &["# ‸", "a = 1 // b‸\n", "a = /* ‸ */ 1", "a = /* b */‸"],
+            expect![[r#"
+            # ‸  →  none
+            a = 1 // b‸↵  →  none
+            a = /* ‸ */ 1  →  none
+            a = /* b */‸  →  a = ‸
+        "#]],
+        );
+    }
+
+    #[test]
+    fn spans_are_those_of_the_text_with_the_insertion() {
+        let text = "a {}\nb {\n  c = f(1)\n  d = var.\n  e = [2]\n}\n";
+        let offset = text.find("var.").unwrap() + 4;
+        let whole = parse(&[&text[..offset], CURSOR, &text[offset..]].concat());
+        assert_eq!(parse(text).item_at_cursor(offset as u32).as_ref(), whole.body.items.last());
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn the_cursor_is_never_in_two_places(mut text in select(samples()), edits in edits(3), place: Index) {
+            edits.iter().for_each(|edit| edit.apply(&mut text));
+            let found = parse(&text).item_at_cursor(place.index(text.len() + 2) as u32);
+            prop_assert!(found.is_none_or(|found| item(&found).matches(CURSOR).count() <= 1));
+        }
+    }
+}

@@ -74,3 +74,27 @@ fn backslash_escape(text: &str) -> Option<(char, usize)> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::syntax::testing::seeded;
+    use crate::syntax::{FileId, parse_expression};
+
+    #[test]
+    fn escapes_only_what_must_be() {
+        assert_eq!(quote("é $a ${b} %{c} \"\\\n\u{200b}"), r#""é $a $${b} %%{c} \"\\\n\u200b""#);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn a_quoted_text_parses_to_itself(text in "[$%{}~\"\\\\\n\r\0né\u{e0001}]{0,8}") {
+            let parsed = parse_expression(FileId(0), &quote(&text)).unwrap();
+            prop_assert_eq!(parsed.as_str().unwrap(), &text);
+        }
+    }
+}

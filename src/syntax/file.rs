@@ -117,3 +117,66 @@ fn refusal(file: FileId, message: String) -> Parsed {
     let body = Body { items: Vec::new(), span, damaged: true };
     Parsed { body, errors: vec![SyntaxError::new(span, message)], comments: Vec::new() }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::syntax::testing::{edits, errors, parse, samples, seeded};
+
+    #[test]
+    fn lines_break_only_where_editors_break_them() {
+        assert_eq!(parse("a\nb\r\nc\rd\u{b}\u{c}\u{85}\u{2028}\u{2029}").rope().len_lines(), 4);
+    }
+
+    #[test]
+    fn lists_comments_but_not_text_that_looks_like_them() {
+        let tree = parse("# a\r\nb = [ // c\n\"# d ${/* e */ 1}\"]\nbroken = ( # f\n");
+        assert_eq!(
+            Vec::from_iter(tree.comments().iter().map(|span| tree.slice(*span))),
+            ["# a", "// c", "/* e */", "# f"]
+        );
+    }
+
+    #[test]
+    fn a_file_that_is_not_read_has_one_error_and_a_damaged_body() {
+        let huge = parse(&" ".repeat((MAX_FILE_MEBIBYTES << 20) + 1));
+        assert_eq!(errors(&huge), "1 ‹› this file is larger than 32 MiB, so it is not analyzed\n");
+        let unreadable = Tree::unreadable(FileId(1), "not UTF-8");
+        assert_eq!(errors(&unreadable), "1 ‹› not UTF-8\n");
+        assert!(huge.body.damaged && unreadable.body.damaged);
+    }
+
+    #[test]
+    fn reparsing_shares_what_neither_changed_nor_moved() {
+        let old = parse("a {}\nb {\n  c = 1\n  d = 2\n  e = 3\n}\n");
+        let new = old.reparse(&Rope::from_str(&old.text.replace('2', "4")));
+        let [old_blocks, new_blocks] = [&old, &new].map(|tree| Vec::from_iter(tree.body.blocks()));
+        assert!(Arc::ptr_eq(old_blocks[0], new_blocks[0]));
+        let pairs = old_blocks[1].body.attributes().zip(new_blocks[1].body.attributes());
+        assert_eq!(Vec::from_iter(pairs.map(|(old, new)| Arc::ptr_eq(old, new))), [true, false, true]);
+    }
+
+    const NESTED: &str =
+        "a \"b\" {\n  c = {\n    d = 1 # e\n  }\n  f {\n    g { h = 2 }\n    i = [\n      j,\n    ]\n  }\n}\n";
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn any_edits_give_the_tree_of_a_fresh_parse(sample in select(samples()), edits in edits(8)) {
+            let mut text = [NESTED, &sample, NESTED].concat();
+            let mut tree = parse(&text);
+            for edit in edits {
+                edit.apply(&mut text);
+                tree = tree.reparse(&Rope::from_str(&text));
+                let fresh = parse(&text);
+                prop_assert_eq!((&tree.errors, &tree.comments), (&fresh.errors, &fresh.comments), "{}", text);
+                prop_assert!(tree.body == fresh.body, "{}", text);
+                prop_assert!(tree.errors.iter().all(|error| text.get(error.span.range()).is_some()), "{}", text);
+            }
+        }
+    }
+}

@@ -160,7 +160,7 @@ impl<'a> Lexer<'a> {
                 return (TokenKind::CloseHeredoc, line.len());
             }
         }
-        self.template_part(rest, false)
+        if is_lone_return(rest.as_bytes()) { (TokenKind::Invalid, 1) } else { self.template_part(rest, false) }
     }
 
     fn template_part(&mut self, rest: &str, quoted: bool) -> (TokenKind, usize) {
@@ -175,6 +175,7 @@ impl<'a> Lexer<'a> {
             length += match &bytes[length..] {
                 [] | [b'$' | b'%', b'{', ..] => break,
                 [b'"' | b'\n' | b'\r', ..] if quoted => break,
+                unread if length > 0 && is_lone_return(unread) => break,
                 [b'\n', ..] => return (TokenKind::Text, length + 1),
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
                 [b'\\', b'"' | b'\\', ..] if quoted => 2,
@@ -208,6 +209,10 @@ impl Iterator for Lexer<'_> {
     }
 }
 
+fn is_lone_return(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\r") && !bytes.starts_with(b"\r\n")
+}
+
 /// Greedy, as in Terraform: `1.2.3` is one malformed number, not an index into `1.2`.
 fn number_length(bytes: &[u8]) -> usize {
     let (mut position, mut length) = (0, 0);
@@ -221,5 +226,33 @@ fn number_length(bytes: &[u8]) -> usize {
         if bytes[position - 1] != b'.' {
             length = position;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::syntax::testing::{join, table};
+
+    #[test]
+    fn splits_text_as_terraform_does() {
+        let inputs = ["\u{feff}a-1 - 1.e3...#c\r\n", "\"$${a}${~{}~}\\\"", "<<-E\n E!\n%{x}\n E\n", "a<<b /*/"];
+        let token = |text: &str, token: Token| format!("{:?}({})", token.kind, text[token.range()].escape_debug());
+        expect![[r#"
+            a-1 - 1.e3...#c␍↵  →  Identifier(a-1) Minus(-) Number(1.e3) Ellipsis(...) Comment(#c) Newline(\r\n)
+            "$${a}${~{}~}\"  →  OpenQuote(\") Text($${a}) OpenInterpolation(${~) OpenBrace({) CloseBrace(}) CloseSequence(~}) Text(\\\") MissingQuote()
+            <<-E↵ E!↵%{x}↵ E↵  →  OpenHeredoc(<<-E\n) Text( E!\n) OpenDirective(%{) Identifier(x) CloseSequence(}) Text(\n) CloseHeredoc( E) Newline(\n)
+            a<<b /*/  →  Identifier(a) Operator(<) Operator(<) Identifier(b) UnclosedComment(/*/)
+        "#]].assert_eq(
+            &table(&inputs[..], |text| join(tokens(text).map(|it| token(text, it)), " ")).replace('\u{feff}', ""),
+        );
+    }
+
+    #[test]
+    fn knows_identifiers() {
+        assert!(["a", "_", "a-1", "größe", "for"].into_iter().all(is_identifier));
+        assert!(!["", "1a", "-a", "a.b", "a b", "🌍"].into_iter().any(is_identifier));
     }
 }

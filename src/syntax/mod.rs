@@ -11,6 +11,8 @@ mod lines;
 mod relocate;
 mod span;
 mod structure;
+#[cfg(test)]
+mod testing;
 mod token;
 mod tree;
 mod walk;

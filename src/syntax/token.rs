@@ -136,6 +136,12 @@ impl<'a> Source<'a> {
         match found.kind {
             TokenKind::Invalid => self.invalid_character(found),
             TokenKind::UnclosedComment => self.unclosed(found),
+            TokenKind::Newline | TokenKind::End if previous.kind == TokenKind::Number || previous.kind.is_closer() => {
+                self.error(previous, format!("expected {expected} before the end of the line"))
+            }
+            TokenKind::Operator if self.text[found.start as usize..].starts_with("<<") => self
+                .error(Token { end: found.start + 2, ..found }, "this `<<` does not start a heredoc")
+                .help("a heredoc starts with `<<` and a name, at the very end of a line"),
             TokenKind::Newline | TokenKind::End => {
                 self.error(previous, format!("expected {expected} after {}", self.describe(previous)))
             }

@@ -9,6 +9,8 @@ mod lower;
 mod salvage;
 mod skeleton;
 mod template;
+#[cfg(test)]
+mod tests;
 
 use super::lexer::Lexer;
 use super::token::Source;

@@ -47,8 +47,8 @@ impl<'a> Parser<'a> {
         let (body, end) =
             self.closed_body(open, Place { depth: place.depth + 1, header: Some(header), is_inline: false });
         let span = Span::new(self.source.file, kind.start, end);
+        self.end_block_line(kind, end, place);
         Some(Item::Block(Arc::new(Block { kind: self.source.ident(kind), labels, body, span })))
-            .inspect(|_| self.end_block_line(kind, end, place))
     }
 
     /// Reads the labels, and returns the `{`.
@@ -70,9 +70,8 @@ impl<'a> Parser<'a> {
                 _ => {
                     let expected = if labels.is_empty() { "`=` or `{`" } else { "`{`" };
                     let error = self.source.unexpected(expected, previous, token);
-                    let is_bare = error.help.is_none();
                     let forms = "an argument is `name = value`, and a block has its `{` on its first line";
-                    return Err(if is_bare { error.help(forms) } else { error });
+                    return Err(if error.help.is_none() { error.help(forms) } else { error });
                 }
             };
             token = self.next();
@@ -81,10 +80,13 @@ impl<'a> Parser<'a> {
 
     /// Returns the closing quote.
     fn quoted_label(&mut self, open: Token, labels: &mut Vec<Label>) -> Result<Token, SyntaxError> {
-        let (text, close) = match self.next() {
+        let (mut text, close) = match self.next() {
             text @ Token { kind: Text, .. } => (text, self.next()),
             close => (Token::empty(Text, open.end), close),
         };
+        if close.kind == MissingQuote {
+            text.end = text.start + self.source.slice(text).trim_end_matches([' ', '{', '}']).len() as u32;
+        }
         let end = if close.kind == CloseQuote { close.end } else { text.end };
         labels.push(Label {
             name: unescape(self.source.slice(text), true).into(),
@@ -107,7 +109,7 @@ impl<'a> Parser<'a> {
         let is_deeper = || layout::next_code_line(text, start).is_some_and(|(next, _)| next > indentation);
         let is_header =
             !place.is_inline && !line.contains(['=', '[', '(', ':']) && (line.ends_with('{') || is_deeper());
-        is_header.then(|| {
+        (is_header && self.spend(self.lexer.position().saturating_sub(end))).then(|| {
             self.rewind(end);
             Token::empty(OpenBrace, end as u32)
         })
@@ -131,7 +133,7 @@ impl<'a> Parser<'a> {
 
     /// Returns the body and the end of the block. If a top-level block lacks a `}`, reads it again by its layout.
     fn closed_body(&mut self, open: Token, place: Place) -> (Body, u32) {
-        let (errors, had_given_up) = (self.errors.len(), self.has_given_up);
+        let errors = self.errors.len();
         let (mut body, mut ending) = self.body(open, place);
         let length = self.source.text.len();
         if matches!(ending, Ending::File)
@@ -141,7 +143,7 @@ impl<'a> Parser<'a> {
         {
             self.errors.truncate(errors);
             self.rewind(open.end as usize);
-            (self.trusts_layout, self.has_given_up) = (true, had_given_up);
+            self.trusts_layout = true;
             (body, ending) = self.body(open, place);
             self.trusts_layout = false;
         }
@@ -162,6 +164,8 @@ impl<'a> Parser<'a> {
             return (body, ending);
         }
         let mut is_indented = false;
+        // A brace that is only implied, or that a broken line took with it, has its error already.
+        let mut is_reported = open.start == open.end;
         let ending = loop {
             let end = self.lexer.position();
             let first = self.next_skipping_newlines();
@@ -180,15 +184,26 @@ impl<'a> Parser<'a> {
             let errors = self.errors.len();
             self.item(first, place, &mut body);
             let next = self.peek();
+            is_reported |= self.errors.len() > errors && self.took_closing_brace(first, next, place);
             if next.kind == CloseBrace && self.errors.len() == errors {
                 self.errors.push(self.source.error(next, "this `}` must be on a line of its own"));
             }
         };
-        // A brace that was only implied has its error already.
-        if !self.has_given_up && open.start < open.end {
-            self.errors.push(self.source.error(open, "this block is never closed").help("add the missing `}`"));
+        if !is_reported && !self.has_given_up {
+            self.errors.push(self.unclosed_block(open));
         }
         (body, ending)
+    }
+
+    /// Whether the broken item between `first` and `next` ends on a line that was meant to close the block.
+    fn took_closing_brace(&self, first: Token, next: Token, place: Place) -> bool {
+        let written = self.source.text[first.start as usize..next.start as usize].trim_end();
+        let last_line = layout::indentation(self.source.text, first.start as usize + written.len());
+        written.ends_with('}') && Some(last_line) <= place.header
+    }
+
+    fn unclosed_block(&self, open: Token) -> SyntaxError {
+        self.source.error(open, "this block is never closed").help("add the missing `}`")
     }
 
     /// Reads the item on the line of the `{`. Returns how the block ends, unless it goes on over more lines.
@@ -202,13 +217,9 @@ impl<'a> Parser<'a> {
         }
         let goes_on = layout::body_goes_on(self.source.text, next.start as usize, place.header.unwrap_or_default());
         if self.errors.len() == errors {
-            self.errors.push(match goes_on {
-                true => {
-                    (self.source.error(first, "a block of several lines cannot have an argument on its first line"))
-                        .help("start a new line after the `{`")
-                }
-                false => self.source.error(open, "this block is never closed").help("add the missing `}`"),
-            });
+            let error = self.source.error(first, "a block of several lines cannot have an argument on its first line");
+            let error = error.help("start a new line after the `{`");
+            self.errors.push(if goes_on { error } else { self.unclosed_block(open) });
         }
         (!goes_on).then_some(Ending::Cut(next.start as usize))
     }
@@ -239,8 +250,6 @@ impl<'a> Parser<'a> {
             kind if kind.is_closer() => self.source.stray(next),
             _ => self.source.unexpected("a new line after the block", Token::empty(CloseBrace, end), next),
         });
-        if next.kind != Identifier {
-            self.skip_broken(kind, next.start as usize, place);
-        }
+        self.skip_broken(kind, next.start as usize, place);
     }
 }

@@ -85,7 +85,7 @@ pub(super) fn broken_extent(text: &str, offset: usize, indentation: usize, enclo
         let ends_here = match content.as_bytes() {
             [] => true,
             _ if next > indentation => false,
-            [b'}', ..] => enclosing.is_some_and(|header| next < indentation || next <= header),
+            [b'}', ..] => enclosing.is_some_and(|header| next <= header),
             _ => match shape(content) {
                 LineShape::Attribute | LineShape::Header { .. } => true,
                 // The prose of an unclosed heredoc or comment has lines of one word.

@@ -6,6 +6,8 @@ mod attribute;
 mod block;
 mod layout;
 mod reuse;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashSet;
 

@@ -151,7 +151,7 @@ impl<'a> Grammar<'a> {
         self.enclosed(|this, open| {
             this.skeleton.push("(", open);
             if this.elements(CloseParenthesis)? && this.accept(Ellipsis, "...") {
-                return this.expect(CloseParenthesis, ")", "`)`, since only the last argument can take `...`");
+                return this.expect(CloseParenthesis, ")", "`)` after `...`");
             }
             this.expect(CloseParenthesis, ")", "`,` or `)`")
         })

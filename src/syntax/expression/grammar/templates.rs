@@ -11,10 +11,10 @@ use crate::syntax::{SyntaxError, Token};
 pub fn escape_error(source: Source, text: Token) -> Option<SyntaxError> {
     let range = bad_escape(source.slice(text))?;
     let escape = Token { start: text.start + range.start as u32, end: text.start + range.end as u32, ..text };
-    let help = match source.slice(escape) {
-        "\\u" => "`\\u` takes the four hexadecimal digits of a character",
-        "\\U" => "`\\U` takes the eight hexadecimal digits of a character",
-        "\\$" | "\\%" => "write `$${` or `%%{` for a literal `${` or `%{`",
+    let help = match &source.text.as_bytes()[escape.start as usize + 1..] {
+        [b'u', ..] => "`\\u` takes the four hexadecimal digits of a character",
+        [b'U', ..] => "`\\U` takes the eight hexadecimal digits of a character",
+        [b'$' | b'%', b'{', ..] => "write `$${` or `%%{` for a literal `${` or `%{`",
         _ => "write `\\\\` for a backslash",
     };
     Some(source.error(escape, "this is not a valid escape sequence").help(help))
@@ -57,6 +57,10 @@ impl Grammar<'_> {
                 OpenInterpolation | OpenDirective => {
                     self.enclosed(|this, open| this.sequence(open, &mut directives))?
                 }
+                Invalid => {
+                    self.missing(Text, "text")?;
+                    Piece::Text(self.advance())
+                }
                 _ => break,
             };
             self.skeleton.templates[index].push(piece);
@@ -79,6 +83,10 @@ impl Grammar<'_> {
         if let Sequence::Interpolation | Sequence::If | Sequence::For { .. } = kind {
             self.expression()?;
             self.skeleton.push(",", self.previous);
+        }
+        if self.peek().kind == OpenQuote {
+            // It was meant to end the string.
+            self.refuse(|source| source.unclosed(open))?;
         }
         let close = self.take(CloseSequence, "the closing `}`")?;
         self.pair(kind, Token { end: close.end, ..open }, directives)?;
