@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::render::{is_identifier, write_quoted};
+use super::render::write_quoted;
 use super::unify::{unify, unify_types};
 use super::{Field, Kind, Marks, Number, Refinement, Type, Unknown, Value};
-use crate::syntax::{Name, Span};
+use crate::syntax::{Name, Span, is_identifier};
 
 /// Displays as the message, after the path if there is one.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod budget;
 mod convert;
+mod equality;
 pub mod functions;
 mod model;
 mod number;
@@ -13,6 +14,7 @@ mod unify;
 
 pub use budget::{Budget, MAX_SIZE, MAX_TEXT};
 pub use convert::{ConversionError, PathStep, convert};
+pub use equality::equals;
 pub use model::*;
 pub use number::{Arithmetic, Number};
 pub use signature::{Parameter, Signature};

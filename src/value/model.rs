@@ -88,6 +88,14 @@ impl Marks {
     }
 }
 
+impl Unknown {
+    /// Whether the plan may know something of its length.
+    pub fn hints_at_length(&self) -> bool {
+        let Refinement { bounds, is_incomplete, .. } = self.refinement;
+        bounds.is_some() || is_incomplete || matches!(self.ty, Type::Tuple(_) | Type::Object(_))
+    }
+}
+
 impl From<Kind> for Value {
     fn from(kind: Kind) -> Self {
         Value { kind, marks: Marks::default(), origin: None }
@@ -276,6 +284,14 @@ impl Value {
 
     pub fn deep_marks(&self) -> Marks {
         self.children().fold(self.marks, |marks, child| marks.union(child.deep_marks()))
+    }
+
+    /// Something of type `ty` that is unknown if this value is, and opaque otherwise.
+    pub fn derived(&self, ty: Type) -> Value {
+        match self.as_unknown() {
+            Some(unknown) => Value::unknown(ty, unknown.cause.clone()),
+            None => Value::opaque(ty),
+        }
     }
 
     /// Stands for something of type `ty` that needs all of this value: unknown if a part is, else opaque.

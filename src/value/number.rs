@@ -110,6 +110,14 @@ impl Number {
         }
     }
 
+    /// What arithmetic on this number takes from an evaluation's budget.
+    pub fn arithmetic_steps(&self) -> u64 {
+        match self.0 {
+            Small(_) => 0,
+            Large(_) => 200,
+        }
+    }
+
     pub(super) fn rounded(&self, mode: RoundingMode) -> Option<Number> {
         Number::from_decimal(self.to_decimal().with_scale_round(0, mode))
     }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Cause, Kind, Type, Value};
+use crate::syntax::is_identifier;
 
 /// Past this many bytes, the remaining attributes and elements of a type are left out.
 const TYPE_LENGTH: usize = 400;
@@ -65,12 +66,7 @@ fn write_value(value: &Value, output: &mut Limited) -> fmt::Result {
     }
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && name.chars().all(|character| character == '-' || unicode_ident::is_xid_continue(character))
-}
-
-pub(super) fn write_key(name: &str, output: &mut impl Write) -> fmt::Result {
+fn write_key(name: &str, output: &mut impl Write) -> fmt::Result {
     if is_identifier(name) { output.write_str(name) } else { write_quoted(name, output) }
 }
 

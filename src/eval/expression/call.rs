@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::traversal::part_of;
-use super::{Attempt, Evaluator, FaultKind, type_constraint};
+use super::{Attempt, Evaluator, FaultKind, PARTS_PER_STEP, type_constraint};
 use crate::syntax::{Call, Expr, Span};
 use crate::value::functions::{self, Refusal};
 use crate::value::{Confidence, Kind, Marks, Signature, Type, Value, convert};
@@ -31,7 +30,9 @@ impl Evaluator<'_> {
         let (arguments, is_complete) = self.commit(attempt, true);
         let provided = if function.is_none() { self.environment.provider_function(&call.name.name) } else { None };
         let signature = function.map(|function| &function.signature).or(provided.as_deref());
-        let is_shallow = function.is_some_and(|function| function.is_shallow());
+        let is_indexable = |first: &Value| first.as_str().is_none() && !matches!(first.kind, Kind::Set(..));
+        let is_shallow =
+            function.is_some_and(|function| function.is_shallow()) && arguments.first().is_some_and(is_indexable);
         if has_failed || (!is_shallow && !arguments.iter().all(|argument| self.afford(argument))) {
             return self.undecided(Type::Any).with_marks(marks_of(&arguments, |argument| argument.marks));
         }
@@ -50,7 +51,7 @@ impl Evaluator<'_> {
             return self.fail(FaultKind::ArgumentCount, span, message, marks_of(&arguments, |argument| argument.marks));
         }
         let result = functions::prepare(signature, &arguments).and_then(|prepared| match function {
-            Some(function) => function.call(&prepared, span),
+            Some(function) => function.call(&prepared, span, self.environment.budget()),
             None => Ok(opaque(self, signature.result.clone())),
         });
         match result {
@@ -87,6 +88,7 @@ impl Evaluator<'_> {
     fn account_for(&mut self, result: Value, arguments: &[Value], is_shallow: bool) -> Value {
         if is_shallow && result.pending_type().is_none() {
             self.may_fail |= arguments.iter().any(Value::is_opaque);
+            self.spend((result.children().count() / PARTS_PER_STEP) as u64);
             return result;
         }
         let is_paid = self.afford(&result) && (!is_shallow || arguments.iter().all(|argument| self.afford(argument)));
@@ -155,7 +157,7 @@ impl Evaluator<'_> {
     fn can(&mut self, expr: &Expr) -> Value {
         match self.judge(expr) {
             Verdict::Succeeds(value) if value.first_unknown().is_some() => {
-                part_of(&value.pending(Type::Any), Type::Bool).refined(|refinement| refinement.is_incomplete = true)
+                value.pending(Type::Bool).refined(|refinement| refinement.is_incomplete = true)
             }
             Verdict::Succeeds(value) => Value::bool(true).with_marks(Marks { sensitive: false, ..value.marks }),
             Verdict::Fails => Value::bool(false),

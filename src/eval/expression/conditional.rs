@@ -1,6 +1,5 @@
 //! The conditional operator, whose branches convert to one type.
 
-use super::traversal::part_of;
 use super::{Attempt, Evaluator, FaultKind};
 use crate::syntax::{Conditional, Span};
 use crate::value::{Kind, Type, Value, unify};
@@ -54,8 +53,8 @@ impl Evaluator<'_> {
             None => return self.inconsistent(if_true, if_false, span),
         };
         let result = match (condition.as_unknown(), if_true.as_unknown(), if_false.as_unknown()) {
-            (Some(_), ..) => refine(part_of(condition, ty), &branches),
-            (None, Some(_), Some(_)) => part_of(if_true, ty).refined(|refinement| refinement.is_incomplete = true),
+            (Some(_), ..) => refine(condition.derived(ty), &branches),
+            (None, Some(_), Some(_)) => if_true.derived(ty).refined(|refinement| refinement.is_incomplete = true),
             _ => Value::opaque(ty),
         };
         self.admit(result.with_marks(marks))

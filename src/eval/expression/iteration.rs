@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::fault::quoted;
-use super::traversal::part_of;
 use super::{Evaluator, FaultKind};
 use crate::syntax::{For, ForClause, Name};
 use crate::value::functions::element_type;
@@ -92,7 +91,7 @@ impl Evaluator<'_> {
         }
         let ty = shape(element_type(&samples));
         match doubts.iter().find(|doubt| doubt.as_unknown().is_some()) {
-            Some(doubt) => part_of(doubt, ty),
+            Some(doubt) => doubt.derived(ty),
             None => Value::opaque(ty),
         }
         .with_marks(samples.deep_marks())
@@ -111,7 +110,7 @@ impl Evaluator<'_> {
             let sample = self.attempt(|this| this.bind(clause, &collection, (key, element), &mut pass));
             self.commit(sample, false);
             self.may_fail = true;
-            return part_of(&collection, Type::Any).with_marks(collection.marks);
+            return collection.derived(Type::Any).with_marks(collection.marks);
         }
         for entry in entries(&collection) {
             if !self.spend(1) {

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::traversal::part_of;
 use super::{Attempt, Evaluator};
 use crate::syntax::{BinaryOperator, Expr, ExprKind, Span, UnaryOperator};
-use crate::value::{Arithmetic, Number, Type, Unknown, Value};
+use crate::value::{Arithmetic, Number, Type, Value, equals};
 
 impl Evaluator<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr, span: Span) -> Value {
@@ -16,7 +15,7 @@ impl Evaluator<'_> {
             (Some(truth), _) => Value::bool(!truth),
             (_, Some(number)) if matches!(operand.kind, ExprKind::Number(_)) => Value::number(number).with_origin(span),
             (_, Some(number)) => Value::number(number),
-            _ => part_of(&value, ty).not_null(),
+            _ => value.derived(ty).not_null(),
         };
         result.with_marks(value.marks)
     }
@@ -40,18 +39,11 @@ impl Evaluator<'_> {
     }
 
     fn arithmetic(&mut self, operation: Arithmetic, left: &Expr, right: &Expr) -> Value {
-        /// The price of arithmetic beyond machine integers.
-        const WIDE_STEPS: u64 = 100;
         let [left, right] = [left, right].map(|operand| self.operand(operand, &Type::Number, "operand"));
         let result = match (left.as_number(), right.as_number()) {
             (Some(first), Some(second)) => {
                 let result = first.apply(operation, second, left.origin.is_some() || right.origin.is_some());
-                if [result.as_ref(), Some(first), Some(second)]
-                    .iter()
-                    .any(|number| number.and_then(Number::to_i64).is_none())
-                {
-                    self.spend(WIDE_STEPS);
-                }
+                self.spend(result.iter().chain([first, second]).map(Number::arithmetic_steps).sum());
                 result.map_or_else(|| self.undecided(Type::Number), Value::number)
             }
             _ => either_pending(&left, &right, Type::Number),
@@ -84,7 +76,7 @@ impl Evaluator<'_> {
     fn equality(&mut self, wanted: bool, left: &Expr, right: &Expr) -> Value {
         let [left, right] = [left, right].map(|operand| self.evaluate(operand));
         let (equal, marks) = if left.is_null() || right.is_null() {
-            (equals_null(if left.is_null() { &right } else { &left }), left.marks.union(right.marks))
+            (equals(&left, &right), left.marks.union(right.marks))
         } else if self.afford(&left) && self.afford(&right) {
             (equals(&left, &right), left.deep_marks().union(right.deep_marks()))
         } else {
@@ -136,7 +128,7 @@ impl Evaluator<'_> {
 }
 
 fn either_pending(left: &Value, right: &Value, ty: Type) -> Value {
-    part_of(if left.as_unknown().is_some() { left } else { right }, ty).not_null()
+    (if left.as_unknown().is_some() { left } else { right }).derived(ty).not_null()
 }
 
 fn bounds(value: &Value) -> Option<(Number, Number)> {
@@ -144,40 +136,4 @@ fn bounds(value: &Value) -> Option<(Number, Number)> {
         Some(unknown) => unknown.refinement.bounds.map(|(least, most)| (least.into(), most.into())),
         None => value.as_number().map(|number| (number.clone(), number.clone())),
     }
-}
-
-fn equals_null(value: &Value) -> Value {
-    match value.as_unknown() {
-        Some(unknown) if unknown.refinement.not_null => Value::bool(false),
-        Some(unknown) if unknown.refinement.is_incomplete => Value::opaque(Type::Bool),
-        _ if value.pending_type().is_some() => part_of(value, Type::Bool).not_null(),
-        _ => Value::bool(value.is_null()),
-    }
-}
-
-/// Neither side is null.
-fn equals(left: &Value, right: &Value) -> Value {
-    if left.is_wholly_known() && right.is_wholly_known() {
-        return Value::bool(left.has_same_content(right) && left.ty().is_same(&right.ty()));
-    }
-    let is_unknown = match (left.as_unknown(), right.as_unknown()) {
-        (Some(_), Some(_)) => true,
-        (Some(unknown), None) => leaves_open(unknown, right),
-        (None, Some(unknown)) => leaves_open(unknown, left),
-        (None, None) => false,
-    };
-    if is_unknown { either_pending(left, right, Type::Bool) } else { Value::opaque(Type::Bool) }
-}
-
-/// Whether the plan is sure not to know if the unknown value equals the other.
-fn leaves_open(unknown: &Unknown, other: &Value) -> bool {
-    let Unknown { ty, refinement, .. } = unknown;
-    let measure = other.as_number().map_or(Some(other.children().count() as i64), Number::to_i64);
-    !refinement.is_incomplete
-        && !other.is_opaque()
-        && (*ty == Type::Any || ty.is_same(&other.ty()))
-        && other.as_str().is_none_or(|text| text.starts_with(refinement.prefix.as_str()))
-        && refinement
-            .bounds
-            .is_none_or(|(least, most)| measure.is_some_and(|measure| (least..=most).contains(&measure)))
 }

@@ -77,10 +77,10 @@ impl Evaluator<'_> {
             }
             (Kind::Object(_), _) if value.marks.sensitive => Vec::new(),
             (Kind::Object(fields), _) => fields.keys().cloned().collect(),
-            (_, Type::Any) => return part_of(value, Type::Any),
-            (_, Type::Map(element)) => return part_of(value, Type::clone(&element)),
+            (_, Type::Any) => return value.derived(Type::Any),
+            (_, Type::Map(element)) => return value.derived(Type::clone(&element)),
             (_, Type::Object(fields)) => match fields.get(text) {
-                Some(field) => return part_of(value, field.ty.clone()),
+                Some(field) => return value.derived(field.ty.clone()),
                 None => fields.keys().cloned().collect(),
             },
             (_, ty) => {
@@ -106,7 +106,7 @@ impl Evaluator<'_> {
                 return self.fail(FaultKind::InvalidValue, span, "cannot index a null value", marks);
             }
             _ if key.is_null() => return self.fail(FaultKind::InvalidValue, span, "this index is null", marks),
-            Type::Any => return part_of(value, Type::Any),
+            Type::Any => return value.derived(Type::Any),
             Type::List(_) | Type::Tuple(_) => Type::Number,
             Type::Map(_) | Type::Object(_) => Type::String,
             Type::Set(_) => {
@@ -127,10 +127,10 @@ impl Evaluator<'_> {
             (Kind::String(name), None) => value.fields().and_then(|fields| fields.get(name)).cloned(),
             (Kind::Number(_), None) => position.and_then(|position| value.elements()?.get(position)).cloned(),
             (Kind::String(name), Some(Type::Object(fields))) => {
-                fields.get(name).map(|field| part_of(value, field.ty.clone()))
+                fields.get(name).map(|field| value.derived(field.ty.clone()))
             }
             (Kind::Number(_), Some(Type::Tuple(types))) => {
-                position.and_then(|position| types.get(position)).map(|ty| part_of(value, ty.clone()))
+                position.and_then(|position| types.get(position)).map(|ty| value.derived(ty.clone()))
             }
             _ => Some(self.some_element(value, &key)),
         };
@@ -153,7 +153,7 @@ impl Evaluator<'_> {
             return self.undecided(Type::Any);
         }
         let source = if collection.as_unknown().is_some() { collection } else { key };
-        part_of(source, element_type(collection)).with_marks(collection.deep_marks())
+        source.derived(element_type(collection)).with_marks(collection.deep_marks())
     }
 
     fn splat(&mut self, value: &Value, owner: Span, span: Span, steps: &[Step]) -> Value {
@@ -194,24 +194,15 @@ impl Evaluator<'_> {
                 let sample = self.commit(sample, is_sequence);
                 match value.as_unknown() {
                     // The plan knows that one value which is not null makes one element.
-                    Some(unknown)
-                        if !is_sequence && (unknown.refinement.not_null || unknown.refinement.is_incomplete) =>
-                    {
+                    Some(unknown) if !is_sequence && unknown.refinement.not_null => {
                         Value::opaque(Type::list(sample.ty()))
                     }
-                    _ => part_of(value, Type::list(sample.ty())).refined(|refinement| refinement.is_incomplete = true),
+                    Some(unknown) if unknown.hints_at_length() => Value::opaque(Type::list(sample.ty())),
+                    _ => value.derived(Type::list(sample.ty())).not_null(),
                 }
             }
             _ => Value::tuple(vec![each(self, value.clone())]),
         };
         self.admit(result)
-    }
-}
-
-/// Something of type `ty` that is unknown if `whole` is, and opaque otherwise.
-pub(super) fn part_of(whole: &Value, ty: Type) -> Value {
-    match whole.as_unknown() {
-        Some(unknown) => Value::unknown(ty, unknown.cause.clone()),
-        None => Value::opaque(ty),
     }
 }

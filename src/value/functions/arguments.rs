@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use super::{Failure, Outcome, Refusal};
 use crate::syntax::Name;
-use crate::value::{MAX_TEXT, Number, Type, Value};
+use crate::value::{Budget, MAX_TEXT, Number, Type, Value};
 
 /// Already converted to the parameters' types. An accessor is `Unsure` of an argument that is not known.
 #[derive(Clone, Copy)]
-pub(super) struct Arguments<'a>(pub &'a [Value]);
+pub(super) struct Arguments<'a> {
+    pub values: &'a [Value],
+    pub budget: &'a Budget,
+}
 
 impl<'a> Arguments<'a> {
     pub fn text(self, position: usize) -> Outcome<&'a str> {
-        sure(self.0[position].as_str()).map(Name::as_str)
+        sure(self.values[position].as_str()).map(Name::as_str)
     }
 
     pub fn number(self, position: usize) -> Outcome<&'a Number> {
-        sure(self.0[position].as_number())
+        sure(self.values[position].as_number())
     }
 
     pub fn integer(self, position: usize) -> Outcome<i64> {
@@ -25,11 +28,11 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn elements(self, position: usize) -> Outcome<&'a [Value]> {
-        sure(self.0[position].elements())
+        sure(self.values[position].elements())
     }
 
     pub fn fields(self, position: usize) -> Outcome<&'a BTreeMap<Name, Value>> {
-        sure(self.0[position].fields())
+        sure(self.values[position].fields())
     }
 
     /// The elements of a list of strings, none of which may be null.
@@ -43,7 +46,7 @@ impl<'a> Arguments<'a> {
 
     /// Refuses an argument whose type is known and fails the test.
     pub fn expect(self, position: usize, wanted: &str, test: fn(&Type) -> bool) -> Outcome<()> {
-        match self.0[position].outline() {
+        match self.values[position].outline() {
             ty if ty == Type::Any || test(&ty) => Ok(()),
             ty => refuse_type(position, format!("expected {wanted}, found {}", ty.noun())),
         }
@@ -52,7 +55,7 @@ impl<'a> Arguments<'a> {
     /// The result of a function that needs every part of its arguments, when some are not known.
     pub fn pending(self, ty: Type) -> Value {
         let is_typed = ty != Type::Any;
-        match self.0.iter().find_map(Value::first_unknown) {
+        match self.values.iter().find_map(Value::first_unknown) {
             Some(unknown) => Value::unknown(ty, unknown.cause.clone()).refined(|refinement| {
                 refinement.not_null = is_typed;
                 refinement.is_incomplete = !is_typed;
@@ -61,14 +64,30 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// The result of a function that needs only the top of its arguments, when one of them is not known.
+    /// The result of a function that builds a collection, when the top of an argument is not known.
     pub fn pending_at_top(self, ty: Type) -> Value {
-        match self.0.iter().find_map(Value::as_unknown) {
-            Some(unknown) => {
-                Value::unknown(ty, unknown.cause.clone()).refined(|refinement| refinement.is_incomplete = true)
-            }
+        match self.values.iter().find_map(Value::as_unknown) {
+            // What the plan knows of that argument's length may pass to the result.
+            Some(unknown) if unknown.hints_at_length() => Value::opaque(ty),
+            Some(unknown) => Value::unknown(ty, unknown.cause.clone()).not_null(),
             None => Value::opaque(ty),
         }
+    }
+
+    pub fn are_known_at_top(self) -> bool {
+        self.values.iter().all(|value| value.pending_type().is_none())
+    }
+
+    pub fn are_wholly_known(self) -> bool {
+        self.values.iter().all(Value::is_wholly_known)
+    }
+}
+
+impl std::ops::Index<usize> for Arguments<'_> {
+    type Output = Value;
+
+    fn index(&self, position: usize) -> &Value {
+        &self.values[position]
     }
 }
 

@@ -2,13 +2,26 @@
 
 mod arguments;
 mod catalog;
+mod conversion;
+mod encoding;
+mod format;
+mod json;
+mod lists;
+mod maps;
+mod network;
+mod numbers;
+mod patterns;
+mod sets;
+mod strings;
+mod time;
+mod yaml;
 
 use std::ops::RangeInclusive;
 
 use arguments::Arguments;
 pub use catalog::{all, lookup};
 
-use super::{Cause, Marks, Signature, Type, Value, convert};
+use super::{Budget, Cause, Marks, Signature, Type, Value, convert};
 use crate::syntax::{Name, Span};
 
 pub struct Function {
@@ -51,12 +64,30 @@ enum Behaviour {
     Marking(Implementation),
     /// Gives a new value during apply.
     Impure,
-    /// Reads the machine or the clock, or needs its arguments unevaluated.
+    /// Reads the machine or the clock, needs its arguments unevaluated, or has output that we cannot reproduce.
     Opaque,
 }
 
-fn behaviour(_name: &str) -> Behaviour {
-    Behaviour::Opaque
+fn behaviour(name: &str) -> Behaviour {
+    let families = [
+        conversion::behaviour,
+        encoding::behaviour,
+        format::behaviour,
+        json::behaviour,
+        lists::behaviour,
+        maps::behaviour,
+        network::behaviour,
+        numbers::behaviour,
+        patterns::behaviour,
+        sets::behaviour,
+        strings::behaviour,
+        time::behaviour,
+        yaml::behaviour,
+    ];
+    match name {
+        "bcrypt" | "timestamp" | "uuid" => Behaviour::Impure,
+        _ => families.iter().find_map(|find| find(name)).unwrap_or(Behaviour::Opaque),
+    }
 }
 
 impl Function {
@@ -71,17 +102,17 @@ impl Function {
     }
 
     /// `arguments` have passed [`prepare`], and their number is within the arity.
-    pub fn call(&self, arguments: &[Value], span: Span) -> Result<Value, Refusal> {
+    pub fn call(&self, arguments: &[Value], span: Span, budget: &Budget) -> Result<Value, Refusal> {
         let declared = || self.signature.result.clone();
         let outcome = match self.behaviour {
             Behaviour::Plain(_) if !arguments.iter().all(Value::is_wholly_known) => {
-                Ok(Arguments(arguments).pending(declared()))
+                Ok(Arguments { values: arguments, budget }.pending(declared()))
             }
             Behaviour::Plain(run)
             | Behaviour::Partial(run)
             | Behaviour::Rearranging(run)
             | Behaviour::Shallow(run)
-            | Behaviour::Marking(run) => run(Arguments(arguments)),
+            | Behaviour::Marking(run) => run(Arguments { values: arguments, budget }),
             Behaviour::Impure => {
                 let cause = Cause { subject: format!("{}()", self.name).into(), attribute: None, span: Some(span) };
                 Ok(Value::unknown(declared(), cause).refined(|refinement| refinement.is_incomplete = true))
@@ -93,8 +124,10 @@ impl Function {
             Err(Failure::Unsure) => Value::opaque(declared()),
             Err(Failure::Refused(refusal)) => return Err(refusal),
         };
-        let marks = arguments.iter().map(|argument| match self.behaviour {
+        let marks = arguments.iter().enumerate().map(|(position, argument)| match self.behaviour {
             Behaviour::Marking(_) => Marks::default(),
+            // The default of `lookup` brings its marks only when it is the result.
+            Behaviour::Shallow(_) if position == 2 && result.pending_type().is_none() => Marks::default(),
             Behaviour::Rearranging(_) | Behaviour::Shallow(_) if result.pending_type().is_none() => argument.marks,
             _ => argument.deep_marks(),
         });

@@ -1,0 +1,106 @@
+//! `jsonencode` and `jsondecode`.
+
+use serde_json::Value as Json;
+
+use super::Behaviour::{self, Partial, Plain};
+use super::Outcome;
+use super::arguments::{Arguments, refuse, room_for, string, sure, sure_that};
+use crate::value::{Kind, Number, Type, Value};
+
+pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
+    Some(match name {
+        "jsonencode" => Partial(|arguments| {
+            if arguments.are_wholly_known() {
+                return string(encode(&arguments[0])?);
+            }
+            // The plan can tell the first character from the type.
+            Ok(arguments.pending(Type::String).refined(|refinement| refinement.is_incomplete = true))
+        }),
+        "jsondecode" => Plain(decode),
+        _ => return None,
+    })
+}
+
+pub(super) fn encode(value: &Value) -> Outcome<String> {
+    let mut json = String::new();
+    write(value, &mut json)?;
+    Ok(json)
+}
+
+fn write(value: &Value, json: &mut String) -> Outcome<()> {
+    match &value.kind {
+        Kind::Null(_) => json.push_str("null"),
+        Kind::Bool(truth) => json.push_str(&truth.to_string()),
+        Kind::Number(number) => json.push_str(&number.to_string()),
+        Kind::String(text) => write_string(text, json),
+        Kind::List(_, elements) | Kind::Set(_, elements) | Kind::Tuple(elements) => {
+            json.push('[');
+            for (position, element) in elements.iter().enumerate() {
+                json.push_str(if position == 0 { "" } else { "," });
+                write(element, json)?;
+            }
+            json.push(']');
+        }
+        Kind::Map(_, fields) | Kind::Object(fields) => {
+            json.push('{');
+            for (position, (name, field)) in fields.iter().enumerate() {
+                json.push_str(if position == 0 { "" } else { "," });
+                write_string(name, json);
+                json.push(':');
+                write(field, json)?;
+            }
+            json.push('}');
+        }
+        Kind::Unknown(_) | Kind::Opaque(_) => return sure(None),
+    }
+    room_for(json.len())
+}
+
+/// Terraform also escapes what would be unsafe in HTML.
+fn write_string(text: &str, json: &mut String) {
+    for character in Json::from(text).to_string().chars() {
+        match character {
+            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => json.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ => json.push(character),
+        }
+    }
+}
+
+fn decode(arguments: Arguments) -> Outcome {
+    let text = arguments.text(0)?;
+    match serde_json::from_str(text) {
+        Ok(json) => {
+            let longest_numeral =
+                text.split(|character: char| !character.is_ascii_digit() && character != '.').map(str::len).max();
+            Ok(from_json(json, longest_numeral <= Some(f64::DIGITS as usize)))
+        }
+        Err(error) => {
+            let is_our_limit = ["recursion", "out of range", "surrogate", "hex escape"]
+                .iter()
+                .any(|word| error.to_string().contains(word));
+            sure_that(!is_our_limit)?;
+            refuse(0, format!("it is not valid JSON, from line {} on", error.line()))
+        }
+    }
+}
+
+/// Numbers other than integers arrive as floats, which keep only so many digits.
+fn from_json(json: Json, floats_are_exact: bool) -> Value {
+    match json {
+        Json::Null => Value::null(Type::Any),
+        Json::Bool(truth) => Value::bool(truth),
+        Json::Number(number) => {
+            let float = number.as_f64().filter(|float| floats_are_exact && float.is_normal());
+            let exact = number.as_i64().map(Number::from).or_else(|| Number::parse(&format!("{:.14e}", float?)));
+            exact.map_or_else(|| Value::opaque(Type::Number), Value::number)
+        }
+        Json::String(text) => Value::string(text),
+        Json::Array(elements) => {
+            Value::tuple(elements.into_iter().map(|element| from_json(element, floats_are_exact)).collect())
+        }
+        Json::Object(fields) => {
+            let fields = fields.into_iter().map(|(name, field)| (name.into(), from_json(field, floats_are_exact)));
+            Value::object(fields.collect())
+        }
+    }
+}
