@@ -24,3 +24,8 @@ mod workspace;
 mod lsp;
 
 mod cli;
+
+/// Runs the command that the process's arguments name, and returns its exit code.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `tf-analyzer` binary.
+
+fn main() -> std::process::ExitCode {
+    tf_analyzer::run()
+}

@@ -1,1 +1,77 @@
-//! The command-line front end.
+//! The command line: a thin front end over the same snapshots as the server's.
+
+mod check;
+mod explain;
+mod format;
+mod report;
+mod terminal;
+mod trust;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::lsp;
+use crate::workspace::STACK_BYTES;
+
+/// The exit code of a command that could not do all of its job.
+const COULD_NOT_RUN: u8 = 2;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Arguments {
+    /// With no command, runs the language server
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Accepted for editors that pass it; the server always uses standard input and output
+    #[arg(long, global = true, hide = true)]
+    stdio: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the language server on standard input and output
+    Serve,
+    /// Report the mistakes in every module under the given paths
+    Check(check::Arguments),
+    /// Format files as `terraform fmt -recursive` does
+    Fmt(format::Arguments),
+    /// Show a rule's page, or list the rules
+    Explain(explain::Arguments),
+    /// Let the language server run the providers installed in a folder
+    Trust(trust::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn run() -> ExitCode {
+    let command = Arguments::parse().command.unwrap_or(Command::Serve);
+    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).init();
+    let on_large_stacks = || -> Result<ExitCode> {
+        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command))?;
+        thread.join().unwrap_or(Ok(COULD_NOT_RUN.into()))
+    };
+    on_large_stacks().unwrap_or_else(|error| {
+        terminal::complain(&format!("{error:#}"));
+        COULD_NOT_RUN.into()
+    })
+}
+
+fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Serve => Ok(lsp::serve()?),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Fmt(arguments) => format::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Trust(arguments) => trust::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+            terminal::print(&String::from_utf8(script)?)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}

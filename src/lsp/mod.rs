@@ -1,1 +1,43 @@
-//! The Language Server Protocol front end.
+//! The language server: a thin front end, and the only layer that knows LSP types.
+//!
+//! One thread takes messages in order, applies edits and makes snapshots. All else runs on the analysis pool.
+//! A feature is one file with a function from a [`view::View`] to its answer, one method in `server.rs`, and one
+//! line in `capabilities.rs`; `formatting.rs` is an example.
+
+mod capabilities;
+mod configuration;
+mod diagnostics;
+mod dispatch;
+mod documents;
+mod events;
+mod formatting;
+mod frames;
+mod positions;
+mod server;
+mod session;
+mod status;
+mod view;
+
+use std::io;
+use std::process::ExitCode;
+
+use tower_lsp::LspService;
+
+use crate::workspace::STACK_BYTES;
+use server::Server;
+
+/// Speaks LSP on standard input and output until the client leaves.
+pub fn serve() -> io::Result<ExitCode> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(STACK_BYTES)
+        .max_blocking_threads(cores + 4)
+        .build()?;
+    let was_shut_down = runtime.block_on(async {
+        let (service, socket) = LspService::build(Server::new).custom_method(status::METHOD, Server::status).finish();
+        dispatch::run(service, socket, io::stdin(), io::stdout()).await
+    });
+    runtime.shutdown_background();
+    Ok(if was_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Reference, json, references};
 use crate::schema::{BlockSchema, language};
-use crate::syntax::{Body, FileId, Name, Span, Tree, is_identifier};
+use crate::syntax::{Body, FileId, FormatStyle, Name, Span, Tree, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -89,6 +89,10 @@ impl SourceFile {
 
     pub fn is_json(&self) -> bool {
         is_json(&self.path)
+    }
+
+    pub fn format_style(&self) -> FormatStyle {
+        if self.kind == FileKind::Foreign { FormatStyle::LayoutOnly } else { FormatStyle::Terraform }
     }
 
     pub fn body(&self) -> &Body {

@@ -13,7 +13,7 @@ use crate::syntax::Name;
 /// A symbolic link can make an endless chain of folders whose paths all differ.
 const MAX_CALL_DEPTH: usize = 32;
 /// How far above a folder of value or test files its module may be.
-const MAX_HOST_DISTANCE: usize = 3;
+pub const MAX_HOST_DISTANCE: usize = 3;
 
 /// Supplies what lives on disk. Equal questions should get the same `Arc`, so that views are shared.
 pub trait Loader {

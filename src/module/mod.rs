@@ -15,7 +15,7 @@ mod symbol;
 
 pub use declarations::{Declaration, DeclarationId, Module};
 pub use file::{FileKind, SourceFile};
-pub use link::{Loader, local_source};
+pub use link::{Loader, MAX_HOST_DISTANCE, local_source};
 pub use references::{InstanceKey, Reference, Target, parse_target};
 pub use requirements::{ProviderName, Requirement};
 pub use sites::{Site, for_each_site, iterator_of};

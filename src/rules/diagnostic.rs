@@ -76,6 +76,11 @@ impl Diagnostic {
         }
     }
 
+    /// The message with its advice on the lines below.
+    pub fn text(&self) -> String {
+        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}\n{help}", self.message))
+    }
+
     /// Adds a line of advice.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(self.help.into_iter().chain([help.into()]).collect::<Vec<_>>().join("\n"));

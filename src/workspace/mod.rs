@@ -1,1 +1,118 @@
-//! Open buffers, the disk, settings, trust and caches; builds the snapshots.
+//! Open buffers, the disk, settings and trust; builds the snapshots.
+//!
+//! Nothing is read until a snapshot needs it. What was read is remembered by its path, and its
+//! folder is watched, so a change forgets that path alone.
+
+mod batch;
+mod buffers;
+mod callers;
+mod diagnostics;
+pub mod disk;
+mod events;
+mod files;
+mod loader;
+mod manifest;
+mod memo;
+pub mod paths;
+pub mod settings;
+mod snapshots;
+pub mod trust;
+mod walk;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use dashmap::DashMap;
+
+pub use events::{Event, Notifier};
+pub use settings::Settings;
+pub use trust::Trust;
+pub use walk::Indexing;
+
+use crate::module::{Module, SourceFile};
+use memo::Memo;
+
+/// The stack of every thread that parses or analyses: trees nest deeply, and are walked by recursion.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// What the user chose on the command line or in the editor.
+#[derive(Default)]
+pub struct Options {
+    /// The folders in which callers and symbols are looked for.
+    pub roots: Vec<PathBuf>,
+    pub trust: Trust,
+    pub indexing: Indexing,
+    /// A settings file adds to these, and wins where both set a rule.
+    pub settings: Settings,
+}
+
+pub struct Workspace {
+    options: Mutex<Arc<Options>>,
+    notifier: Arc<Notifier>,
+    watcher: OnceLock<watch::Watcher>,
+    file_ids: paths::FileIds,
+    buffers: DashMap<Arc<Path>, buffers::Buffer>,
+    listings: Memo<PathBuf, Arc<[PathBuf]>>,
+    files: Memo<PathBuf, Option<Arc<SourceFile>>>,
+    modules: Memo<PathBuf, Option<Arc<Module>>>,
+    settings_files: Memo<PathBuf, Option<Arc<Settings>>>,
+    trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
+    installation: loader::Installation,
+    calls: callers::CallIndex,
+    snapshots: DashMap<PathBuf, snapshots::CachedSnapshot>,
+    findings: DashMap<PathBuf, Arc<diagnostics::Findings>>,
+}
+
+impl Workspace {
+    /// `listener` is called on any thread, and must not call back into the workspace.
+    pub fn new(options: Options, listener: impl Fn(Event) + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self {
+            options: Mutex::new(Arc::new(options)),
+            notifier: Arc::new(Notifier::new(listener)),
+            watcher: OnceLock::new(),
+            file_ids: Default::default(),
+            buffers: Default::default(),
+            listings: Default::default(),
+            files: Default::default(),
+            modules: Default::default(),
+            settings_files: Default::default(),
+            trust_lists: Default::default(),
+            installation: Default::default(),
+            calls: Default::default(),
+            snapshots: Default::default(),
+            findings: Default::default(),
+        })
+    }
+
+    pub fn options(&self) -> Arc<Options> {
+        lock(&self.options).clone()
+    }
+
+    pub fn notifier(&self) -> &Arc<Notifier> {
+        &self.notifier
+    }
+
+    pub fn set_options(&self, options: Options) {
+        *lock(&self.options) = Arc::new(options);
+        self.notifier.setup_changed();
+    }
+
+    /// Forgets what was read at or below `path`.
+    pub fn changed_on_disk(&self, path: &Path) {
+        let sources_changed = self.forget_sources_under(path) | self.rescan_calls_at(path);
+        let setup_changed = self.settings_files.forget_under(path)
+            | self.trust_lists.forget_under(path)
+            | self.installation.forget_under(path);
+        if setup_changed {
+            self.notifier.setup_changed();
+        } else if sources_changed {
+            self.notifier.sources_changed();
+        }
+    }
+}
+
+/// A panic costs one request, so a lock that it poisoned stays in use.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,125 @@
+//! `tf-analyzer fmt`: formats files in place, or standard input.
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use ignore::WalkBuilder;
+use rayon::prelude::*;
+
+use super::COULD_NOT_RUN;
+use super::terminal::{self, harmless};
+use crate::module::{FileKind, SourceFile};
+use crate::syntax::{self, FileId};
+use crate::workspace::disk;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exits with 1 if `--check` finds a file to change, and with 2 if a file could not be formatted."
+)]
+pub struct Arguments {
+    /// Folders to search, files, or `-` for standard input
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Write nothing, and list the files that would change
+    #[arg(long)]
+    check: bool,
+    /// Show the changes; add `--check` to leave the files alone
+    #[arg(long)]
+    diff: bool,
+}
+
+struct Outcome {
+    changed: bool,
+    output: String,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let (mut files, mut outcomes) = (BTreeSet::new(), Vec::new());
+    for path in &arguments.paths {
+        if path == Path::new("-") {
+            outcomes.push(format_input(arguments).context("cannot format standard input"));
+        } else if path.is_dir() {
+            files_under(path)
+                .for_each(|found| found.map_or_else(|error| outcomes.push(Err(error)), |file| _ = files.insert(file)));
+        } else {
+            files.insert(path.clone());
+        }
+    }
+    let format =
+        |path: PathBuf| format_file(&path, arguments).with_context(|| format!("cannot format `{}`", path.display()));
+    outcomes.par_extend(Vec::from_iter(files).into_par_iter().map(format));
+    let mut code = 0;
+    for outcome in outcomes {
+        match outcome {
+            Ok(Outcome { changed, output }) => {
+                terminal::print(&output)?;
+                code = code.max(u8::from(changed && arguments.check));
+            }
+            Err(error) => {
+                terminal::complain(&format!("{error:#}"));
+                code = COULD_NOT_RUN;
+            }
+        }
+    }
+    Ok(code.into())
+}
+
+/// As in Terraform, hidden files and folders are skipped, and so is other tools' HCL.
+fn files_under(top: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+    let is_ours = |path: &Path| {
+        FileKind::of(path).is_some_and(|kind| kind != FileKind::Foreign)
+            && path.extension().is_some_and(|ending| ending != "json")
+    };
+    WalkBuilder::new(top).standard_filters(false).hidden(true).build().filter_map(move |entry| match entry {
+        Ok(entry) if is_ours(entry.path()) && !entry.path().is_dir() => {
+            Some(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned()))
+        }
+        Ok(_) => None,
+        Err(error) => Some(Err(error.into())),
+    })
+}
+
+fn format_input(arguments: &Arguments) -> Result<Outcome> {
+    let text = disk::read_stream(io::stdin().lock(), disk::MAX_SOURCE_MIB)?;
+    let formatted = formatted(Path::new("stdin.tf"), &text)?;
+    let changed = formatted != text;
+    let output = match (arguments.diff, arguments.check) {
+        (true, _) => diff("stdin", &text, &formatted),
+        (false, true) => String::new(),
+        (false, false) => formatted,
+    };
+    Ok(Outcome { changed, output })
+}
+
+fn format_file(path: &Path, arguments: &Arguments) -> Result<Outcome> {
+    let text = disk::read_text(path, disk::MAX_SOURCE_MIB)?;
+    let formatted = formatted(path, &text)?;
+    if formatted == text {
+        return Ok(Outcome { changed: false, output: String::new() });
+    }
+    if !arguments.check {
+        disk::write_atomically(path, &formatted)?;
+    }
+    let name = harmless(&path.to_string_lossy());
+    Ok(Outcome { changed: true, output: if arguments.diff { diff(&name, &text, &formatted) } else { name + "\n" } })
+}
+
+fn formatted(path: &Path, text: &str) -> Result<String> {
+    let kind = FileKind::of(path).context("its name is not that of a Terraform, OpenTofu or HCL file")?;
+    let file = SourceFile::parse(FileId::default(), path.into(), kind, text);
+    if let Some(error) = file.tree.errors.first() {
+        let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..error.span.start as usize]).count() + 1;
+        bail!("line {line}: {}", error.message);
+    }
+    syntax::format(&file.tree, file.format_style()).context("JSON files are not formatted")
+}
+
+/// A pipe gets the exact bytes, so that `patch` can apply them.
+fn diff(name: &str, old: &str, new: &str) -> String {
+    let changes = similar::TextDiff::from_lines(old, new);
+    let diff = changes.unified_diff().header(&format!("old/{name}"), &format!("new/{name}")).to_string();
+    if io::stdout().is_terminal() { harmless(&diff.replace("\r\n", "\n")) } else { diff }
+}

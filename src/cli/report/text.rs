@@ -1,0 +1,52 @@
+//! Findings for people, with source excerpts.
+
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
+use rayon::prelude::*;
+
+use super::{Finding, Place, Report};
+use crate::cli::terminal::harmless;
+use crate::rules::Severity;
+
+pub fn render(report: &Report, shown: &[&Finding]) -> String {
+    let findings: String = shown.par_iter().map(|finding| render_finding(finding) + "\n\n").collect();
+    findings + &summary(report, report.findings.len() - shown.len())
+}
+
+fn render_finding(Finding { diagnostic, place, related }: &Finding) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+        Severity::Hint => Level::NOTE.with_name("hint"),
+    };
+    let advice = diagnostic.help.iter().flat_map(|help| help.lines()).map(|line| Level::HELP.message(harmless(line)));
+    let group = (level.primary_title(harmless(&diagnostic.message)).id(diagnostic.rule.code))
+        .element(snippet(place, AnnotationKind::Primary, None))
+        .elements(related.iter().map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))))
+        .elements(advice);
+    Renderer::styled().render(&[group])
+}
+
+fn snippet<'a>(place: &Place, kind: AnnotationKind, label: Option<&String>) -> Snippet<'a, Annotation<'a>> {
+    let [start, end] = [place.highlight.start, place.highlight.end].map(|end| harmless(&place.excerpt[..end]).len());
+    Snippet::source(harmless(&place.excerpt))
+        .path(harmless(&place.path).replace('\n', " "))
+        .line_start(place.start.line)
+        .annotation(kind.span(start..end).label(label.map(|label| harmless(label))))
+}
+
+fn summary(report: &Report, hidden_hints: usize) -> String {
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let counts = [
+        (report.count(Severity::Error), "error"),
+        (report.count(Severity::Warning), "warning"),
+        (report.count(Severity::Info), "note"),
+        (report.count(Severity::Hint) - hidden_hints, "hint"),
+    ];
+    let found: Vec<String> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    let found = if found.is_empty() { "no errors or warnings".to_owned() } else { found.join(", ") };
+    let more =
+        if hidden_hints > 0 { format!(" (`--hints` shows {})", counted(hidden_hints, "hint")) } else { String::new() };
+    format!("Checked {}: {found}{more}\n", counted(report.file_count, "file"))
+}

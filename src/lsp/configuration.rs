@@ -1,0 +1,114 @@
+//! The editor's folders and settings, turned into the workspace's options.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use tower_lsp::lsp_types::{ConfigurationItem, InitializeParams, WorkspaceFolder, WorkspaceFoldersChangeEvent};
+
+use super::documents::file_path;
+use super::session::Session;
+use crate::workspace::settings::strings;
+use crate::workspace::{Indexing, Options, Settings, Trust, lock};
+
+const SECTION: &str = env!("CARGO_PKG_NAME");
+
+#[derive(Default)]
+pub struct Configuration {
+    roots: Vec<PathBuf>,
+    /// The `initializationOptions`.
+    initial: Map<String, Value>,
+    /// The latest settings, which win over the initial ones.
+    live: Map<String, Value>,
+}
+
+impl Configuration {
+    pub fn wants_status_notifications(&self) -> bool {
+        self.initial.get("statusNotifications") == Some(&Value::Bool(true))
+    }
+
+    fn options(&self, problems: &mut Vec<String>) -> Options {
+        let setting = |key: &str| {
+            [&self.live, &self.initial].into_iter().find_map(|all| all.get(key).filter(|value| !value.is_null()))
+        };
+        let shared = ["rules", "schemas"].into_iter().filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
+        let base = self.roots.first().cloned().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let mut ignored = |key: &str| match setting("indexing").and_then(|indexing| indexing.get(key)) {
+            None | Some(Value::Null) => Vec::new(),
+            Some(list) => strings(&format!("indexing.{key}"), list, problems),
+        };
+        let indexing = Indexing {
+            ignored_paths: ignored("ignorePaths").into_iter().map(expand_home).collect(),
+            ignored_names: ignored("ignoreDirectoryNames").into_iter().map(Into::into).collect(),
+        };
+        // Live settings may come from a file in the workspace, so they cannot grant trust.
+        let trust =
+            if self.initial.get("trusted") == Some(&Value::Bool(true)) { Trust::Everywhere } else { Trust::Listed };
+        Options {
+            roots: self.roots.clone(),
+            trust,
+            indexing,
+            settings: Settings::read(&shared.collect(), &base, problems),
+        }
+    }
+}
+
+impl Session {
+    pub fn configure_initially(&self, params: &InitializeParams) {
+        let folders = params.workspace_folders.as_deref().filter(|folders| !folders.is_empty());
+        let roots = folders.map_or_else(|| params.root_uri.iter().filter_map(file_path).collect(), paths_of);
+        let initial = params.initialization_options.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        self.reconfigure(|configuration| *configuration = Configuration { roots, initial, live: Map::new() });
+    }
+
+    pub fn change_folders(&self, event: &WorkspaceFoldersChangeEvent) {
+        let removed = paths_of(&event.removed);
+        self.reconfigure(|configuration| {
+            configuration.roots.retain(|root| !removed.contains(root));
+            configuration.roots.extend(paths_of(&event.added));
+        });
+    }
+
+    /// The settings may stand alone or under our name. A client that sends none expects to be asked.
+    pub fn change_settings(self: &Arc<Self>, settings: &Value) {
+        if !settings.is_null() {
+            return self.set_live_settings(settings.get(SECTION).unwrap_or(settings));
+        }
+        if self.capabilities().workspace.as_ref().and_then(|workspace| workspace.configuration) == Some(true) {
+            let session = self.clone();
+            tokio::spawn(async move {
+                let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
+                if let Ok([settings]) = session.client.configuration(vec![item]).await.as_deref() {
+                    session.set_live_settings(settings);
+                }
+            });
+        }
+    }
+
+    fn set_live_settings(&self, settings: &Value) {
+        self.reconfigure(|configuration| configuration.live = settings.as_object().cloned().unwrap_or_default());
+    }
+
+    fn reconfigure(&self, change: impl FnOnce(&mut Configuration)) {
+        let mut configuration = lock(&self.configuration);
+        change(&mut configuration);
+        let (before, mut problems) = (self.workspace.options(), Vec::new());
+        let options = configuration.options(&mut problems);
+        let is_searched_alike = (&options.roots, &options.indexing) == (&before.roots, &before.indexing);
+        self.workspace.set_options(options);
+        if !is_searched_alike {
+            self.workspace.index_in_background();
+        }
+        problems
+            .into_iter()
+            .for_each(|problem| self.workspace.notifier().problem(format!("editor settings: {problem}")));
+    }
+}
+
+fn paths_of(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
+    folders.iter().filter_map(|folder| file_path(&folder.uri)).collect()
+}
+
+fn expand_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+}

@@ -1,0 +1,121 @@
+//! The client's open documents: their URIs and versions, and the edits to them.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dashmap::DashMap;
+use ropey::Rope;
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+use super::positions::Encoding;
+use super::session::Session;
+use crate::module::FileKind;
+use crate::workspace::paths::normalize;
+
+#[derive(Clone, PartialEq)]
+pub struct Document {
+    /// As the client spells it.
+    pub uri: Url,
+    pub version: i32,
+    /// Differs after every change, even if the client reuses a version.
+    stamp: u64,
+}
+
+#[derive(Default)]
+pub struct Documents {
+    open: DashMap<PathBuf, Document>,
+    /// The made-up paths of open documents that are not files. Each has a folder, and so a module, to itself.
+    fileless: DashMap<Url, PathBuf>,
+    edit_count: AtomicU64,
+}
+
+impl Documents {
+    pub fn get(&self, path: &Path) -> Option<Document> {
+        self.open.get(path).map(|document| document.clone())
+    }
+
+    /// `None` for a document that is not ours to analyse.
+    pub fn path(&self, uri: &Url) -> Option<PathBuf> {
+        let fileless = self.fileless.get(uri).map(|path| path.clone());
+        fileless.or_else(|| file_path(uri).filter(|path| FileKind::of(path).is_some()))
+    }
+
+    pub fn uri(&self, path: &Path) -> Option<Url> {
+        self.get(path).map(|document| document.uri).or_else(|| Url::from_file_path(path).ok())
+    }
+
+    /// Larger for a document that changed later.
+    pub fn recency(&self, folder: &Path) -> Option<u64> {
+        self.open.iter().filter(|document| document.key().parent() == Some(folder)).map(|document| document.stamp).max()
+    }
+
+    /// Opening a document counts as an edit.
+    pub fn edit_count(&self) -> u64 {
+        self.edit_count.load(Ordering::Relaxed)
+    }
+
+    fn record(&self, path: &Path, uri: Url, version: i32) {
+        let stamp = self.edit_count.fetch_add(1, Ordering::Relaxed);
+        self.open.insert(path.to_owned(), Document { uri, version, stamp });
+    }
+
+    fn invent_path(&self, document: &TextDocumentItem) -> Option<PathBuf> {
+        let name = Path::new(document.uri.path().rsplit('/').next()?);
+        let name = match FileKind::of(name) {
+            Some(_) => name,
+            // Some editors send every file that looks like HCL, templates and state too.
+            None if document.uri.scheme() == "file" && name.extension().is_some() => return None,
+            None if document.language_id == "terraform-vars" => Path::new("untitled.tfvars"),
+            None => Path::new("untitled.tf"),
+        };
+        let path = Path::new(&format!("untitled-{}", self.edit_count())).join(name);
+        self.fileless.insert(document.uri.clone(), path.clone());
+        Some(path)
+    }
+}
+
+pub fn file_path(uri: &Url) -> Option<PathBuf> {
+    (uri.scheme() == "file").then(|| uri.to_file_path().ok())?.map(|path| normalize(&path))
+}
+
+impl Session {
+    pub fn open(&self, document: TextDocumentItem) {
+        let Some(path) = self.documents.path(&document.uri).or_else(|| self.documents.invent_path(&document)) else {
+            return;
+        };
+        self.workspace.open(&path, &document.text);
+        self.documents.record(&path, document.uri, document.version);
+        self.changed.notify_one();
+    }
+
+    pub fn change(&self, DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams) {
+        let Some(path) = self.documents.path(&text_document.uri).filter(|path| self.workspace.is_open(path)) else {
+            return;
+        };
+        let encoding = self.encoding();
+        self.workspace.edit(&path, |rope| content_changes.iter().for_each(|change| apply(rope, change, encoding)));
+        self.documents.record(&path, text_document.uri, text_document.version);
+        self.changed.notify_one();
+    }
+
+    pub fn close(&self, uri: &Url) {
+        let Some(path) = self.documents.path(uri) else { return };
+        self.workspace.close(&path);
+        self.documents.open.remove(&path);
+        self.documents.fileless.remove(uri);
+        self.changed.notify_one();
+    }
+
+    /// The workspace watches what it has read. A client's word also covers folders that it has not.
+    pub fn changed_on_disk<'a>(&self, uris: impl IntoIterator<Item = &'a str>) {
+        let paths = uris.into_iter().filter_map(|uri| file_path(&Url::parse(uri).ok()?));
+        paths.for_each(|path| self.workspace.changed_on_disk(&path));
+    }
+}
+
+fn apply(rope: &mut Rope, change: &TextDocumentContentChangeEvent, encoding: Encoding) {
+    let Some(range) = change.range else { return *rope = Rope::from_str(&change.text) };
+    let (start, end) = (encoding.char_index(rope, range.start), encoding.char_index(rope, range.end));
+    rope.remove(start.min(end)..start.max(end));
+    rope.insert(start.min(end), &change.text);
+}

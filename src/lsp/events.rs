@@ -1,0 +1,78 @@
+//! Passes the workspace's events on to the user: problems, progress and the question of trust.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+use tower_lsp::lsp_types::notification::Progress;
+use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
+use tower_lsp::lsp_types::*;
+
+use super::session::{Session, on_pool};
+use crate::workspace::Event;
+
+const ALLOW: &str = "Allow";
+const DECLINE: &str = "Don't ask again";
+
+pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Event>) {
+    let (mut asked, mut tokens) = (HashSet::new(), 0..);
+    while let Some(event) = events.recv().await {
+        match event {
+            Event::Changed => session.changed.notify_one(),
+            Event::Problem(message) => session.client.show_message(MessageType::WARNING, message).await,
+            Event::Working { title, finished } => {
+                let token = NumberOrString::Number(tokens.next().unwrap_or_default());
+                tokio::spawn(show_progress(session.clone(), token, title, finished));
+            }
+            Event::TrustNeeded(root) => {
+                let folder = folder_to_trust(&session.workspace.options().roots, &root);
+                if asked.insert(folder.clone()) && !session.workspace.has_declined_trust(&root) {
+                    tokio::spawn(ask_for_trust(session.clone(), folder));
+                }
+            }
+        }
+    }
+}
+
+async fn show_progress(session: Arc<Session>, token: ProgressToken, title: String, finished: oneshot::Receiver<()>) {
+    let is_supported =
+        session.capabilities().window.as_ref().and_then(|window| window.work_done_progress) == Some(true);
+    let create = WorkDoneProgressCreateParams { token: token.clone() };
+    if !is_supported || session.client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+        return;
+    }
+    let report = |progress| {
+        let params = ProgressParams { token: token.clone(), value: ProgressParamsValue::WorkDone(progress) };
+        session.client.send_notification::<Progress>(params)
+    };
+    report(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, ..Default::default() })).await;
+    _ = finished.await;
+    report(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+}
+
+/// One answer serves a whole workspace folder.
+fn folder_to_trust(workspace_folders: &[PathBuf], root: &Path) -> PathBuf {
+    root.ancestors().find(|above| workspace_folders.iter().any(|folder| folder == above)).unwrap_or(root).to_owned()
+}
+
+async fn ask_for_trust(session: Arc<Session>, folder: PathBuf) {
+    let message = format!(
+        "Allow tf-analyzer to run the providers installed under {}? They give exact schemas and further checks, \
+         but they are programs from that folder. Until then, bundled schemas are used. \
+         To allow them later, run `tf-analyzer trust` in that folder.",
+        folder.display()
+    );
+    let choices =
+        [ALLOW, DECLINE].map(|title| MessageActionItem { title: title.to_owned(), properties: Default::default() });
+    let allowed = match session.client.show_message_request(MessageType::INFO, &message, Some(choices.into())).await {
+        Ok(Some(choice)) if [ALLOW, DECLINE].contains(&choice.title.as_str()) => choice.title == ALLOW,
+        Ok(_) => return,
+        // A client that cannot ask can still tell.
+        Err(_) => return session.client.show_message(MessageType::INFO, message).await,
+    };
+    let workspace = session.workspace.clone();
+    if let Ok(Err(error)) = on_pool(move |_| workspace.decide_trust(&folder, allowed)).await {
+        session.client.show_message(MessageType::ERROR, format!("{error:#}")).await;
+    }
+}

@@ -1,0 +1,13 @@
+//! Formats a document or a range of it.
+
+use tower_lsp::lsp_types::{Range, TextEdit};
+
+use super::view::View;
+use crate::module::SourceFile;
+use crate::syntax::format_edits;
+
+/// There are none for JSON, or for a file with syntax errors.
+pub fn edits(view: &View, file: &SourceFile, range: Option<Range>) -> Option<Vec<TextEdit>> {
+    let edits = format_edits(&file.tree, file.format_style(), range.map(|range| view.span(file, range)));
+    edits.into_iter().map(|edit| view.text_edit(edit)).collect()
+}

@@ -1,0 +1,94 @@
+//! What a handler sees, and the conversions between its spans and LSP's places.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tower_lsp::lsp_types as lsp;
+
+use super::session::Session;
+use crate::module::{Snapshot, SourceFile};
+use crate::rules::Diagnostic;
+use crate::syntax::{FileId, Span, TextEdit};
+use crate::workspace::paths::folder_of;
+
+pub struct View<'a> {
+    pub session: &'a Session,
+    pub snapshot: &'a Arc<Snapshot>,
+    /// Set once nobody waits for the answer.
+    pub cancelled: &'a AtomicBool,
+}
+
+impl View<'_> {
+    pub fn cursor(&self, file: &SourceFile, position: lsp::Position) -> Span {
+        self.span(file, lsp::Range::new(position, position))
+    }
+
+    pub fn span(&self, file: &SourceFile, range: lsp::Range) -> Span {
+        let [start, end] = [range.start, range.end].map(|end| self.session.encoding().offset(file.tree.rope(), end));
+        Span::new(file.id(), start.min(end), start.max(end))
+    }
+
+    /// `None` for a span in a file outside the snapshot.
+    pub fn range(&self, span: Span) -> Option<lsp::Range> {
+        Some(self.session.range(self.snapshot.file(span.file)?, span))
+    }
+
+    pub fn location(&self, span: Span) -> Option<lsp::Location> {
+        self.session.location(self.snapshot.file(span.file)?, span)
+    }
+
+    pub fn text_edit(&self, edit: TextEdit) -> Option<lsp::TextEdit> {
+        Some(lsp::TextEdit::new(self.range(edit.span)?, edit.text))
+    }
+
+    /// All of the edits or none, in the form that the client prefers.
+    pub fn workspace_edit(&self, edits: impl IntoIterator<Item = TextEdit>) -> Option<lsp::WorkspaceEdit> {
+        let mut by_file: BTreeMap<FileId, Vec<lsp::TextEdit>> = BTreeMap::new();
+        for edit in edits {
+            by_file.entry(edit.span.file).or_default().push(self.text_edit(edit)?);
+        }
+        let identify = |(file, edits)| {
+            let (path, documents) = (&self.snapshot.file(file)?.path, &self.session.documents);
+            Some((documents.uri(path)?, documents.get(path).map(|document| document.version), edits))
+        };
+        let documents = by_file.into_iter().map(identify).collect::<Option<Vec<_>>>()?.into_iter();
+        let workspace = self.session.capabilities().workspace.as_ref();
+        if workspace.and_then(|workspace| workspace.workspace_edit.as_ref()?.document_changes) != Some(true) {
+            return Some(lsp::WorkspaceEdit::new(documents.map(|(uri, _, edits)| (uri, edits)).collect()));
+        }
+        let versioned = |(uri, version, edits): (_, _, Vec<_>)| lsp::TextDocumentEdit {
+            text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
+            edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
+        };
+        let document_changes = Some(lsp::DocumentChanges::Edits(documents.map(versioned).collect()));
+        Some(lsp::WorkspaceEdit { document_changes, ..Default::default() })
+    }
+
+    /// The file's diagnostics in this snapshot, with their fixes. They are computed once, for all who ask.
+    pub fn diagnostics(&self, file: &SourceFile) -> Vec<Diagnostic> {
+        let all = self.session.workspace.diagnostics(self.snapshot, folder_of(&file.path), self.cancelled);
+        all.iter().flat_map(|all| all.iter()).filter(|diagnostic| diagnostic.span.file == file.id()).cloned().collect()
+    }
+}
+
+impl Session {
+    pub fn range(&self, file: &SourceFile, span: Span) -> lsp::Range {
+        let (encoding, rope) = (self.encoding(), file.tree.rope());
+        // An editor drops the byte order mark when it opens a file, and counts columns from after it.
+        let hides_mark = file.tree.text.starts_with('\u{feff}') && !self.workspace.is_open(&file.path);
+        let position = |offset| {
+            let mut position = encoding.position(rope, offset);
+            if hides_mark && position.line == 0 {
+                let mark = encoding.position(rope, '\u{feff}'.len_utf8() as u32);
+                position.character = position.character.saturating_sub(mark.character);
+            }
+            position
+        };
+        lsp::Range::new(position(span.start), position(span.end))
+    }
+
+    pub fn location(&self, file: &SourceFile, span: Span) -> Option<lsp::Location> {
+        Some(lsp::Location::new(self.documents.uri(&file.path)?, self.range(file, span)))
+    }
+}

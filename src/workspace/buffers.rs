@@ -1,0 +1,76 @@
+//! The text of open files, which stands in for what is on disk.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+
+use super::Workspace;
+use super::paths::folder_of;
+use crate::module::{FileKind, SourceFile};
+
+#[derive(Clone)]
+pub(super) struct Buffer {
+    rope: Rope,
+    /// The latest parse, whose unchanged items the next one reuses.
+    parsed: Option<Arc<SourceFile>>,
+}
+
+impl Workspace {
+    pub fn open(&self, path: &Path, text: &str) {
+        self.buffers.insert(path.into(), Buffer { rope: Rope::from_str(text), parsed: None });
+        self.buffer_changed(path);
+    }
+
+    /// Does nothing if the file is not open. Parsing waits for the next snapshot, so a burst of edits costs one parse.
+    pub fn edit(&self, path: &Path, change: impl FnOnce(&mut Rope)) {
+        if self.buffers.get_mut(path).map(|mut buffer| change(&mut buffer.rope)).is_some() {
+            self.buffer_changed(path);
+        }
+    }
+
+    pub fn close(&self, path: &Path) {
+        if self.buffers.remove(path).is_some() {
+            self.listings.forget(folder_of(path));
+            self.buffer_changed(path);
+            self.rescan_calls_at(path);
+            self.release_unused();
+        }
+    }
+
+    pub fn is_open(&self, path: &Path) -> bool {
+        self.buffers.contains_key(path)
+    }
+
+    pub fn open_folders(&self) -> BTreeSet<PathBuf> {
+        self.buffers.iter().map(|buffer| folder_of(buffer.key()).to_owned()).collect()
+    }
+
+    pub(super) fn open_files_in(&self, directory: &Path) -> Vec<PathBuf> {
+        let paths = self.buffers.iter().map(|buffer| buffer.key().clone());
+        paths.filter(|path| folder_of(path) == directory).map(|path| path.to_path_buf()).collect()
+    }
+
+    /// `None` if the file is not open.
+    pub(super) fn parse_buffer(&self, path: &Path, kind: FileKind) -> Option<Arc<SourceFile>> {
+        let Buffer { rope, parsed } = self.buffers.get(path)?.clone();
+        let file = Arc::new(match parsed.filter(|previous| !previous.is_json()) {
+            Some(previous) => SourceFile::new(previous.path.clone(), kind, previous.tree.reparse(&rope)),
+            None => SourceFile::parse(self.file_id(path), path.into(), kind, &String::from(&rope)),
+        });
+        if let Some(mut buffer) = self.buffers.get_mut(path) {
+            buffer.parsed = Some(file.clone());
+        }
+        Some(file)
+    }
+
+    fn buffer_changed(&self, path: &Path) {
+        self.files.forget(path);
+        self.modules.forget(folder_of(path));
+        if self.installation.forget_lock_file(path) {
+            self.notifier.setup_changed();
+        }
+        self.notifier.buffer_changed();
+    }
+}

@@ -1,0 +1,96 @@
+//! Bounded reads and atomic writes.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::paths::folder_of;
+use crate::module::FileKind;
+
+pub const MAX_SOURCE_MIB: u64 = 32;
+
+/// Opens regular files only: a pipe would block, and a device may never end.
+pub fn read_text(path: &Path, max_mib: u64) -> io::Result<String> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > max_mib << 20 {
+        return Err(too_large(max_mib));
+    }
+    read_stream(File::open(path)?, max_mib)
+}
+
+pub fn read_stream(stream: impl Read, max_mib: u64) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(8 << 10);
+    if stream.take((max_mib << 20) + 1).read_to_end(&mut bytes)? as u64 > max_mib << 20 {
+        return Err(too_large(max_mib));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
+        io::Error::new(ErrorKind::InvalidData, format!("line {line} is not UTF-8 text"))
+    })
+}
+
+/// `None` if there is no such file.
+pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
+    match read_text(path, MAX_SOURCE_MIB) {
+        Err(error) if is_absence(&error) && !path.is_symlink() => Ok(None),
+        text => text.map(Some),
+    }
+}
+
+pub fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+fn too_large(max_mib: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {max_mib} MiB"))
+}
+
+/// The files of a folder that have a [`FileKind`], in order of name.
+pub fn source_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    if is_in_link_loop(directory) {
+        return Ok(paths);
+    }
+    for entry in fs::read_dir(directory)? {
+        let entry = entry?;
+        let path = entry.path();
+        let is_folder = || entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir());
+        if FileKind::of(&path).is_some() && !is_folder() {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Whether a path comes by one folder for the third time. Twice is common: an example links to the module above it.
+fn is_in_link_loop(directory: &Path) -> bool {
+    let Some(real) = fs::canonicalize(directory).ok().filter(|real| real != directory) else { return false };
+    directory.ancestors().filter(|above| fs::canonicalize(above).is_ok_and(|above| above == real)).count() > 2
+}
+
+/// Readers see the old text or the new, never a part. A symbolic link stays one, and permissions are kept.
+pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    let target = if path.exists() { fs::canonicalize(path)? } else { path.to_owned() };
+    let mut temporary = tempfile::NamedTempFile::new_in(folder_of(&target))?;
+    temporary.write_all(text.as_bytes())?;
+    if let Ok(metadata) = fs::metadata(&target) {
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root needs to.
+            _ = fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        }
+        temporary.as_file().set_permissions(metadata.permissions())?;
+    }
+    temporary.as_file().sync_data()?;
+    temporary.persist(target)?;
+    Ok(())
+}

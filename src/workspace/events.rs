@@ -1,0 +1,73 @@
+//! What the workspace and its background work tell the front end.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tokio::sync::oneshot;
+
+pub enum Event {
+    /// Diagnostics may be out of date, though no buffer changed.
+    Changed,
+    /// A fault outside the source files, such as a bad setting.
+    Problem(String),
+    /// Long work has begun. It has ended when `finished` resolves.
+    Working { title: String, finished: oneshot::Receiver<()> },
+    /// This root has installed providers that the user has not allowed to run.
+    TrustNeeded(PathBuf),
+}
+
+/// Dates changes and passes events on. Background work can hold it without holding the workspace.
+pub struct Notifier {
+    listener: Box<dyn Fn(Event) + Send + Sync>,
+    revision: AtomicU64,
+    setup_revision: AtomicU64,
+}
+
+impl Notifier {
+    pub(super) fn new(listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { listener: Box::new(listener), revision: AtomicU64::new(0), setup_revision: AtomicU64::new(0) }
+    }
+
+    /// Grows with every change.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision.load(Ordering::SeqCst)
+    }
+
+    /// Grows with every change that may affect any module.
+    pub(super) fn setup_revision(&self) -> u64 {
+        self.setup_revision.load(Ordering::SeqCst)
+    }
+
+    /// The front end made this change, so it needs no event.
+    pub(super) fn buffer_changed(&self) {
+        self.revision.fetch_add(1, Ordering::SeqCst);
+    }
+
+    pub(super) fn sources_changed(&self) {
+        self.revision.fetch_add(1, Ordering::SeqCst);
+        (self.listener)(Event::Changed);
+    }
+
+    /// Has every open module linked and checked again.
+    pub fn setup_changed(&self) {
+        self.setup_revision.fetch_add(1, Ordering::SeqCst);
+        self.sources_changed();
+    }
+
+    pub fn problem(&self, message: String) {
+        (self.listener)(Event::Problem(message));
+    }
+
+    /// Shows progress until the result is dropped.
+    #[must_use]
+    pub fn begin_work(&self, title: String) -> oneshot::Sender<()> {
+        let (working, finished) = oneshot::channel();
+        (self.listener)(Event::Working { title, finished });
+        working
+    }
+
+    /// May be repeated: the front end asks once.
+    pub fn trust_needed(&self, root: &Path) {
+        (self.listener)(Event::TrustNeeded(root.to_owned()));
+    }
+}

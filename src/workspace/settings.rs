@@ -1,0 +1,190 @@
+//! Reads `.tf-analyzer.toml`, and the same settings as an editor sends them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde_json::{Map, Value};
+
+use super::paths::{folder_of, normalize};
+use super::{Workspace, disk};
+use crate::rules::{self, Severity};
+use crate::schema::nearest;
+
+const SETTINGS_FILE: &str = ".tf-analyzer.toml";
+
+#[derive(Default)]
+pub struct Settings {
+    /// By rule code. `None` turns the rule off.
+    pub severities: HashMap<&'static str, Option<Severity>>,
+    /// Files written by `terraform providers schema -json`.
+    pub schemas: Vec<PathBuf>,
+    excluded: Option<Gitignore>,
+}
+
+impl Settings {
+    pub fn with_schemas(schemas: Vec<PathBuf>) -> Self {
+        Self { schemas, ..Self::default() }
+    }
+
+    /// Paths are relative to `base`. A bad entry adds to `problems` and leaves the others in force.
+    pub fn read(table: &Map<String, Value>, base: &Path, problems: &mut Vec<String>) -> Self {
+        let mut settings = Self::default();
+        for (key, value) in table {
+            match key.as_str() {
+                "rules" => settings.severities = read_severities(value, problems),
+                "exclude" => settings.excluded = read_patterns(strings(key, value, problems), base, problems),
+                "schemas" => {
+                    let paths = strings(key, value, problems);
+                    settings.schemas = paths.into_iter().map(|path| normalize(&base.join(path))).collect();
+                }
+                _ => {
+                    problems.push(format!("unknown setting `{key}`; the settings are `rules`, `exclude` and `schemas`"))
+                }
+            }
+        }
+        settings
+    }
+
+    pub fn excludes(&self, file: &Path) -> bool {
+        self.excluded.as_ref().is_some_and(|patterns| {
+            let below = file.strip_prefix(patterns.path());
+            below.is_ok_and(|below| patterns.matched_path_or_any_parents(below, false).is_ignore())
+        })
+    }
+}
+
+impl Workspace {
+    /// Those of the nearest settings file in or above `directory`.
+    pub fn settings(&self, directory: &Path) -> Arc<Settings> {
+        let mut folders = directory.ancestors().filter(|folder| folder.is_absolute());
+        let in_folder = |folder: &Path| {
+            let path = folder.join(SETTINGS_FILE);
+            self.settings_files.get(&path, || self.read_settings_file(&path))
+        };
+        folders.find_map(in_folder).unwrap_or_default()
+    }
+
+    fn read_settings_file(&self, path: &Path) -> Option<Arc<Settings>> {
+        // Folders above the workspace, such as the home folder, are too busy to watch on the off chance.
+        if path.exists() || self.options().roots.iter().any(|root| path.starts_with(root)) {
+            self.watch_file(path);
+        }
+        let mut problems = Vec::new();
+        let settings = match disk::read_if_present(path).transpose()? {
+            Ok(text) => parse(&text, folder_of(path), &mut problems),
+            Err(error) => {
+                problems.push(format!("cannot read this file: {error}"));
+                Settings::default()
+            }
+        };
+        problems.into_iter().for_each(|problem| self.notifier.problem(format!("{}: {problem}", path.display())));
+        Some(Arc::new(settings))
+    }
+}
+
+fn parse(text: &str, base: &Path, problems: &mut Vec<String>) -> Settings {
+    match toml::from_str(text) {
+        Ok(table) => Settings::read(&table, base, problems),
+        Err(error) => {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+            let line = memchr::memchr_iter(b'\n', before).count() + 1;
+            problems.push(format!("line {line} is not valid TOML: {}", error.message()));
+            Settings::default()
+        }
+    }
+}
+
+fn read_severities(value: &Value, problems: &mut Vec<String>) -> HashMap<&'static str, Option<Severity>> {
+    if !value.is_object() {
+        problems.push("`rules` must be a table of rule codes".to_owned());
+    }
+    let mut severities = HashMap::new();
+    for (code, level) in value.as_object().into_iter().flatten() {
+        let Some(rule) = rules::find(code) else {
+            problems.push(unknown_rule(code));
+            continue;
+        };
+        let severity = match level.as_str() {
+            Some("off") => None,
+            Some("hint") => Some(Severity::Hint),
+            Some("info") => Some(Severity::Info),
+            Some("warning") => Some(Severity::Warning),
+            Some("error") => Some(Severity::Error),
+            _ => {
+                problems
+                    .push(format!("rule `{code}` is set to {level}; use `off`, `hint`, `info`, `warning` or `error`"));
+                continue;
+            }
+        };
+        severities.insert(rule.code, severity);
+    }
+    severities
+}
+
+pub fn unknown_rule(code: &str) -> String {
+    match nearest(code, rules::all().map(|rule| rule.code)) {
+        Some(closest) => format!("there is no rule `{code}`; did you mean `{closest}`?"),
+        None => format!("there is no rule `{code}`; `tf-analyzer explain` lists the rules"),
+    }
+}
+
+fn read_patterns(patterns: Vec<&str>, base: &Path, problems: &mut Vec<String>) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(base);
+    let mut report = |error: ignore::Error| problems.push(format!("`exclude` has a bad pattern: {error}"));
+    for pattern in patterns {
+        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+        _ = builder.add_line(None, anchored.as_deref().unwrap_or(pattern)).map_err(&mut report);
+    }
+    builder.build().map_err(report).ok()
+}
+
+/// The elements of a setting that must be a list of strings.
+pub fn strings<'a>(key: &str, value: &'a Value, problems: &mut Vec<String>) -> Vec<&'a str> {
+    let strings = value.as_array().and_then(|list| list.iter().map(Value::as_str).collect());
+    strings.unwrap_or_else(|| {
+        problems.push(format!("`{key}` must be a list of strings"));
+        Vec::new()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    #[test]
+    fn names_each_bad_entry_and_keeps_the_others() {
+        let text = r#"
+exclude = ["{a"]
+schemas = "one.json"
+trusted = true
+
+[rules]
+syntax = "off"
+sintax = "hint"
+"#;
+        let mut problems = Vec::new();
+        let settings = parse(text, Path::new("/project"), &mut problems);
+        parse("[rules]\nsyntax = \"loud\"\n", Path::new("/project"), &mut problems);
+        parse("\n[rules\n", Path::new("/project"), &mut problems);
+        assert_eq!(settings.severities, HashMap::from([("syntax", None)]));
+        expect![[]].assert_eq(&problems.join("\n"));
+    }
+
+    #[test]
+    fn excludes_as_git_ignores() {
+        let settings = parse(r#"exclude = ["vendor", "./old/**", "*.gen.tf"]"#, Path::new("/project"), &mut Vec::new());
+        for (path, excluded) in [
+            ("/project/a/vendor/b/main.tf", true),
+            ("/project/old/main.tf", true),
+            ("/project/a/old/main.tf", false),
+            ("/project/a/b.gen.tf", true),
+            ("/elsewhere/vendor/main.tf", false),
+        ] {
+            assert_eq!(settings.excludes(Path::new(path)), excluded, "{path}");
+        }
+    }
+}

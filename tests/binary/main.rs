@@ -1,0 +1,16 @@
+//! Tests of the real binary, one module per topic.
+
+// Clippy lets test code unwrap only where it sees this.
+#![cfg(test)]
+
+mod support;
+
+mod bad_input;
+mod cases;
+mod check;
+mod commands;
+mod diagnostics;
+mod disk_changes;
+mod formatting;
+mod settings;
+mod soak;

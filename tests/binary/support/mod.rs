@@ -1,0 +1,30 @@
+//! A temporary project, and the two ways to run the binary on it.
+
+mod client;
+mod project;
+
+pub use client::{Client, position};
+pub use project::{Output, Project};
+
+/// A schema file for `acme/acme`, whose one resource `acme_widget` takes one argument.
+pub fn widget_schema(argument: &str) -> String {
+    let block = serde_json::json!({ "attributes": { argument: { "type": "string", "optional": true } } });
+    let provider = serde_json::json!({ "resource_schemas": { "acme_widget": { "version": 0, "block": block } } });
+    serde_json::json!({ "format_version": "1.0", "provider_schemas": { "registry.terraform.io/acme/acme": provider } })
+        .to_string()
+}
+
+/// A module that sets `size` on an `acme_widget`, on line 7.
+pub const WIDGET_MODULE: &str = r#"terraform {
+  required_providers {
+    acme = { source = "acme/acme" }
+  }
+}
+resource "acme_widget" "this" {
+  size = "large"
+}
+"#;
+
+pub fn lock_file(provider: &str, version: &str) -> String {
+    format!("provider \"registry.terraform.io/{provider}\" {{\n  version = \"{version}\"\n}}\n")
+}

@@ -1,0 +1,111 @@
+//! A temporary folder of files, with user folders of its own.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tower_lsp::lsp_types::Url;
+
+pub struct Project {
+    pub root: PathBuf,
+    /// Stands for the user's home, configuration and cache folders.
+    pub home: PathBuf,
+    _temporary: TempDir,
+}
+
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Project {
+    /// A line `#- path` starts a file; text before any such line is `main.tf`.
+    pub fn new(files: &str) -> Self {
+        let temporary = TempDir::new().unwrap();
+        let base = temporary.path().canonicalize().unwrap();
+        let project = Self { root: base.join("project"), home: base.join("home"), _temporary: temporary };
+        [&project.root, &project.home].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        let mut texts: Vec<(&str, String)> = Vec::new();
+        for line in files.strip_prefix('\n').unwrap_or(files).split_inclusive('\n') {
+            match (line.strip_prefix("#- "), texts.last_mut()) {
+                (Some(name), _) => texts.push((name.trim(), String::new())),
+                (None, Some((_, text))) => text.push_str(line),
+                (None, None) => texts.push(("main.tf", line.to_owned())),
+            }
+        }
+        texts.into_iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn uri(&self, name: &str) -> String {
+        Url::from_file_path(self.path(name)).unwrap().into()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The binary, in the project's folder, with all three streams piped.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tf-analyzer"));
+        command.args(arguments).current_dir(&self.root).env_remove("TF_DATA_DIR").env("NO_COLOR", "1");
+        for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"] {
+            command.env(variable, &self.home);
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.run_with_input(arguments, "")
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Output {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// Runs `check` with these further arguments, and returns [`Output::findings`].
+    pub fn findings(&self, arguments: &[&str]) -> Vec<String> {
+        self.run(&[&["check", "--format", "json"], arguments].concat()).findings()
+    }
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap_or_else(|| panic!("killed by a signal: {stderr}")), stdout, stderr }
+    }
+}
+
+impl Output {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+    }
+
+    /// The errors and warnings in the json format, each as `path:line severity code`.
+    pub fn findings(&self) -> Vec<String> {
+        let describe = |diagnostic: &Value| {
+            let severity =
+                diagnostic["severity"].as_str().filter(|severity| ["error", "warning"].contains(severity))?;
+            let (range, code) = (&diagnostic["range"], diagnostic["code"].as_str()?);
+            Some(format!("{}:{} {severity} {code}", range["filename"].as_str()?, range["start"]["line"]))
+        };
+        self.json()["diagnostics"].as_array().unwrap().iter().filter_map(describe).collect()
+    }
+}
