@@ -11,7 +11,7 @@ pub const CURSOR: &str = "__cursor__";
 impl Tree {
     /// The top-level item around `offset`, as it would be with [`CURSOR`] inserted there and whatever is missing around
     /// it supplied. Spans are offsets into the text with that insertion; what was supplied has empty ones.
-    /// `None` in a comment, in JSON, and where no item can be made out.
+    /// `None` in a comment, in JSON, and where no name or value can stand, as right after a closing quote.
     pub fn item_at_cursor(&self, offset: u32) -> Option<Item> {
         let is_in_content = offset as usize >= content_start(&self.text) && self.text.is_char_boundary(offset as usize);
         if self.is_json() || !is_in_content || self.is_in_comment(offset) {
@@ -97,7 +97,7 @@ mod tests {
                 a = { b = 1↵ ‸ }  →  a = {"b": 1, "‸": ?()}
                 a = {↵  b =↵  c‸↵  d = 2↵}  →  a = {"b": ?(), "c‸": ?(), "d": 2}
                 a = [↵  "‸↵  "b",↵]  →  a = ["‸", "b"]
-                a = 1 2 var.‸  →  none
+                a = 1 2 var.‸  →  a = ?(var.‸)
             "#]],
         );
     }

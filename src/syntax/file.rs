@@ -152,11 +152,11 @@ mod tests {
     #[test]
     fn reparsing_shares_what_neither_changed_nor_moved() {
         let old = parse("a {}\nb {\n  c = 1\n  d = 2\n  e = 3\n}\n");
-        let new = old.reparse(&Rope::from_str(&old.text.replace('2', "4")));
+        let new = old.reparse(&Rope::from_str(&old.text.replace("= 1", "= 4").replace("= 3", "= 5")));
         let [old_blocks, new_blocks] = [&old, &new].map(|tree| Vec::from_iter(tree.body.blocks()));
         assert!(Arc::ptr_eq(old_blocks[0], new_blocks[0]));
         let pairs = old_blocks[1].body.attributes().zip(new_blocks[1].body.attributes());
-        assert_eq!(Vec::from_iter(pairs.map(|(old, new)| Arc::ptr_eq(old, new))), [true, false, true]);
+        assert_eq!(Vec::from_iter(pairs.map(|(old, new)| Arc::ptr_eq(old, new))), [false, true, false]);
     }
 
     const NESTED: &str =
@@ -166,11 +166,11 @@ mod tests {
         #![proptest_config(seeded(1000))]
 
         #[test]
-        fn any_edits_give_the_tree_of_a_fresh_parse(sample in select(samples()), edits in edits(8)) {
+        fn any_edits_give_the_tree_of_a_fresh_parse(sample in select(samples()), edits in edits(8), batch in 1..3_usize) {
             let mut text = [NESTED, &sample, NESTED].concat();
             let mut tree = parse(&text);
-            for edit in edits {
-                edit.apply(&mut text);
+            for edits in edits.chunks(batch) {
+                edits.iter().for_each(|edit| edit.apply(&mut text));
                 tree = tree.reparse(&Rope::from_str(&text));
                 let fresh = parse(&text);
                 prop_assert_eq!((&tree.errors, &tree.comments), (&fresh.errors, &fresh.comments), "{}", text);

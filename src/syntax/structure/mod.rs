@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
 
     /// The old tree's item at `name`, if reading it again would give the same.
     fn reused(&mut self, name: Token, place: Place) -> Option<Item> {
-        let unchanged = self.reuse.as_ref()?.at(name.start as usize)?;
+        let unchanged = self.reuse.as_ref()?.at(self.source.text, name.start as usize)?;
         let span = unchanged.span();
         let is_affected = match unchanged.item {
             Item::Block(_) => self.trusts_layout || place.depth > unchanged.depth || place.is_inline,
@@ -176,7 +176,12 @@ impl<'a> Parser<'a> {
             Lexer::new(&text[..end], offset).partition(|token| token.kind == Comment);
         self.comments.extend(comments.into_iter().map(|comment| self.source.span(comment)));
         while tokens.pop_if(|token| token.kind == Newline).is_some() {}
-        self.lexer.restart(before_line_break(text, end).max(offset));
+        // An unclosed heredoc or comment runs into the final line break, which is no part of the item.
+        let end = before_line_break(text, end).max(offset);
+        if let Some(last) = tokens.last_mut() {
+            last.end = last.end.min(end as u32).max(last.start);
+        }
+        self.lexer.restart(end);
         tokens
     }
 

@@ -1,7 +1,11 @@
 //! Finds the items of an earlier tree whose text an edit left alone.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
 use crate::syntax::lines::next_line;
-use crate::syntax::{Item, Span, Tree};
+use crate::syntax::{Body, Item, Span, Tree};
 
 pub struct Reuse<'a> {
     old: &'a Tree,
@@ -10,6 +14,8 @@ pub struct Reuse<'a> {
     /// Where, in the new text, the end that both texts share starts.
     suffix_start: usize,
     growth: i64,
+    /// Where the old items between the shared start and end begin, by their first lines: edits can come several at once.
+    between_edits: FxHashMap<&'a str, u32>,
 }
 
 /// An error-free item of the old tree that is written the same in the new text.
@@ -30,21 +36,33 @@ impl<'a> Reuse<'a> {
         let suffix = shared_length(before.rchunks(CHUNK).zip(after.rchunks(CHUNK)));
         let rest = before.iter().rev().zip(after.iter().rev()).skip(suffix);
         let suffix = suffix + rest.take_while(|(old, new)| old == new).count();
-        Self { old, prefix, suffix_start: text.len() - suffix, growth: text.len() as i64 - old.text.len() as i64 }
+        let mut between_edits = FxHashMap::default();
+        index_by_first_line(old, &old.body, &(prefix..old.text.len() - suffix), &mut between_edits);
+        let growth = text.len() as i64 - old.text.len() as i64;
+        Self { old, prefix, suffix_start: text.len() - suffix, growth, between_edits }
     }
 
     /// For a text that is the old one with `length` bytes inserted at `offset`.
     pub fn after_insertion(old: &'a Tree, offset: usize, length: usize) -> Self {
-        Self { old, prefix: offset, suffix_start: offset + length, growth: length as i64 }
+        let between_edits = FxHashMap::default();
+        Self { old, prefix: offset, suffix_start: offset + length, growth: length as i64, between_edits }
     }
 
-    /// The item that starts at `start` in the new text, if it is unchanged up to the end of its last line.
-    pub(super) fn at(&self, start: usize) -> Option<Unchanged<'a>> {
-        let distance = if start >= self.suffix_start { self.growth } else { 0 };
+    /// The item that starts at `start` in the new `text`, if it is unchanged up to the end of its last line.
+    pub(super) fn at(&self, text: &str, start: usize) -> Option<Unchanged<'a>> {
+        let distance = match start {
+            _ if start >= self.suffix_start => self.growth,
+            _ if start < self.prefix => 0,
+            _ => start as i64 - i64::from(*self.between_edits.get(first_line(text, start))?),
+        };
         let (item, depth) = self.item_starting_at((start as i64 - distance) as u32)?;
         let span = item.span();
-        if start < self.suffix_start && next_line(&self.old.text, span.end as usize) >= self.prefix {
-            return None;
+        if start < self.suffix_start {
+            let lines = &self.old.text[span.start as usize..next_line(&self.old.text, span.end as usize)];
+            let is_same = start + lines.len() <= self.prefix || text[start..].starts_with(lines);
+            if !is_same || !lines.ends_with('\n') {
+                return None;
+            }
         }
         let errors = &self.old.errors;
         let next_error = errors.get(errors.partition_point(|error| error.span.start < span.start));
@@ -87,6 +105,20 @@ impl Unchanged<'_> {
         let moved = |offset: u32| (i64::from(offset) + self.distance) as u32;
         Span::new(span.file, moved(span.start), moved(span.end))
     }
+}
+
+fn index_by_first_line<'a>(tree: &'a Tree, body: &Body, range: &Range<usize>, index: &mut FxHashMap<&'a str, u32>) {
+    let first = body.items.partition_point(|item| item.span().range().end <= range.start);
+    for item in body.items[first..].iter().take_while(|item| item.span().range().start < range.end) {
+        index.insert(first_line(&tree.text, item.span().range().start), item.span().start);
+        if let Item::Block(block) = item {
+            index_by_first_line(tree, &block.body, range, index);
+        }
+    }
+}
+
+fn first_line(text: &str, start: usize) -> &str {
+    &text[start..next_line(text, start)]
 }
 
 /// Whole chunks compare many times faster than single bytes.

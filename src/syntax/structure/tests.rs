@@ -170,6 +170,12 @@ fn an_unclosed_body_runs_to_where_it_is_cut() {
 }
 
 #[test]
+fn a_broken_value_ends_before_its_line_break() {
+    let tree = parse("a = <<E\r\nb = 1 /* c\n");
+    assert_eq!(Vec::from_iter(tree.body.items.iter().map(|item| tree.slice(item.span()))), ["a = <<E", "b = 1 /* c"]);
+}
+
+#[test]
 fn blocks_nest_to_a_limit() {
     let nested = |depth| errors(&parse(&("a {\n".repeat(depth) + "}\n".repeat(depth).as_str())));
     assert_eq!(nested(256), "");

@@ -120,7 +120,7 @@ impl Grammar<'_> {
             (Sequence::If | Sequence::For { .. }, _) => {
                 directives.push((kind, written));
                 self.depth += 1;
-                return if self.depth < MAX_DEPTH { Ok(()) } else { Err(Stop::TooDeep) };
+                return if self.depth < MAX_DEPTH { Ok(()) } else { Err(Stop::Unreadable) };
             }
             (Sequence::Else, Some((innermost @ Sequence::If, _))) => {
                 *innermost = Sequence::Else;
