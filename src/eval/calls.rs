@@ -13,6 +13,9 @@ use crate::module::{Declaration, LinkedModule, Symbol};
 use crate::syntax::{Attribute, Block, Name};
 use crate::value::{Confidence, Marks, Type, Value};
 
+/// Setting up a child and running the rules over it costs about as much as this many instances.
+const INSTANCES_PER_CHILD: usize = 20;
+
 pub struct Call<'a> {
     pub symbol: Symbol,
     pub syntax: Arc<Block>,
@@ -51,7 +54,7 @@ impl<'a> Evaluator<'a> {
             let arguments: Vec<Argument> =
                 call_arguments(block).map(|syntax| iteration.scope.input(syntax, child)).collect();
             let is_wanted = |child: &&LinkedModule| {
-                iteration.presence != Presence::Absent && self.reserve_instances(child.module.declarations.len())
+                iteration.presence != Presence::Absent && self.reserve_instances(INSTANCES_PER_CHILD + child.module.declarations.len())
             };
             let child = child.filter(is_wanted).map(|child| {
                 let mut evaluator =

@@ -8,6 +8,8 @@ mod checker;
 mod diagnostic;
 pub mod edits;
 mod faults;
+#[cfg(test)]
+mod limits;
 mod policy;
 mod source;
 #[cfg(test)]
