@@ -74,7 +74,14 @@ variable "tier" {
 #- child/dev.tfvars
 tier = "silver"
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:4 error at «tier»: in `module.bad`: `tier` fails its validation: Use basic or premium, not gold.
+                  child/main.tf:4: the called module fails here
+                child/main.tf:2 warning at «"none"»: `tier` fails its validation: Use basic or premium, not none.
+                  help: this rests on a variable's default or tfvars value, which may be overridden
+                child/dev.tfvars:1 error at «"silver"»: `tier` fails its validation: Use basic or premium, not silver.
+                  child/main.tf:4: the condition
+            "#]],
         );
     }
 
@@ -92,7 +99,10 @@ variable "token" {
 #- terraform.tfvars
 token = "hunter2"
 "#,
-            expect![],
+            expect![[r#"
+                terraform.tfvars:1 error at «"hunter2"»: `token` fails its validation
+                  main.tf:4: the condition
+            "#]],
         );
     }
 }

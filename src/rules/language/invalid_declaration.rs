@@ -109,7 +109,7 @@ output "absent" { value = 1 }
                 main.tf:8 error at «2nd»: `2nd` is not a valid name for a variable
                   help: a name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`
                 main.tf:8 error at «strin»: `strin` is not a type
-                help: the simple types are `string`, `number`, `bool` and `any`
+                  help: the simple types are `string`, `number`, `bool` and `any`
                 main.tf:11 error at «version»: a module from a local path cannot have a `version`
                 override.tf:1 error at «absent»: there is no output `absent` to override
             "#]],

@@ -101,6 +101,7 @@ resource "kafka_quota" "secret" { entity_type = sensitive("User") }
                   help: did you mean `user`?
                   main.tf:1: the value is written here
                   fix: Change to "user"
+                main.tf:6 error at «sensitive("User")»: `entity_type` must be one of `user`, `client-id`, `ip`, not (sensitive)
             "#]],
         );
     }
@@ -152,7 +153,11 @@ resource "kafka_quota" "this" {
   entity_type = var.kind
 }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:3 error at «kinds»: in `module.outer`: in `module.inner["group"]`: `entity_type` must be one of `user`, `client-id`, `ip`, not "group" (in `kafka_quota.this[0]`)
+                  outer/main.tf:5: the called module fails here
+                  outer/inner/main.tf:5: the called module fails here
+            "#]],
         );
     }
 

@@ -41,7 +41,11 @@ resource "terraform_data" "by_id" { for_each = toset([aws_vpc.main.id]) }
 resource "terraform_data" "by_name" { for_each = { main = aws_vpc.main.id } }
 resource "terraform_data" "by_argument" { for_each = toset([aws_vpc.main.cidr_block]) }
 "#,
-            expect![],
+            expect![[r#"
+                main.tf:2 warning at «for_each»: the keys of `for_each` depend on `aws_vpc.main.id`, which is known only after apply: the first plan fails
+                  help: use a map with fixed keys, and put the unknown in its values
+                  main.tf:1: the unknown value starts here
+            "#]],
         );
     }
 }
