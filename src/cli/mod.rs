@@ -12,6 +12,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::lsp;
 use crate::workspace::STACK_BYTES;
@@ -48,7 +50,8 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let command = Arguments::parse().command.unwrap_or(Command::Serve);
-    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).init();
+    let own_warnings = Targets::new().with_target(env!("CARGO_CRATE_NAME"), tracing::Level::WARN);
+    tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false).finish().with(own_warnings).init();
     let on_large_stacks = || -> Result<ExitCode> {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command))?;

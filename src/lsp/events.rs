@@ -76,3 +76,44 @@ async fn ask_for_trust(session: Arc<Session>, folder: PathBuf) {
         session.client.show_message(MessageType::ERROR, format!("{error:#}")).await;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::{SinkExt, StreamExt};
+    use serde_json::{Value, json};
+    use tower::Service;
+    use tower_lsp::LspService;
+    use tower_lsp::jsonrpc::{Request, Response};
+
+    use super::*;
+    use crate::lsp::server::Server;
+
+    #[tokio::test]
+    async fn asks_for_trust_once_per_workspace_folder_and_shows_progress() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut service, mut socket) = LspService::new(Server::new);
+        let (root, window) = (Url::from_file_path(folder.path()).unwrap(), json!({ "workDoneProgress": true }));
+        let params = json!({ "rootUri": root, "capabilities": { "window": window } });
+        service.call(Request::build("initialize").params(params).id(0).finish()).await.unwrap();
+        let notifier = service.inner().session.workspace.notifier();
+        ["a", "b"].into_iter().for_each(|root| notifier.trust_needed(&folder.path().join(root)));
+        drop(notifier.begin_work("Reading a schema".to_owned()));
+
+        let mut sent = Vec::new();
+        while sent.len() < 4 {
+            let (method, id, params) = socket.next().await.unwrap().into_parts();
+            if let Some(id) = id {
+                socket.send(Response::from_ok(id, Value::Null)).await.unwrap();
+            }
+            sent.push((method, params.unwrap()));
+        }
+        let methods: Vec<&str> = sent.iter().map(|(method, _)| &**method).collect();
+        assert_eq!(
+            methods,
+            ["window/showMessageRequest", "window/workDoneProgress/create", "$/progress", "$/progress"]
+        );
+        let question = sent[0].1["message"].as_str().unwrap();
+        assert!(question.contains(&format!("{}?", folder.path().display())) && question.contains("tf-analyzer trust"));
+        assert_eq!(sent[3].1["value"]["kind"], "end");
+    }
+}

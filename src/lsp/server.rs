@@ -13,7 +13,7 @@ use super::{capabilities, diagnostics, formatting, status};
 use crate::workspace::paths::folder_of;
 
 pub struct Server {
-    session: Arc<Session>,
+    pub session: Arc<Session>,
 }
 
 impl Server {

@@ -33,8 +33,8 @@ impl Workspace {
     pub fn close(&self, path: &Path) {
         if self.buffers.remove(path).is_some() {
             self.listings.forget(folder_of(path));
+            self.calls.mark_stale(path);
             self.buffer_changed(path);
-            self.rescan_calls_at(path);
             self.release_unused();
         }
     }

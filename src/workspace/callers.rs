@@ -24,6 +24,7 @@ struct Edges {
     /// Has an entry for every folder that was looked at.
     callees: FxHashMap<PathBuf, Folders>,
     callers: FxHashMap<PathBuf, Folders>,
+    stale: Folders,
 }
 
 impl CallIndex {
@@ -46,6 +47,11 @@ impl CallIndex {
         let calls = module.into_iter().flat_map(Module::calls);
         let callees = calls.filter_map(|call| local_source(directory, call.argument("source")?.value.as_str()?));
         self.record(directory, callees.collect());
+    }
+
+    /// Returns whether a change to this file may change its folder's calls.
+    pub fn mark_stale(&self, file: &Path) -> bool {
+        is_configuration(file) && lock(&self.0).stale.insert(folder_of(file).to_owned())
     }
 
     /// `None` for a folder that was never looked at.
@@ -99,10 +105,12 @@ impl Workspace {
         }
     }
 
-    /// Returns whether the change to this file changed its folder's calls.
-    pub(super) fn rescan_calls_at(&self, path: &Path) -> bool {
-        let folder = folder_of(path);
-        is_configuration(path) && self.open_files_in(folder).is_empty() && self.scan_calls(folder)
+    /// Takes in the calls of open folders, saved or not, and of folders that have changed on disk.
+    pub(super) fn refresh_calls(&self, open: &Folders) {
+        // Loading a module records its calls.
+        open.iter().for_each(|directory| _ = self.module(directory));
+        let stale = std::mem::take(&mut lock(&self.calls.0).stale);
+        stale.difference(open).for_each(|directory| _ = self.scan_calls(directory));
     }
 
     /// The nearest caller with a lock file, for a module that has none.

@@ -47,6 +47,12 @@ pub struct Options {
     pub settings: Settings,
 }
 
+impl Options {
+    fn covers(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+}
+
 pub struct Workspace {
     options: Mutex<Arc<Options>>,
     notifier: Arc<Notifier>,
@@ -100,7 +106,7 @@ impl Workspace {
 
     /// Forgets what was read at or below `path`.
     pub fn changed_on_disk(&self, path: &Path) {
-        let sources_changed = self.forget_sources_under(path) | self.rescan_calls_at(path);
+        let sources_changed = self.forget_sources_under(path) | self.calls.mark_stale(path);
         let setup_changed = self.settings_files.forget_under(path)
             | self.trust_lists.forget_under(path)
             | self.installation.forget_under(path);

@@ -68,7 +68,7 @@ impl Workspace {
 
     fn read_settings_file(&self, path: &Path) -> Option<Arc<Settings>> {
         // Folders above the workspace, such as the home folder, are too busy to watch on the off chance.
-        if path.exists() || self.options().roots.iter().any(|root| path.starts_with(root)) {
+        if path.exists() || self.options().covers(path) {
             self.watch_file(path);
         }
         let mut problems = Vec::new();
@@ -171,7 +171,13 @@ sintax = "hint"
         parse("[rules]\nsyntax = \"loud\"\n", Path::new("/project"), &mut problems);
         parse("\n[rules\n", Path::new("/project"), &mut problems);
         assert_eq!(settings.severities, HashMap::from([("syntax", None)]));
-        expect![[]].assert_eq(&problems.join("\n"));
+        expect![[r#"
+            `exclude` has a bad pattern: error parsing glob '{a': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
+            there is no rule `sintax`; did you mean `syntax`?
+            `schemas` must be a list of strings
+            unknown setting `trusted`; the settings are `rules`, `exclude` and `schemas`
+            rule `syntax` is set to "loud"; use `off`, `hint`, `info`, `warning` or `error`
+            line 2 is not valid TOML: unclosed table, expected `]`"#]].assert_eq(&problems.join("\n"));
     }
 
     #[test]

@@ -90,12 +90,78 @@ impl Workspace {
     }
 
     fn folders_to_link(&self, directory: &Path) -> Vec<PathBuf> {
-        // Loading a module puts its unsaved calls in the index.
         let open = self.open_folders();
-        open.iter().for_each(|open| _ = self.module(open));
+        self.refresh_calls(&open);
         let mut directories = vec![directory.to_owned()];
         directories.extend(self.locked_caller(directory));
         directories.extend(self.calls.callers_of(directory).into_iter().filter(|caller| open.contains(caller)));
         directories
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::workspace::Options;
+
+    fn workspace() -> (TempDir, Arc<Workspace>) {
+        let root = TempDir::new().unwrap();
+        for (name, text) in [
+            ("caller/main.tf", "module \"own\" { source = \"../own\" }\n"),
+            ("child/main.tf", ""),
+            ("own/main.tf", "module \"child\" { source = \"../child\" }\n"),
+            ("own/stages/live.tfvars", ""),
+            ("rival/main.tf", "module \"child\" { source = \"../child\" }\n"),
+            ("stranger/main.tf", ""),
+        ] {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let options = Options { roots: vec![root.path().to_owned()], ..Options::default() };
+        (root, Workspace::new(options, |_| {}))
+    }
+
+    fn folders(snapshot: &Snapshot) -> Vec<&str> {
+        let names = snapshot.all().iter().map(|linked| linked.module.directory.file_name().unwrap().to_str().unwrap());
+        std::collections::BTreeSet::from_iter(names).into_iter().collect()
+    }
+
+    #[test]
+    fn holds_only_what_the_folder_needs_and_lasts_until_that_changes() {
+        let (root, workspace) = workspace();
+        let path = |name: &str| root.path().join(name);
+        workspace.index_calls();
+        let first = workspace.snapshot(&path("own"));
+        assert_eq!(folders(&first), ["child", "own"]);
+
+        workspace.open(&path("stranger/main.tf"), "locals {}\n");
+        assert!(Arc::ptr_eq(&first, &workspace.snapshot(&path("own"))));
+
+        workspace.edit(&path("stranger/main.tf"), |rope| rope.insert(0, "module \"own\" { source = \"../own\" }\n"));
+        assert_eq!(folders(&workspace.snapshot(&path("own"))), ["child", "own", "stranger"]);
+
+        workspace.close(&path("stranger/main.tf"));
+        assert_eq!(folders(&workspace.snapshot(&path("own"))), ["child", "own"]);
+    }
+
+    #[test]
+    fn with_callers_it_holds_all_that_a_rename_can_reach() {
+        let (root, workspace) = workspace();
+        let snapshot = workspace.snapshot_with_callers(&root.path().join("own"));
+        assert_eq!(folders(&snapshot), ["caller", "child", "own", "rival", "stages"]);
+    }
+
+    #[test]
+    fn visiting_every_module_sees_buffers_and_keeps_nothing() {
+        let (root, workspace) = workspace();
+        workspace.open(&root.path().join("stranger/new.tf"), "variable \"unsaved\" {}\n");
+        let declarations = workspace.map_modules(|module| module.declarations.len());
+        assert_eq!(declarations, [1, 0, 1, 0, 1, 1]);
+        assert!(workspace.files.peek(&root.path().join("own/main.tf")).is_none());
     }
 }

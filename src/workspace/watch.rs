@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::folder_of;
@@ -41,9 +41,11 @@ impl Workspace {
 
     /// Call this before reading the folder, so that no change falls in between. It need not exist yet.
     pub(super) fn watch_folder(&self, directory: &Path) {
-        if let Some(Watcher(watched)) = self.watcher.get().filter(|_| directory.is_absolute()) {
-            lock(watched).add_folder(directory);
-        }
+        let Some(Watcher(watched)) = self.watcher.get().filter(|_| directory.is_absolute()) else { return };
+        // Only its parent sees a folder move.
+        let options = self.options();
+        let above = directory.ancestors().skip(1).take_while(|above| options.covers(above));
+        above.chain([directory]).for_each(|folder| lock(watched).add_folder(folder));
     }
 
     /// Call this before reading the file, so that no change falls in between. It need not exist yet.
@@ -81,8 +83,10 @@ impl Watched {
             if !self.folders.insert(canonical.clone()) {
                 return;
             }
-            if let Err(error) = self.system.watch(&canonical, RecursiveMode::NonRecursive) {
-                tracing::warn!("cannot watch `{}`: {error}", folder.display());
+            match self.system.watch(&canonical, RecursiveMode::NonRecursive) {
+                Ok(()) => {}
+                Err(error) if matches!(error.kind, ErrorKind::PathNotFound) => _ = self.folders.remove(&canonical),
+                Err(error) => tracing::warn!("cannot watch `{}`: {error}", folder.display()),
             }
         }
     }

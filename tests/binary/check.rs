@@ -13,7 +13,18 @@ fn text_shows_the_source_and_leaves_out_hints() {
     let project = Project::new(&format!("{MISSPELT}locals {{\n  spare = 1\n}}\n"));
     let output = project.run(&["check"]);
     assert_eq!(output.code, 1);
-    expect![[]].assert_eq(&output.stdout);
+    expect![[r#"
+        error[unknown-reference]: variable `regoin` is not declared
+         --> main.tf:4:21
+          |
+        4 |   value = ["😀", var.regoin]
+          |                      ^^^^^^
+          |
+          = help: did you mean `region`?
+
+        Checked 1 file: 1 error (`--hints` shows 2 hints)
+    "#]]
+    .assert_eq(&output.stdout);
     assert!(project.run(&["check", "--hints"]).stdout.contains("hint[unused-declaration]"));
 }
 
@@ -25,7 +36,7 @@ fn json_is_that_of_terraform_validate() {
         (&json!(false), &json!(1), &json!("1.0"))
     );
     let error = report["diagnostics"].as_array().unwrap().iter().find(|found| found["severity"] == "error").unwrap();
-    let (start, end) = (json!({ "line": 4, "column": 21, "byte": 60 }), json!({ "line": 4, "column": 27, "byte": 66 }));
+    let (start, end) = (json!({ "line": 4, "column": 21, "byte": 59 }), json!({ "line": 4, "column": 27, "byte": 65 }));
     assert_eq!(error["range"], json!({ "filename": "main.tf", "start": start, "end": end }));
     assert_eq!((&error["code"], &error["detail"]), (&json!("unknown-reference"), &json!("did you mean `region`?")));
 }
@@ -46,7 +57,9 @@ fn sarif_names_the_rule_and_escapes_the_path() {
 #[test]
 fn a_github_annotation_is_one_line() {
     let output = Project::new(&format!("#- a,b%/main.tf\n{MISSPELT}")).run(&["check", "--format", "github"]);
-    expect![[]].assert_eq(&output.stdout);
+    expect![[r#"
+        ::error file=a%2Cb%25/main.tf,line=4,endLine=4,col=21,endColumn=27,title=unknown-reference::variable `regoin` is not declared%0Adid you mean `region`?
+    "#]].assert_eq(&output.stdout);
 }
 
 #[test]

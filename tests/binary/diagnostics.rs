@@ -76,7 +76,7 @@ fn carries_advice_related_places_and_tags() {
 #[test]
 fn answers_with_the_clients_own_uri() {
     let project = Project::new(&format!("#- [a] é/main.tf\n{USES_NAME}#- [a] é/variables.tf\n{DECLARES_NAME}"));
-    let uri = project.uri("") + "%5ba%5d%20%c3%a9/main.tf";
+    let uri = project.uri("") + "/%5ba%5d%20%c3%a9/main.tf";
     let mut client = Client::start(&project);
     client.open_text(&uri, &format!("{USES_NAME}output \"b\" {{ value = var.b }}\n"));
     client.wait_for(&uri, &["2 unknown-reference"]);

@@ -38,7 +38,15 @@ fn formats_standard_input() {
 
 #[test]
 fn shows_a_diff() {
-    expect![[]].assert_eq(&Project::new("a=1\nb = 2\n").run(&["fmt", "--check", "--diff"]).stdout);
+    expect![[r#"
+        --- old/main.tf
+        +++ new/main.tf
+        @@ -1,2 +1,2 @@
+        -a=1
+        +a = 1
+         b = 2
+    "#]]
+    .assert_eq(&Project::new("a=1\nb = 2\n").run(&["fmt", "--check", "--diff"]).stdout);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Project, WIDGET_MODULE, widget_schema};
+use crate::support::{Client, Project, WIDGET_MODULE, lock_file, widget_schema};
 
 const BROKEN: &str = "output \"a\" { value = var.missing }\n";
 
@@ -56,6 +56,24 @@ fn the_file_and_its_schemas_reload() {
     client.wait_for("a/main.tf", &["7 unknown-argument"]);
     project.write("schemas/acme.json", widget_schema("size"));
     client.wait_for("a/main.tf", &[]);
+}
+
+#[test]
+fn ignored_folders_are_not_searched_for_callers() {
+    let project = Project::new("#- child/main.tf\nresource \"random_pet\" \"this\" {}\n");
+    for (root, version) in [("a/old", "97.0.0"), ("b", "98.0.0"), ("c", "99.0.0")] {
+        let source = "../".repeat(root.split('/').count()) + "child";
+        project.write(&format!("{root}/main.tf"), format!("module \"child\" {{ source = \"{source}\" }}\n"));
+        project.write(&format!("{root}/.terraform.lock.hcl"), lock_file("hashicorp/random", version));
+    }
+    let indexing = json!({ "ignoreDirectoryNames": ["old"], "ignorePaths": ["./b"] });
+    let options = json!({ "indexing": indexing, "statusNotifications": true });
+    let mut client = Client::start_with(&project, json!({ "initializationOptions": options }));
+    client.open("child/main.tf");
+    while client.request("tf-analyzer/status", client.document("child/main.tf"))["providers"][0]["version"] != "99.0.0"
+    {
+        client.message("tf-analyzer/statusChanged");
+    }
 }
 
 #[test]
