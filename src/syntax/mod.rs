@@ -19,7 +19,7 @@ mod walk;
 
 pub use cursor::CURSOR;
 pub use escape::quote;
-pub use expression::parse_expression;
+pub use expression::{parse_expression, parse_template};
 pub use file::{SyntaxError, Tree};
 pub use format::{FormatStyle, format, format_edits};
 pub use json::{json_blocks, json_expression};

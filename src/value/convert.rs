@@ -78,6 +78,8 @@ fn convert_content(value: &Value, to: &Type, any: Undetermined) -> Converted<Val
         {
             value.clone()
         }
+        // Beside a collection, a bare null takes its type, keeps none or fails, by rules that we do not model.
+        (Kind::Null(Type::Any), _) if any == Undetermined::Keep && !to.is_primitive() => Value::opaque(to.clone()),
         (Kind::Null(from), _) => Value::null(convert_pending(from, to, any)?),
         (Kind::Opaque(from), _) => Value::opaque(convert_pending(from, to, any)?),
         (Kind::Unknown(unknown), _) => retype(unknown, convert_pending(&unknown.ty, to, any)?),

@@ -22,7 +22,9 @@ pub fn unify<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Unified>
     let typed = values.into_iter().filter(|value| !matches!(value.kind, Kind::Null(Type::Any)));
     let mut is_vague = false;
     let types: Vec<Type> = typed.inspect(|value| is_vague = is_vague || has_vague_type(value)).map(Value::ty).collect();
-    Some(Unified { ty: unify_types(types.iter().collect(), is_vague)?, is_vague })
+    let attempt = |is_vague| Some(Unified { ty: unify_types(types.iter().collect(), is_vague)?, is_vague });
+// A bare null among parts that clash makes Terraform put off the decision.
+attempt(is_vague).or_else(|| if types.iter().any(Type::has_any) { attempt(true) } else { None })
 }
 
 fn has_vague_type(value: &Value) -> bool {
@@ -50,7 +52,11 @@ pub(super) fn unify_types(mut types: Vec<&Type>, is_vague: bool) -> Option<Type>
         return Some(first.clone());
     }
     let inner = |types| unify_types(types, is_vague).or(is_vague.then_some(Type::Any));
-    let elements = || inner(types.iter().flat_map(|ty| ty.children()).collect());
+    // If a vague list is really a tuple, or a map an object, mixed elements may unify one by one.
+    let is_mixed = |ty: &&Type| Type::shared(ty.children().cloned()) == Type::Any && ty.children().nth(1).is_some();
+    let may_stay_mixed = is_vague && has(|ty| matches!(ty, Type::List(_) | Type::Map(_))) && types.iter().any(is_mixed);
+    let elements =
+        || if may_stay_mixed { Some(Type::Any) } else { inner(types.iter().flat_map(|ty| ty.children()).collect()) };
     let columns = || {
         let mut rows: Vec<_> = types.iter().map(|ty| ty.children()).collect();
         first
@@ -86,13 +92,14 @@ pub(super) fn unify_types(mut types: Vec<&Type>, is_vague: bool) -> Option<Type>
     if is_vague && has(|ty| matches!(ty, Type::List(_))) {
         return Some(Type::Any);
     }
-    let lists = types.iter().filter(|ty| matches!(ty, Type::List(_)));
-    let sets = types.iter().filter(|ty| matches!(ty, Type::Set(_)));
-    let winner = lists.take(1).chain(sets.take(1)).find(|to| types.iter().all(|from| convert_type(from, to).is_ok()));
+    let kinds: [fn(&Type) -> bool; 2] = [|ty| matches!(ty, Type::List(_)), |ty| matches!(ty, Type::Set(_))];
+    let winner = kinds.into_iter().filter(|kind| has(*kind)).find_map(|kind| {
+        let candidate = unify_types(types.iter().copied().filter(|ty| kind(ty)).collect(), is_vague)?;
+        types.iter().all(|from| convert_type(from, &candidate).is_ok()).then_some(candidate)
+    });
     match winner {
         Some(Type::List(element)) if element.has_any() => elements().map(Type::list),
         Some(Type::Set(element)) if element.has_any() => elements().map(Type::set),
-        Some(ty) => Some((*ty).clone()),
-        None => is_vague.then_some(Type::Any),
+        winner => winner.or(is_vague.then_some(Type::Any)),
     }
 }

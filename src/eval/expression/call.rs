@@ -51,7 +51,10 @@ impl Evaluator<'_> {
             return self.fail(FaultKind::ArgumentCount, span, message, marks_of(&arguments, |argument| argument.marks));
         }
         let result = functions::prepare(signature, &arguments).and_then(|prepared| match function {
-            Some(function) => function.call(&prepared, span, self.environment.budget()),
+            Some(function) => match self.embedded(&function.name, call, &prepared) {
+                Some(result) => Ok(result),
+                None => function.call(&prepared, span, self.environment.budget()),
+            },
             None => Ok(opaque(self, signature.result.clone())),
         });
         match result {

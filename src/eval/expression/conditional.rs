@@ -29,9 +29,18 @@ impl Evaluator<'_> {
         if !self.afford(&taken) || !self.afford(&other.value) {
             return self.undecided(Type::Any);
         }
+        if taken.kind == Kind::Null(Type::Any) {
+            return Value { kind: Kind::Null(other.value.ty()), ..taken };
+        }
         let has_untold_type = |value: &Value| value.has_opaque() && !value.outline().is_primitive();
         self.may_fail |= !taken.is_null() && (has_untold_type(&taken) || has_untold_type(&other.value));
         match unify([&taken, &other.value]).map(|unified| unified.apply(&taken)) {
+            // Whether a number, say, becomes a string then depends on whether the other branch fails.
+            Some(Ok(converted))
+                if other.may_fail && converted.outline() == Type::String && taken.outline() != Type::String =>
+            {
+                self.undecided(Type::Any).with_marks(taken.marks)
+            }
             Some(Ok(converted)) => converted,
             None if !has_failed && truth => self.inconsistent(&taken, &other.value, span),
             None if !has_failed => self.inconsistent(&other.value, &taken, span),
@@ -41,6 +50,7 @@ impl Evaluator<'_> {
 
     fn blend(&mut self, condition: &Value, if_true: Attempt, if_false: Attempt, span: Span) -> Value {
         let has_failed = if_true.has_failed() || if_false.has_failed();
+        let may_fail = if_true.may_fail || if_false.may_fail;
         let branches = [if_true, if_false].map(|branch| self.commit(branch, false));
         if !branches.iter().all(|branch| self.afford(branch)) {
             return self.undecided(Type::Any);
@@ -48,6 +58,8 @@ impl Evaluator<'_> {
         let [if_true, if_false] = &branches;
         let marks = if_true.deep_marks().union(if_false.deep_marks());
         let ty = match unify(&branches) {
+            // A branch that fails imposes no type on the other.
+            Some(_) if may_fail && branches.iter().any(|branch| branch.pending_type() == Some(&Type::Any)) => Type::Any,
             Some(unified) => unified.ty,
             None if has_failed => return self.undecided(Type::Any),
             None => return self.inconsistent(if_true, if_false, span),

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Budget, Environment, Fault, FaultKind, evaluate};
-use crate::syntax::{Call, Expr, ExprKind, Ident, ObjectItem, Span, Step};
-use crate::value::{Field, Marks, Signature, Type, Value, convert};
+use super::embedded::Sealed;
+use super::{Budget, Fault, FaultKind, evaluate};
+use crate::syntax::{Call, Expr, ExprKind, ObjectItem, Span};
+use crate::value::{Field, Marks, Type, convert};
 
 /// Text that could not be parsed counts as `any`.
 pub fn type_constraint(expr: &Expr) -> Result<Type, Fault> {
@@ -13,29 +14,15 @@ pub fn type_constraint(expr: &Expr) -> Result<Type, Fault> {
         // Only a whole constraint may leave out its element type.
         ExprKind::Variable(name) if name == "list" => Ok(Type::list(Type::Any)),
         ExprKind::Variable(name) if name == "map" => Ok(Type::map(Type::Any)),
-        _ => Constants::default().ty(expr),
+        _ => Reader::default().ty(expr),
     }
 }
 
-/// The environment of an optional attribute's default, which may refer to nothing.
+/// Holds the budget for the defaults of optional attributes.
 #[derive(Default)]
-struct Constants(Budget);
+struct Reader(Budget);
 
-impl Environment for Constants {
-    fn resolve(&self, _: &Ident, steps: &[Step]) -> (Value, usize) {
-        (Value::opaque(Type::Any), steps.len())
-    }
-
-    fn provider_function(&self, _: &str) -> Option<Arc<Signature>> {
-        None
-    }
-
-    fn budget(&self) -> &Budget {
-        &self.0
-    }
-}
-
-impl Constants {
+impl Reader {
     fn ty(&self, expr: &Expr) -> Result<Type, Fault> {
         match &expr.kind {
             ExprKind::Variable(name) => match name.as_str() {
@@ -110,7 +97,7 @@ impl Constants {
             _ => return Ok(Field { ty: self.ty(expr)?, ..Field::default() }),
         };
         let default = default.map(|default| {
-            convert(&evaluate(default, self, &mut Vec::new()), &ty).or_else(|error| {
+            convert(&evaluate(default, &Sealed(&self.0), &mut Vec::new()), &ty).or_else(|error| {
                 invalid(default.span, format!("this default does not fit the attribute's type: {error}"))
             })
         });

@@ -5,6 +5,7 @@
 mod call;
 mod conditional;
 mod constraint;
+mod embedded;
 mod fault;
 mod iteration;
 mod operator;
@@ -189,3 +190,6 @@ impl<'a> Evaluator<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

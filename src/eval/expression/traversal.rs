@@ -136,6 +136,7 @@ impl Evaluator<'_> {
         };
         found.unwrap_or_else(|| {
             let message = match value.elements() {
+                _ if key_type == Type::String && marks.sensitive => "this map has no such key".to_owned(),
                 _ if key_type == Type::String => format!("this map has no key{}", quoted(&key)),
                 Some(elements) if !marks.sensitive => {
                     format!("index{} is out of range: the length is {}", quoted(&key), elements.len())
@@ -174,8 +175,7 @@ impl Evaluator<'_> {
             _ if !self.spend(value.elements().map_or(0, <[_]>::len) as u64) => self.undecided(Type::Any),
             Kind::Tuple(elements) => Value::tuple(elements.iter().map(|element| each(self, element.clone())).collect()),
             Kind::List(element_type, elements) | Kind::Set(element_type, elements) if elements.is_empty() => {
-                let sample = self.attempt(|this| each(this, Value::opaque(element_type.clone())));
-                Value::list(self.commit(sample, false).ty(), Vec::new())
+                Value::list(each(self, Value::opaque(element_type.clone())).ty(), Vec::new())
             }
             Kind::List(_, elements) | Kind::Set(_, elements) => {
                 let results = Value::tuple(elements.iter().map(|element| each(self, element.clone())).collect());

@@ -24,7 +24,7 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, SyntaxError> {
 }
 
 /// Parses `text` as the inside of a template with no backslash escapes.
-pub(super) fn parse_template(file: FileId, text: &str) -> Result<Expr, SyntaxError> {
+pub fn parse_template(file: FileId, text: &str) -> Result<Expr, SyntaxError> {
     let open = Token::empty(TokenKind::OpenHeredoc, 0);
     let close = Token::empty(TokenKind::CloseHeredoc, text.len() as u32);
     parse_alone(Source { file, text }, [open].into_iter().chain(Lexer::template(text)).chain([close]))

@@ -3,7 +3,7 @@
 use super::Behaviour::{self, Marking, Partial, Rearranging};
 use super::Outcome;
 use super::arguments::{Arguments, is_ordered, refuse, refuse_type, sure, sure_that};
-use crate::value::{Marks, Type, Value, convert, unify};
+use crate::value::{Kind, Marks, Type, Value, convert, unify};
 
 pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
     Some(match name {
@@ -38,6 +38,12 @@ fn with_sensitivity(value: &Value, sensitive: bool) -> Value {
 }
 
 fn coalesce(arguments: Arguments) -> Outcome {
+    // Beside a bare null, Terraform leaves collections as they are.
+    let has_bare_null = arguments.values.iter().any(|value| value.kind == Kind::Null(Type::Any));
+    let has_collection =
+        arguments.values.iter().any(|value| !value.outline().is_primitive() && value.outline() != Type::Any);
+    let typed = arguments.values.iter().filter(|value| value.kind != Kind::Null(Type::Any));
+    sure_that(!has_bare_null || !has_collection || Type::shared(typed.map(Value::ty)) != Type::Any)?;
     let Some(unified) = unify(arguments.values) else {
         return refuse_type(arguments.values.len() - 1, "the arguments have no type in common");
     };

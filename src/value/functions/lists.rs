@@ -70,7 +70,8 @@ fn contains(arguments: Arguments) -> Outcome {
     if !arguments.are_known_at_top() {
         return Ok(arguments.pending_at_top(Type::Bool));
     }
-    sure_that(arguments[1].kind != Kind::Null(Type::Any))?;
+    // Only some versions search for null.
+    sure_that(!arguments[1].is_null())?;
     sure_that(
         arguments
             .budget

@@ -12,6 +12,7 @@ mod network;
 mod numbers;
 mod patterns;
 mod sets;
+mod source;
 mod strings;
 mod time;
 mod yaml;
@@ -64,7 +65,7 @@ enum Behaviour {
     Marking(Implementation),
     /// Gives a new value during apply.
     Impure,
-    /// Reads the machine or the clock, needs its arguments unevaluated, or has output that we cannot reproduce.
+    /// Reads the machine or the clock, or is carried out by the evaluator of expressions.
     Opaque,
 }
 
@@ -80,6 +81,7 @@ fn behaviour(name: &str) -> Behaviour {
         numbers::behaviour,
         patterns::behaviour,
         sets::behaviour,
+        source::behaviour,
         strings::behaviour,
         time::behaviour,
         yaml::behaviour,

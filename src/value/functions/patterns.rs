@@ -59,10 +59,22 @@ fn replace(arguments: Arguments) -> Outcome {
     };
     let regex = compile(arguments, 1, pattern)?;
     let text = searched(arguments, 0, &regex)?;
-    // Go lets any letter continue the name in `$name`.
-    sure_that(replacement.is_ascii() || !replacement.contains('$'))?;
+    sure_that(replacement.replace("$$", "").split('$').skip(1).all(starts_with_plain_group_name))?;
     room_for(text.len() * replacement.matches('$').count() + regex.find_iter(text).count() * replacement.len())?;
     string(regex.replace_all(text, replacement))
+}
+
+/// The two dialects differ on what else may follow a `$` in a replacement.
+fn starts_with_plain_group_name(text: &str) -> bool {
+    let inner = text.strip_prefix('{').unwrap_or(text);
+    let rest = inner.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || character == '_');
+    let name = &inner[..inner.len() - rest.len()];
+    let ends_clearly = if text.starts_with('{') {
+        rest.starts_with('}') && !name.is_empty()
+    } else {
+        !rest.starts_with(char::is_alphanumeric)
+    };
+    ends_clearly && (name == "0" || !name.starts_with('0'))
 }
 
 fn searched<'a>(arguments: Arguments<'a>, position: usize, regex: &Regex) -> Outcome<&'a str> {
