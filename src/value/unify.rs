@@ -22,9 +22,11 @@ pub fn unify<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Unified>
     let typed = values.into_iter().filter(|value| !matches!(value.kind, Kind::Null(Type::Any)));
     let mut is_vague = false;
     let types: Vec<Type> = typed.inspect(|value| is_vague = is_vague || has_vague_type(value)).map(Value::ty).collect();
-    let attempt = |is_vague| Some(Unified { ty: unify_types(types.iter().collect(), is_vague)?, is_vague });
-// A bare null among parts that clash makes Terraform put off the decision.
-attempt(is_vague).or_else(|| if types.iter().any(Type::has_any) { attempt(true) } else { None })
+    match unify_types(types.iter().collect(), is_vague) {
+Some(ty) => Some(Unified { ty, is_vague }),
+// With a bare null among parts that clash, Terraform may put off the decision.
+None => (!is_vague && types.iter().any(Type::has_any)).then_some(Unified { ty: Type::Any, is_vague: true }),
+}
 }
 
 fn has_vague_type(value: &Value) -> bool {

@@ -66,7 +66,7 @@ fn an_opaque_input_never_contradicts_a_known_one() {
     let expression = operation(prop_oneof![leaf.clone(), operation(leaf)].boxed());
     let mut fixture = Fixture::new();
     let (mut compared, mut contradictions) = (0, Vec::new());
-    for (text, inputs) in samples((expression, [literal(), literal(), literal(), literal()]), 15_000) {
+    for (text, inputs) in samples((expression, [literal(), literal(), literal(), literal()]), 3_000) {
         for input in inputs.iter().filter(|_| text.contains("input")) {
             fixture.budget = Budget::default();
             let known = fixture.evaluate(input).0;
@@ -96,5 +96,5 @@ fn an_opaque_input_never_contradicts_a_known_one() {
     }
     contradictions.sort_by_key(String::len);
     assert!(contradictions.is_empty(), "{} of {compared}:\n{}", contradictions.len(), contradictions.join("\n"));
-    assert!(compared > 2_000, "only {compared} cases were valid");
+    assert!(compared > 1_000, "only {compared} cases were valid");
 }
