@@ -19,4 +19,4 @@ pub use model::*;
 pub use number::{Arithmetic, Number};
 pub use signature::{Parameter, Signature};
 pub use types::*;
-pub use unify::{Unified, unify};
+pub use unify::unify;

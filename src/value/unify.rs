@@ -23,10 +23,13 @@ pub fn unify<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Unified>
     let mut is_vague = false;
     let types: Vec<Type> = typed.inspect(|value| is_vague = is_vague || has_vague_type(value)).map(Value::ty).collect();
     match unify_types(types.iter().collect(), is_vague) {
-Some(ty) => Some(Unified { ty, is_vague }),
-// With a bare null among parts that clash, Terraform may put off the decision.
-None => (!is_vague && types.iter().any(Type::has_any)).then_some(Unified { ty: Type::Any, is_vague: true }),
-}
+        Some(ty) => Some(Unified { ty, is_vague }),
+        // With a bare null among inner parts that clash, Terraform may put off the decision.
+        None if types.iter().any(Type::has_any) => {
+            unify_types(types.iter().collect(), true).map(|_| Unified { ty: Type::Any, is_vague: true })
+        }
+        None => None,
+    }
 }
 
 fn has_vague_type(value: &Value) -> bool {
