@@ -1,0 +1,36 @@
+// Connects the editor's events and commands to the server and the status item.
+
+import * as vscode from "vscode";
+import { Server } from "./server";
+import { SECTION } from "./settings";
+import { StatusItem } from "./status";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("tf-analyzer", { log: true });
+  const server = new Server(context.extensionPath, log);
+  running = server;
+  context.subscriptions.push(
+    log,
+    new StatusItem(server),
+    vscode.commands.registerCommand("tf-analyzer.restart", () => server.restart()),
+    vscode.commands.registerCommand("tf-analyzer.showLog", () => {
+      log.show();
+    }),
+    // The server takes trust only at its start, so that no later setting can grant it.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration(`${SECTION}.server`)) {
+        await server.restart();
+      } else if (change.affectsConfiguration(SECTION)) {
+        await server.sendSettings();
+      }
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,92 @@
+// Starts, restarts and stops the language server.
+
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
+import { findExecutable } from "./executable";
+import { SECTION, serverSettings } from "./settings";
+
+/** Files are chosen by name, as the server classifies them, whichever extension supplies their language. */
+export const DOCUMENTS = [
+  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
+  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}.json" },
+  { scheme: "file", pattern: "**/*.{tftest,tofutest,tfmock}.hcl" },
+  { scheme: "untitled", language: "terraform" },
+];
+
+export class Server {
+  private readonly statusChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeStatus = this.statusChanged.event;
+  /** Absent when the server could not start. */
+  client: LanguageClient | undefined;
+  /** Starts and stops take turns, or two quick restarts would leave two servers. */
+  private turn = Promise.resolve();
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  restart(): Promise<void> {
+    void this.stop();
+    return this.inTurn(
+      () => this.start(),
+      (error) => void this.report(error),
+    );
+  }
+
+  stop(): Promise<void> {
+    const dispose = async () => {
+      const client = this.client;
+      this.client = undefined;
+      await client?.dispose();
+    };
+    return this.inTurn(dispose, (error) => {
+      this.log.warn(error.message);
+    });
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.turn;
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: serverSettings() });
+    }
+  }
+
+  private inTurn(work: () => Promise<void>, onError: (error: Error) => void): Promise<void> {
+    this.turn = this.turn
+      .then(work)
+      .catch(onError)
+      .then(() => {
+        this.statusChanged.fire();
+      });
+    return this.turn;
+  }
+
+  private async start(): Promise<void> {
+    const client = new LanguageClient(SECTION, "tf-analyzer", await findExecutable(this.extensionPath, this.log), {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      initializationOptions: () => ({
+        ...serverSettings(),
+        trusted: vscode.workspace.isTrusted,
+        statusNotifications: true,
+      }),
+    });
+    const announce = () => {
+      this.statusChanged.fire();
+    };
+    client.onDidChangeState(announce);
+    client.onNotification("tf-analyzer/statusChanged", announce);
+    this.client = client;
+    await client.start();
+  }
+
+  private async report(error: Error): Promise<void> {
+    this.log.error(error.message);
+    // A notification turns Markdown links into buttons, and the message may quote a path.
+    const message = error.message.replaceAll("](", "] (");
+    if (await vscode.window.showErrorMessage(message, "Open Settings")) {
+      await vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.server.path`);
+    }
+  }
+}

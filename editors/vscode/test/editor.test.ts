@@ -1,0 +1,140 @@
+// One sitting in VS Code: each step starts where the last one ended. `.ci/test-editors` runs it.
+
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { environment, eventually, Workbench } from "./workbench";
+
+const PROBLEM = ".squiggly-error, .squiggly-warning";
+const STATUS = '[id="tf-analyzer.tf-analyzer.tf-analyzer.status"]';
+
+const folder = path.join(environment("SCRATCH"), "modules");
+const starts = path.join(folder, "starts.log");
+let workbench: Workbench;
+let hasFailed = false;
+
+function setWorkspaceSettings(settings: object): void {
+  mkdirSync(path.join(folder, ".vscode"), { recursive: true });
+  writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify(settings));
+}
+
+function step(name: string, run: () => Promise<void>): void {
+  test(name, async () => {
+    assert.ok(!hasFailed, "an earlier step failed");
+    hasFailed = true;
+    await run().finally(() => workbench.screenshot(name.replace(/\W+/g, "-")));
+    hasFailed = false;
+  });
+}
+
+before(async () => {
+  const script = `#!/bin/sh\necho "$1" >>'${starts}'\nexec '${environment("TF_ANALYZER")}' "$@"\n`;
+  writeFileSync(path.join(folder, "server.sh"), script, { mode: 0o755 });
+  setWorkspaceSettings({ "tf-analyzer.server.path": path.join(folder, "server.sh") });
+  workbench = await Workbench.open(folder);
+  await workbench.shows(".explorer-folders-view", "scale");
+});
+
+after(() => workbench.close());
+
+step("an untrusted folder gets the bundled server and schema", async () => {
+  await workbench.openFile("scale/main.tf");
+  const status = await workbench.shows(STATUS, /azurerm [\d.]+ \(bundled\)/);
+  assert.match((await status.getAttribute("aria-label")) ?? "", /not.*trusted/);
+  assert.ok(!existsSync(starts));
+});
+
+step("a scale rule completes its secret", async () => {
+  await workbench.goTo(20, 100);
+  const rule = [
+    "azure_queue_scale_rule {",
+    'name="backlog"',
+    'queue_name="orders"',
+    "queue_length=20",
+    "authentication {",
+    'trigger_parameter="connection"',
+    'secret_name=""',
+    "}",
+    "}",
+  ];
+  await workbench.page.keyboard.type(`\n${rule.join("\n")}`);
+  for (const key of ["Escape", "ArrowUp", "ArrowUp", "End", "ArrowLeft"]) await workbench.page.keyboard.press(key);
+  await workbench.pressUntil(["Control+Space"], ".suggest-widget.visible", "queue-connection");
+});
+
+step("a misspelt secret is reported", async () => {
+  await workbench.page.keyboard.type("queue-conection");
+  await workbench.shows(".squiggly-warning");
+  await workbench.pressUntil(
+    ["Escape", "Control+K", "Control+I"],
+    ".monaco-hover",
+    /queue-conection.*scale-undeclared-secret/s,
+  );
+});
+
+step("the quick fix clears it", async () => {
+  await workbench.pressUntil(["Escape", "Control+."], ".action-widget .focused", "queue-connection");
+  await workbench.screenshot("quick-fixes");
+  await workbench.page.keyboard.press("Enter");
+  await workbench.shows(".view-line", 'secret_name="queue-connection"');
+  await workbench.lacks(PROBLEM);
+});
+
+step("hover explains an argument", async () => {
+  await workbench.goTo(20, 8);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", /min_replicas.*number/s);
+});
+
+step("saving formats", async () => {
+  await workbench.page.keyboard.press("Control+S");
+  await eventually(() => {
+    assert.match(
+      readFileSync(path.join(folder, "scale/main.tf"), "utf8"),
+      /^ {8}secret_name {7}= "queue-connection"$/m,
+    );
+  });
+});
+
+step("an ACL that fails at apply is an error", async () => {
+  await workbench.openFile("acls/cluster.tf");
+  await workbench.shows(".squiggly-error");
+  await workbench.shows(STATUS, "kafka");
+  await workbench.goTo(7, 26);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "acl-cluster-name");
+});
+
+step("granting trust restarts with the workspace's server", async () => {
+  await workbench.runCommand("Workspaces: Manage Workspace Trust");
+  await (await workbench.shows(".workspace-trust-editor .monaco-button", /^Trust/)).click();
+  await eventually(() => {
+    assert.match(readFileSync(starts, "utf8"), /serve/);
+  });
+  await workbench.openFile("acls/cluster.tf");
+  await workbench.shows(`${STATUS}:not([aria-label*="trusted"])`, "kafka");
+});
+
+step("a changed setting reaches the server", async () => {
+  await workbench.shows(".squiggly-error");
+  setWorkspaceSettings({
+    "tf-analyzer.server.path": path.join(folder, "server.sh"),
+    "tf-analyzer.rules": { "acl-cluster-name": "warning" },
+  });
+  await workbench.shows(".squiggly-warning");
+  await workbench.lacks(".squiggly-error");
+});
+
+step("the commands restart the server and show its log", async () => {
+  writeFileSync(starts, "");
+  await workbench.runCommand("tf-analyzer: Restart Server");
+  await eventually(() => {
+    assert.match(readFileSync(starts, "utf8"), /serve/);
+  });
+  await workbench.runCommand("tf-analyzer: Show Log");
+  await workbench.shows(".output-view .view-line", /Starting\stf-analyzer/);
+});
+
+step("a missing server is named", async () => {
+  setWorkspaceSettings({ "tf-analyzer.server.path": "bin/absent" });
+  await workbench.shows(".notification-toast", /modules\/bin\/absent": it was not found/);
+});

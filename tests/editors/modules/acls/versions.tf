@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    kafka = { source = "Mongey/kafka" }
+  }
+}
