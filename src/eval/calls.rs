@@ -54,7 +54,8 @@ impl<'a> Evaluator<'a> {
             let arguments: Vec<Argument> =
                 call_arguments(block).map(|syntax| iteration.scope.input(syntax, child)).collect();
             let is_wanted = |child: &&LinkedModule| {
-                iteration.presence != Presence::Absent && self.reserve_instances(INSTANCES_PER_CHILD + child.module.declarations.len())
+                iteration.presence != Presence::Absent
+                    && self.reserve_instances(INSTANCES_PER_CHILD + child.module.declarations.len())
             };
             let child = child.filter(is_wanted).map(|child| {
                 let mut evaluator =

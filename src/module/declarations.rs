@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{FileKind, Reference, Requirement, SourceFile, Symbol, overrides, requirements};
-use crate::syntax::{Attribute, Block, ExprKind, FileId, Item, Name, Span};
+use crate::syntax::{Attribute, Block, Body, ExprKind, FileId, Item, Name, Span};
 
 /// A declaration's place in its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -155,11 +155,20 @@ impl Module {
         self.by_symbol.get(symbol).map(|id| &self.declarations[id.0])
     }
 
+    /// The blocks and the attribute that hold `span`, outermost first.
+    pub fn items_around(&self, span: Span) -> impl Iterator<Item = &Item> {
+        let top_level = self.file(span.file).and_then(|file| item_around(file.body(), span));
+        std::iter::successors(top_level, move |item| match item {
+            Item::Block(block) => item_around(&block.body, span),
+            Item::Attribute(_) => None,
+        })
+    }
+
     /// The innermost declaration whose text holds `span`, in an override file too.
     pub fn declaration_around(&self, span: Span) -> Option<&Declaration> {
-        let items = &self.file(span.file)?.body().items;
-        let Item::Block(block) = items.iter().find(|item| item.span().contains(span))? else { return None };
-        let symbol = match block.body.items.iter().find(|item| item.span().contains(span)) {
+        let mut around = self.items_around(span);
+        let Item::Block(block) = around.next()? else { return None };
+        let symbol = match around.next() {
             Some(Item::Attribute(local)) if block.kind.name == "locals" => Symbol::Local(local.name.name.clone()),
             Some(Item::Block(scoped)) if block.kind.name == "check" && scoped.kind.name == "data" => {
                 Symbol::declared_by(scoped)?
@@ -219,4 +228,9 @@ impl Module {
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file).map_or("", |file| file.tree.slice(span))
     }
+}
+
+fn item_around(body: &Body, span: Span) -> Option<&Item> {
+    let candidates = &body.items[body.items.partition_point(|item| item.span().end < span.end)..];
+    candidates.iter().take_while(|item| item.span().start <= span.start).find(|item| item.span().contains(span))
 }

@@ -20,8 +20,8 @@ pub(super) fn move_to_call(
     let is_uncertain = instance.presence != Presence::Certain || child.is_uncertain(finding.span);
     let written_here =
         instance.arguments.iter().find(|argument| finding.culprit.is_some_and(|at| argument.value_span().contains(at)));
-    let surroundings = surroundings(child.module(), finding.span);
-    let reached = surroundings.iter().take(if is_uncertain { 1 } else { usize::MAX }).find_map(|&span| {
+    let surroundings: Vec<Span> = child.module().items_around(finding.span).map(Item::span).collect();
+    let reached = surroundings.iter().rev().take(if is_uncertain { 1 } else { usize::MAX }).find_map(|&span| {
         let variables = variables_behind(child.module(), span);
         let mut arguments =
             variables.iter().filter_map(|name| instance.arguments.iter().find(|given| given.name() == name));
@@ -43,21 +43,6 @@ pub(super) fn move_to_call(
     finding.superseded.clear();
     finding.span = span;
     Some(if child.is_uncertain(finding.related[0].0) { finding.at_most(Severity::Warning) } else { finding })
-}
-
-/// The items around `span`, innermost first.
-fn surroundings(module: &Module, span: Span) -> Vec<Span> {
-    let mut spans = Vec::new();
-    let mut items = module.file(span.file).map_or(&[][..], |file| &file.body().items);
-    while let Some(item) = items.iter().find(|item| item.span().contains(span)) {
-        spans.push(item.span());
-        items = match item {
-            Item::Block(block) => &block.body.items,
-            Item::Attribute(_) => &[],
-        };
-    }
-    spans.reverse();
-    spans
 }
 
 /// The variables that the text in `span` draws on, nearest first.
@@ -93,9 +78,7 @@ fn variables_behind(module: &Module, span: Span) -> Vec<Name> {
 }
 
 fn collection_of(module: &Module, iterator: Span) -> Option<Span> {
-    let mut body = module.file(iterator.file)?.body();
-    while let Some(block) = body.blocks().find(|block| block.span.contains(iterator)) {
-        body = &block.body;
-    }
-    Some(body.attribute("for_each")?.span)
+    let blocks =
+        module.items_around(iterator).filter_map(|item| if let Item::Block(block) = item { Some(block) } else { None });
+    Some(blocks.last()?.body.attribute("for_each")?.span)
 }

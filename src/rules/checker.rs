@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Diagnostic, Severity, Source, all, attribution};
+use super::{Diagnostic, Severity, Source, all, attribution, faults, language};
 use crate::eval::{Evaluator, Inputs};
 use crate::module::{FileKind, LinkedModule, Snapshot};
 use crate::syntax::{Name, Span};
@@ -41,8 +41,12 @@ impl<'a> Checker<'a> {
     pub fn check(&self, linked: &'a LinkedModule) -> Vec<Diagnostic> {
         let source = Source::new(self.snapshot, linked);
         let mut found = Vec::new();
-        for check in all().filter_map(|rule| rule.written).take_while(|_| !self.is_cancelled()) {
+        for (rule, check) in all().filter_map(|rule| Some((rule, rule.written?))).take_while(|_| !self.is_cancelled()) {
+            let first = found.len();
             check(&source, &mut found);
+            if language::ABOUT_EXPRESSIONS.contains(&rule) {
+                faults::soften_in_dynamic_content(source.module, &mut found[first..]);
+            }
         }
         found.extend(self.own(linked).certain.iter().cloned());
         let mut found = settle(found);

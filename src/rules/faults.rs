@@ -2,9 +2,9 @@
 
 use super::{Diagnostic, Rule, Severity};
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
-use crate::module::{LinkedModule, Symbol};
+use crate::module::{LinkedModule, Module, Symbol, Target};
 use crate::schema::Provider;
-use crate::syntax::Span;
+use crate::syntax::{Item, Span};
 use crate::value::Confidence;
 
 /// Reports the faults for which `describe` gives a diagnostic.
@@ -16,7 +16,10 @@ pub(super) fn report(
     for scoped in evaluator.faults().iter() {
         let fault = &scoped.fault;
         let Some(severity) = severity_of(scoped, &evaluator.inputs) else { continue };
-        let Some(diagnostic) = describe(fault) else { continue };
+        let Some(mut diagnostic) = describe(fault) else { continue };
+        if scoped.presence != Presence::Certain && is_per_element(evaluator.module(), fault.span) {
+            diagnostic = dormant(diagnostic);
+        }
         let providers = assumed_providers(evaluator.linked, fault.span);
         found.extend(diagnostic.at_most(severity).resting_on(fault.marks.confidence, providers));
     }
@@ -25,6 +28,33 @@ pub(super) fn report(
 /// Reports the faults of one kind in the evaluator's own words.
 pub(super) fn report_kind(evaluator: &Evaluator, found: &mut Vec<Diagnostic>, rule: &'static Rule, kind: FaultKind) {
     report(evaluator, found, |fault| (fault.kind == kind).then(|| Diagnostic::new(rule, fault.span, &fault.message)));
+}
+
+/// Terraform looks at the expressions of a `dynamic` block only for each of its elements, so a module
+/// with a wrong name in one works until the block is generated.
+pub(super) fn soften_in_dynamic_content(module: &Module, found: &mut [Diagnostic]) {
+    for finding in found.iter_mut().filter(|finding| is_in_dynamic_content(module, finding.span)) {
+        *finding = dormant(finding.clone());
+    }
+}
+
+fn dormant(diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic
+        .at_most(Severity::Warning)
+        .help("Terraform fails here as soon as the enclosing `for_each` has an element")
+}
+
+fn is_in_dynamic_content(module: &Module, span: Span) -> bool {
+    let mut around = module.items_around(span).skip_while(|item| item.name().name != "dynamic");
+    around.any(|item| matches!(item, Item::Block(block) if block.kind.name == "content"))
+}
+
+/// Whether only an element of some `for_each` would bring the fault at `span` to Terraform's notice.
+fn is_per_element(module: &Module, span: Span) -> bool {
+    let references =
+        module.items_around(span).last().map_or(&[][..], |attribute| module.references_in(attribute.span()));
+    is_in_dynamic_content(module, span)
+        || references.iter().any(|reference| matches!(&reference.target, Target::Context(name) if name == "each"))
 }
 
 fn severity_of(ScopedFault { fault, presence }: &ScopedFault, inputs: &Inputs) -> Option<Severity> {
@@ -61,4 +91,40 @@ fn assumed_providers(linked: &LinkedModule, span: Span) -> impl Iterator<Item = 
         }
     })
     .flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::rules::testing::check_all;
+
+    #[test]
+    fn a_fault_that_waits_for_an_element_is_a_warning() {
+        check_all(
+            r#"
+variable "items" { type = map(object({ name = string })) }
+variable "one" { type = object({ name = string }) }
+resource "acme_thing" "each" {
+  for_each = var.items
+  always   = var.one.id
+  per_item = each.value.id
+  dynamic "rule" {
+    for_each = var.items
+    content { name = [var.absent, var.one.id] }
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:5 error at «id»: `var.one` has no attribute `id`
+                main.tf:6 warning at «id»: `each.value` has no attribute `id`
+                  help: Terraform fails here as soon as the enclosing `for_each` has an element
+                main.tf:9 warning at «absent»: variable `absent` is not declared
+                  help: Terraform fails here as soon as the enclosing `for_each` has an element
+                  fix: Declare variable `absent`
+                main.tf:9 warning at «id»: `var.one` has no attribute `id`
+                  help: Terraform fails here as soon as the enclosing `for_each` has an element
+            "#]],
+        );
+    }
 }

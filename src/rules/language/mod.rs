@@ -32,3 +32,12 @@ pack!(
     unused_declaration,
     unknown_rule_code,
 );
+
+/// The rules that find a fault in an expression without evaluating it.
+pub(super) static ABOUT_EXPRESSIONS: [&super::Rule; 5] = [
+    &unknown_reference::RULE,
+    &unknown_attribute::RULE,
+    &missing_instance_key::RULE,
+    &unknown_function::RULE,
+    &argument_count::RULE,
+];

@@ -73,8 +73,9 @@ output "length" { value = local.pet.lenght }
 output "address" { value = "a" }
 "#,
             expect![[r#"
-                main.tf:4 error at «prot»: `each.value` has no attribute `prot`
+                main.tf:4 warning at «prot»: `each.value` has no attribute `prot`
                   help: did you mean `port`?
+                  help: Terraform fails here as soon as the enclosing `for_each` has an element
                   fix: Change to `port`
                 main.tf:8 warning at «prot»: `service` has no attribute `prot`
                   help: did you mean `port`?

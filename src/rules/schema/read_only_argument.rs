@@ -1,28 +1,45 @@
 //! Reports a value given for an attribute that only the provider sets.
 
-use crate::rules::{Diagnostic, Fix, Source, edits};
-use crate::syntax::{ExprKind, Item};
+use crate::eval::{BlockValue, Evaluator, Setting};
+use crate::module::Module;
+use crate::rules::{Diagnostic, Fix, edits};
 
-rule!("read-only-argument", Error, written: check);
+rule!("read-only-argument", Error, evaluated: check);
 
-fn check(source: &Source, found: &mut Vec<Diagnostic>) {
-    for described in source.bodies.iter().filter(|described| described.shape.provider.is_some()) {
-        let shape = &described.shape;
-        for item in &described.body().items {
-            let name = item.name();
-            let is_null = matches!(item, Item::Attribute(argument) if argument.value.kind == ExprKind::Null);
-            if shape.attribute(&name.name).is_some_and(|attribute| attribute.is_read_only()) && !is_null {
-                let message = format!("`{}` of `{}` is read-only: the provider sets it", name.name, shape.owner);
-                let removal =
-                    Fix::new(format!("Remove `{}`", name.name), [edits::remove_item(source.module, item.span())]);
+fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    for resource in evaluator.resources() {
+        for instance in &resource.instances {
+            instance.body.walk(&mut |block| {
+                let faults = check_block(evaluator.module(), block, std::ptr::eq(block, &instance.body));
                 found.extend(
-                    Diagnostic::new(&RULE, name.span, message)
-                        .fix(removal)
-                        .resting_on(shape.confidence, shape.provider.as_deref()),
+                    faults.filter_map(|fault| fault.resting_on(resource.confidence(), resource.provider.as_deref())),
                 );
-            }
+            });
         }
     }
+}
+
+/// A nested block may pass along a variable that stays null; at the top, `validate` refuses even that.
+fn check_block<'a>(module: &'a Module, block: &'a BlockValue, is_outermost: bool) -> impl Iterator<Item = Diagnostic> {
+    let arguments =
+        block.arguments.iter().map(|argument| (argument.name(), argument.name_span(), argument.syntax.span));
+    let blocks = block.blocks.iter().map(|nested| (&nested.kind, nested.header(), nested.syntax.span));
+    let is_refused = move |name: &str| {
+        block
+            .schema
+            .as_ref()
+            .and_then(|schema| schema.attributes.get(name))
+            .is_some_and(|attribute| attribute.is_read_only())
+            && match block.setting(name) {
+                Setting::Set => true,
+                Setting::CannotTell => is_outermost,
+                Setting::Unset => false,
+            }
+    };
+    arguments.chain(blocks).filter(move |(name, ..)| is_refused(name)).map(|(name, span, whole)| {
+        Diagnostic::new(&RULE, span, format!("`{name}` is read-only: the provider sets it"))
+            .fix(Fix::new(format!("Remove `{name}`"), [edits::remove_item(module, whole)]))
+    })
 }
 
 #[cfg(test)]
@@ -38,9 +55,9 @@ mod tests {
             &RULE,
             "resource \"terraform_data\" \"a\" {\n  output = 1\n  id     = null\n}\n",
             expect![[r#"
-            main.tf:2 error at «output»: `output` of `terraform_data` is read-only: the provider sets it
-              fix: Remove `output`
-        "#]],
+                main.tf:2 error at «output»: `output` is read-only: the provider sets it
+                  fix: Remove `output`
+            "#]],
         );
     }
 }
