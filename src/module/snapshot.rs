@@ -61,6 +61,12 @@ impl Snapshot {
         self.module_of(id)?.module.file(id)
     }
 
+    /// Each file once.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        let is_judged = |linked: &&LinkedModule| self.by_directory.get(&linked.module.directory) == Some(&linked.id);
+        self.modules.iter().filter(is_judged).flat_map(|linked| &linked.module.files)
+    }
+
     pub fn child(&self, caller: &LinkedModule, call: &str) -> Option<&LinkedModule> {
         caller.children.get(call).map(|&id| self.get(id))
     }

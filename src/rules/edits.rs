@@ -120,7 +120,7 @@ fn text_of(module: &Module, file: FileId) -> &str {
     module.file(file).map_or("", |file| &file.tree.text)
 }
 
-fn indentation_at(text: &str, offset: u32) -> &str {
+pub fn indentation_at(text: &str, offset: u32) -> &str {
     let line = text.get(..offset as usize).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
@@ -130,11 +130,11 @@ fn indent_unit(outer: &str) -> &'static str {
 }
 
 /// Before the line break.
-fn line_end(text: &str, offset: u32) -> u32 {
+pub fn line_end(text: &str, offset: u32) -> u32 {
     offset + text.get(offset as usize..).and_then(|rest| rest.lines().next()).map_or(0, |line| line.len() as u32)
 }
 
-fn newlines_as_in(text: &str, lines: &str) -> String {
+pub fn newlines_as_in(text: &str, lines: &str) -> String {
     let uses_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     if uses_crlf { lines.replace('\n', "\r\n") } else { lines.to_owned() }
 }

@@ -13,7 +13,7 @@ mod limits;
 mod policy;
 mod source;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 
 mod language;
 mod schema;
@@ -22,7 +22,9 @@ mod unknowns;
 pub use catalogue::{Rule, all, find};
 pub use checker::Checker;
 pub use diagnostic::{Diagnostic, Fix, Severity};
-pub use policy::Policy;
+pub use language::RESERVED_VARIABLES;
+pub use policy::{Policy, ignores};
+pub use source::is_meant_for;
 use source::{DescribedBody, Source};
 
 /// The packs whose findings a more particular rule may replace.

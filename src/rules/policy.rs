@@ -15,11 +15,11 @@ pub struct Policy {
 }
 
 /// One code in a comment `# tf-analyzer: ignore CODE, CODE -- reason`.
-pub(super) struct Ignore<'a> {
+pub struct Ignore<'a> {
     pub code: &'a str,
     pub span: Span,
     /// The comment's own line and, if it stands alone, the next.
-    covers: Span,
+    pub covers: Span,
 }
 
 impl Policy {
@@ -40,7 +40,7 @@ impl Policy {
 }
 
 /// In source order.
-pub(super) fn ignores(tree: &Tree) -> Vec<Ignore<'_>> {
+pub fn ignores(tree: &Tree) -> Vec<Ignore<'_>> {
     let text = &*tree.text;
     let line_end =
         |from: usize| text.get(from..).and_then(|rest| rest.find('\n')).map_or(text.len(), |length| from + length);

@@ -157,7 +157,7 @@ impl<'a> Source<'a> {
 
 /// Backend settings, Terragrunt's inputs and other modules' values go by the same file ending,
 /// so a file has to show that it belongs: Terraform loads it, or most of its names are the module's.
-fn is_meant_for(file: &SourceFile, folder: &Module, subject: &Module) -> bool {
+pub fn is_meant_for(file: &SourceFile, folder: &Module, subject: &Module) -> bool {
     if file.kind != FileKind::Values || !subject.has_configuration() {
         return false;
     }

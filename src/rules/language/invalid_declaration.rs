@@ -9,7 +9,7 @@ use crate::syntax::{Expr, ExprKind, is_identifier};
 rule!("invalid-declaration", Error, written: check);
 
 /// A `module` block has other uses for these.
-const RESERVED_VARIABLES: [&str; 8] =
+pub const RESERVED_VARIABLES: [&str; 8] =
     ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {

@@ -16,6 +16,7 @@ mod unknown_rule_code;
 mod unused_declaration;
 
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
+pub use invalid_declaration::RESERVED_VARIABLES;
 
 pack!(
     syntax,

@@ -1,0 +1,51 @@
+//! The parts of a file that fold: brackets, heredocs and comments that span lines.
+
+use super::lexemes::{stretches, tokens_in};
+use crate::module::SourceFile;
+use crate::syntax::{Span, Token, TokenKind};
+
+/// Lines count from 0. The first stays visible, and a closing bracket's line is left out.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fold {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub is_comment: bool,
+}
+
+/// In order, and at most one from each line.
+pub fn folds(file: &SourceFile) -> Vec<Fold> {
+    let text = &file.tree.text;
+    let line = |offset: u32| file.tree.rope().byte_to_line(offset as usize) as u32;
+    let mut folds = Vec::new();
+    for stretch in stretches(file) {
+        let mut open: Vec<Token> = Vec::new();
+        for token in tokens_in(file, Span::at(file.id(), stretch.start)) {
+            let closes = |opener: &mut Token| {
+                opener.kind.closer() == Some(token.kind)
+                    || (opener.kind, token.kind) == (TokenKind::OpenQuote, TokenKind::MissingQuote)
+            };
+            if token.kind.closer().is_some() {
+                open.push(token);
+            } else if let Some(opener) = open.pop_if(closes).filter(|opener| opener.kind != TokenKind::OpenQuote) {
+                let (first_line, last_line) = (line(opener.start), line(token.start).saturating_sub(1));
+                folds.push(Fold { first_line, last_line, is_comment: false });
+            }
+        }
+    }
+    let follows = |above: &Span, below: &Span| {
+        let gap = &text[above.end as usize..below.start as usize];
+        gap.trim().is_empty() && gap.matches('\n').count() == 1
+    };
+    let stands_alone = |comment: &Span| {
+        let before = text[..comment.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
+        before.is_empty() || before.ends_with('\n')
+    };
+    let comments: Vec<Span> = file.tree.comments().iter().copied().filter(stands_alone).collect();
+    for run in comments.chunk_by(follows) {
+        folds.push(Fold { first_line: line(run[0].start), last_line: line(run[run.len() - 1].end), is_comment: true });
+    }
+    folds.retain(|fold| fold.first_line < fold.last_line);
+    folds.sort_by_key(|fold| (fold.first_line, u32::MAX - fold.last_line));
+    folds.dedup_by_key(|fold| fold.first_line);
+    folds
+}

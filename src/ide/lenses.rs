@@ -1,0 +1,28 @@
+//! How often a module reads each declaration of a file.
+//!
+//! Outputs have no count: their readers are other modules, which are not searched on every keystroke.
+
+use rustc_hash::FxHashMap;
+
+use crate::module::{Module, SourceFile, Symbol};
+use crate::schema::Usage;
+use crate::syntax::Span;
+
+/// The name of each declaration, in source order, with the number of references to it.
+pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)> {
+    let is_counted = |symbol: &Symbol| {
+        !matches!(symbol, Symbol::Output(_) | Symbol::Check(_) | Symbol::Provider { alias: None, .. })
+    };
+    let own = module.declarations.iter().filter(|declared| declared.name_span.file == file.id());
+    let mut counts: FxHashMap<&Symbol, (Span, usize)> =
+        own.filter(|declared| is_counted(&declared.symbol)).map(|declared| (&declared.symbol, (declared.name_span, 0))).collect();
+    let references = module.configuration_files().flat_map(|file| file.references());
+    for symbol in references.filter(|reference| reference.usage != Usage::Address).filter_map(|reference| reference.symbol()) {
+        if let Some((_, count)) = counts.get_mut(symbol) {
+            *count += 1;
+        }
+    }
+    let mut counts: Vec<_> = counts.into_values().collect();
+    counts.sort();
+    counts
+}

@@ -1,0 +1,71 @@
+//! Links from providers, their types and module sources to their public documentation.
+
+use crate::module::{LinkedModule, SourceFile, Symbol};
+use crate::schema::{PUBLIC_REGISTRIES, Provider, Version};
+use crate::syntax::{Block, Span};
+
+/// Each with the span of the text to underline, in source order.
+pub fn links(linked: &LinkedModule, file: &SourceFile) -> Vec<(Span, String)> {
+    let mut links = Vec::new();
+    for block in file.body().blocks().filter(|_| file.kind.is_configuration()) {
+        let scoped = block.body.blocks_of("data").filter(|_| block.kind.name == "check");
+        links.extend([block].into_iter().chain(scoped).filter_map(|block| block_link(linked, block)));
+    }
+    for (local_name, requirement) in &linked.module.requirements {
+        let span = requirement.source().map_or(requirement.entry.name.span, |source| source.span);
+        let provider = linked.providers.get(local_name).filter(|_| span.file == file.id());
+        links.extend(provider.and_then(|provider| Some((span, provider_page(provider)?))));
+    }
+    links.sort();
+    links
+}
+
+fn block_link(linked: &LinkedModule, block: &Block) -> Option<(Span, String)> {
+    let label = block.labels.first()?.name_span;
+    match Symbol::declared_by(block)? {
+        Symbol::Resource { kind, type_name, .. } => {
+            Some((label, linked.provider_of(block)?.documentation_url(kind, &type_name)?))
+        }
+        Symbol::Provider { .. } => Some((label, provider_page(linked.provider_of(block)?)?)),
+        Symbol::Call(_) => {
+            let source = &block.body.attribute("source")?.value;
+            let version = block.body.attribute("version").and_then(|version| version.value.as_str());
+            Some((source.span, module_page(source.as_str()?, version.map_or("", |version| version))?))
+        }
+        _ => None,
+    }
+}
+
+fn provider_page(provider: &Provider) -> Option<String> {
+    let address = Some(&provider.address).filter(|address| address.host.is_none())?;
+    let release = provider.version.as_ref().filter(|version| version.is_release());
+    let release = release.map_or_else(|| "latest".to_owned(), Version::to_string);
+    Some(format!("https://registry.terraform.io/providers/{address}/{release}/docs"))
+}
+
+/// For a module in a public registry or on GitHub.
+fn module_page(source: &str, version: &str) -> Option<String> {
+    let is_plain = |text: &str| {
+        text.split('/').all(|part| {
+            !part.starts_with('.') && !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+        })
+    };
+    let (location, query) = source.split_once('?').unwrap_or((source, ""));
+    let location = location.trim_start_matches("git::").trim_start_matches("https://");
+    let (package, folder) = location.split_once("//").map_or((location, None), |(package, folder)| (package, Some(folder)));
+    let folder = folder.filter(|folder| is_plain(folder));
+    if let Some(repository) = package.strip_prefix("github.com/").or_else(|| package.strip_prefix("git@github.com:")) {
+        let revision = query.split('&').find_map(|pair| pair.strip_prefix("ref=")).filter(|name| is_plain(name));
+        let tree = format!("tree/{}/{}", revision.unwrap_or("HEAD"), folder.unwrap_or_default());
+        return is_plain(repository).then(|| format!("https://github.com/{}/{tree}", repository.trim_end_matches(".git")));
+    }
+    let package = PUBLIC_REGISTRIES.iter().find_map(|host| package.strip_prefix(host)?.strip_prefix('/')).unwrap_or(package);
+    if !is_plain(package) || package.contains('.') || package.split('/').count() != 3 || !query.is_empty() {
+        return None;
+    }
+    let exact = Version::parse(version.trim_start_matches(['=', ' ']).trim_end()).ok();
+    let release = exact.map_or_else(|| "latest".to_owned(), |version| version.to_string());
+    let submodule = folder.and_then(|folder| folder.strip_prefix("modules/"));
+    let submodule = submodule.map(|name| format!("/submodules/{name}")).unwrap_or_default();
+    Some(format!("https://registry.terraform.io/modules/{package}/{release}{submodule}"))
+}

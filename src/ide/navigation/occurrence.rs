@@ -1,0 +1,42 @@
+//! A name in the text, and the thing that it stands for.
+
+use crate::module::{LinkedModule, ModuleId, Snapshot, Symbol};
+use crate::syntax::{FileId, Name, Span};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Entity {
+    /// A name of a module, whether or not the module declares it.
+    Member(ModuleId, Symbol),
+    /// A `for` variable or a `dynamic` iterator, by the span of its declaration.
+    Bound(Span),
+    /// A `run` block of a test file.
+    Run(FileId, Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Declaration,
+    /// Gives it a value: an argument of a module call, or a key in a value or test file.
+    Assignment,
+    Use,
+    /// In the `from` of a `moved` or `removed` block, where it names something in an earlier state.
+    Former,
+    /// In the `to` of a `moved` block. It is whole when the address ends with it.
+    Destination { is_whole: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occurrence {
+    /// Of the name alone, without quotes.
+    pub span: Span,
+    pub name: Name,
+    pub entity: Entity,
+    pub role: Role,
+}
+
+impl Entity {
+    /// All views of one folder share their entities.
+    pub fn member(snapshot: &Snapshot, view: &LinkedModule, symbol: Symbol) -> Self {
+        Entity::Member(snapshot.module_at(&view.module.directory).unwrap_or(view).id, symbol)
+    }
+}

@@ -1,0 +1,362 @@
+//! Follows module instances through expressions, to find where their outputs are read.
+//!
+//! An instance may pass through locals, outputs, `for`, `each` and the functions that only rearrange collections.
+//! Where it goes anywhere else, the place is noted: an output may then be read there under its name, unseen.
+
+mod held;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::scan::written_name;
+use crate::module::{LinkedModule, ModuleId, Site, Snapshot, Symbol, Target, TestFile, iterator_of};
+use crate::schema::Usage;
+use crate::syntax::{
+    BinaryOperator, Block, Call, Expr, ExprKind, ForClause, Ident, Item, ObjectItem, Span, Step, StepKind, TemplatePart,
+};
+use held::Held;
+
+/// Of expressions and the declarations behind them together, so that a long chain of locals cannot exhaust the stack.
+const MAX_DEPTH: usize = 2000;
+
+pub(super) struct OutputFlow<'a> {
+    snapshot: &'a Snapshot,
+    declared: FxHashMap<(ModuleId, Symbol), Held>,
+    /// `for` variables and iterators by their declaration, and `each` by the span of its block.
+    bound: FxHashMap<Span, Held>,
+    reads: Vec<(&'a LinkedModule, Ident)>,
+    lost: BTreeMap<ModuleId, Span>,
+    depth: usize,
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy)]
+struct Scope<'a, 'site> {
+    module: Option<&'a LinkedModule>,
+    top: Option<&'site Block>,
+    test: Option<&'site TestFile<'a>>,
+}
+
+impl<'a> OutputFlow<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let (declared, bound, reads, lost) = Default::default();
+        Self { snapshot, declared, bound, reads, lost, depth: 0 }
+    }
+
+    /// The outputs that an attribute reads, each with its module.
+    pub fn reads_in(
+        &mut self,
+        site: &Site,
+        module: Option<&'a LinkedModule>,
+        test: Option<&TestFile<'a>>,
+    ) -> Vec<(&'a LinkedModule, Ident)> {
+        let has_instances = test.is_some() || module.is_some_and(|module| !module.children.is_empty());
+        if !has_instances || !matches!(site.usage, Usage::Value | Usage::References) {
+            return Vec::new();
+        }
+        let (scope, value) = (Scope { module, top: site.blocks.first().copied(), test }, &site.attribute.value);
+        for dynamic in site.blocks.iter().filter(|block| block.kind.name == "dynamic") {
+            if let Some(iterator) = iterator_of(dynamic) {
+                self.iterate(iterator.span, dynamic, scope);
+            }
+        }
+        let held = self.follow(value, scope);
+        let parent = site.blocks.last().map_or("", |parent| &parent.kind.name);
+        match (parent, site.blocks, site.attribute.name.name.as_str()) {
+            _ if site.usage == Usage::References => {}
+            ("locals", [_], _) => {}
+            ("output", [output], "value") if output.body.attribute("type").is_none() => {}
+            ("dynamic", _, "for_each") | (_, [_], "for_each") => _ = self.element(&held, value.span),
+            _ => _ = self.lose(&held, value.span),
+        }
+        self.reads.drain(..).filter(|(_, read)| value.span.contains(read.span)).collect()
+    }
+
+    /// Complete once every site has been visited.
+    pub fn lost_track_of(&self, module: &LinkedModule) -> Option<Span> {
+        let is_same = |view: ModuleId| self.snapshot.get(view).module.directory == module.module.directory;
+        self.lost.iter().find(|(view, _)| is_same(**view)).map(|(_, span)| *span)
+    }
+
+    /// The `key` and `value` of a block's `for_each`, remembered under `name`.
+    fn iterate(&mut self, name: Span, block: &Block, scope: Scope<'a, '_>) -> Held {
+        if let Some(known) = self.bound.get(&name) {
+            return known.clone();
+        }
+        self.bound.insert(name, Held::Other);
+        let Some(for_each) = block.body.attribute("for_each") else { return Held::Other };
+        let collection = self.follow(&for_each.value, scope);
+        let value = self.element(&collection, for_each.value.span);
+        let held = Held::object([("key".into(), Held::Other), ("value".into(), value)].into());
+        self.bound.insert(name, held.clone());
+        held
+    }
+
+    fn follow(&mut self, expr: &Expr, scope: Scope<'a, '_>) -> Held {
+        if self.depth == MAX_DEPTH {
+            for &child in scope.module.iter().flat_map(|module| module.children.values()) {
+                self.lost.entry(child).or_insert(expr.span);
+            }
+            return Held::Other;
+        }
+        self.depth += 1;
+        let held = self.follow_kind(expr, scope);
+        self.depth -= 1;
+        if held.is_too_large() { self.lose(&held, expr.span) } else { held }
+    }
+
+    fn follow_kind(&mut self, expr: &Expr, scope: Scope<'a, '_>) -> Held {
+        let at = expr.span;
+        match &expr.kind {
+            ExprKind::Null => Held::Empty,
+            ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => Held::Other,
+            ExprKind::Variable(_) => self.reference(expr, &[], scope),
+            ExprKind::Traversal { base, steps } if matches!(base.kind, ExprKind::Variable(_)) => {
+                self.reference(expr, steps, scope)
+            }
+            ExprKind::Traversal { base, steps } => {
+                let held = self.follow(base, scope);
+                self.traverse(held, steps, scope)
+            }
+            ExprKind::Parenthesized(inner) => self.follow(inner, scope),
+            ExprKind::Template(parts) if let [TemplatePart::Interpolation(only)] = &parts[..] => self.follow(only, scope),
+            ExprKind::Template(parts) => self.template(parts, scope),
+            ExprKind::Call(call) => self.call(call, at, scope),
+            ExprKind::Tuple(elements) => {
+                let elements = self.follow_all(elements, scope);
+                Held::collection(self.join(elements, at))
+            }
+            ExprKind::Object(items) => self.object(items, at, scope),
+            ExprKind::For(each) => {
+                self.bind(&each.clause, scope);
+                self.consume(each.key.iter().chain(&each.condition), scope);
+                let collection = Held::collection(self.follow(&each.value, scope));
+                if each.groups { Held::collection(collection) } else { collection }
+            }
+            ExprKind::Conditional(choice) => {
+                self.consume([&choice.condition], scope);
+                let results = self.follow_all([&choice.if_true, &choice.if_false], scope);
+                self.join(results, at)
+            }
+            ExprKind::Binary(BinaryOperator::Equal | BinaryOperator::NotEqual, left, right) => {
+                let sides = self.follow_all([&**left, &**right], scope);
+                self.join(sides, at);
+                Held::Other
+            }
+            ExprKind::Binary(_, left, right) => self.consume([&**left, &**right], scope),
+            ExprKind::Unary(_, operand) => self.consume([&**operand], scope),
+            ExprKind::Unparsed(references) => self.consume(references, scope),
+        }
+    }
+
+    fn follow_all<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>, scope: Scope<'a, '_>) -> Vec<Held> {
+        expressions.into_iter().map(|expr| self.follow(expr, scope)).collect()
+    }
+
+    /// For expressions whose values are not followed further.
+    fn consume<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>, scope: Scope<'a, '_>) -> Held {
+        for expr in expressions {
+            let held = self.follow(expr, scope);
+            self.lose(&held, expr.span);
+        }
+        Held::Other
+    }
+
+    fn bind(&mut self, clause: &ForClause, scope: Scope<'a, '_>) {
+        let collection = self.follow(&clause.collection, scope);
+        let element = self.element(&collection, clause.collection.span);
+        self.bound.insert(clause.value_variable.span, element);
+    }
+
+    fn template(&mut self, parts: &[TemplatePart], scope: Scope<'a, '_>) -> Held {
+        for part in parts {
+            match part {
+                TemplatePart::Literal(_) => {}
+                TemplatePart::Interpolation(expr) => _ = self.consume([expr], scope),
+                TemplatePart::If { condition, if_true, if_false } => {
+                    self.consume([condition], scope);
+                    self.template(if_true, scope);
+                    self.template(if_false, scope);
+                }
+                TemplatePart::For { clause, body, .. } => {
+                    self.bind(clause, scope);
+                    self.template(body, scope);
+                }
+            }
+        }
+        Held::Other
+    }
+
+    fn object(&mut self, items: &[ObjectItem], at: Span, scope: Scope<'a, '_>) -> Held {
+        self.consume(items.iter().map(|item| &item.key), scope);
+        let values = self.follow_all(items.iter().map(|item| &item.value), scope);
+        match items.iter().map(|item| item.key.as_str().cloned()).collect::<Option<Vec<_>>>() {
+            Some(keys) => Held::object(keys.into_iter().zip(values).collect()),
+            None => Held::collection(self.join(values, at)),
+        }
+    }
+
+    fn reference(&mut self, expr: &Expr, steps: &[Step], scope: Scope<'a, '_>) -> Held {
+        let file = self.snapshot.file(expr.span.file);
+        let Some(reference) = file.and_then(|file| file.references_in(expr.span).first()) else { return Held::Other };
+        let held = match (&reference.target, scope.module) {
+            (Target::Bound(name), _) => self.bound.get(name).cloned(),
+            (Target::Run(run), _) => {
+                scope.test.and_then(|test| test.module_in(test.runs.get(run)?)).map(|module| Held::Instance(module.id))
+            }
+            (Target::Context(name), Some(module)) if name == "each" => scope.top.map(|top| {
+                let merged = Symbol::declared_by(top).and_then(|symbol| module.module.declaration(&symbol)?.block());
+                let has_own = top.body.attribute("for_each").is_some();
+                self.iterate(top.span, merged.filter(|_| !has_own).map_or(top, |merged| merged), scope)
+            }),
+            (Target::Symbol(symbol), Some(module)) => Some(self.declaration(module, symbol)),
+            _ => None,
+        };
+        let own = steps.partition_point(|step| step.span.end <= reference.span.end);
+        self.traverse(held.unwrap_or(Held::Other), &steps[own..], scope)
+    }
+
+    fn declaration(&mut self, module: &'a LinkedModule, symbol: &Symbol) -> Held {
+        let Some(declaration) = module.module.declaration(symbol) else { return Held::Other };
+        let value = match (symbol, &declaration.item) {
+            (Symbol::Call(call), _) => {
+                let instance = module.children.get(call).map_or(Held::Other, |&child| Held::Instance(child));
+                let is_repeated = declaration.argument("count").or(declaration.argument("for_each")).is_some();
+                return if is_repeated { Held::collection(instance) } else { instance };
+            }
+            (Symbol::Local(_), Item::Attribute(local)) => &local.value,
+            (Symbol::Output(_), _) if let Some(value) = declaration.argument("value") => &value.value,
+            _ => return Held::Other,
+        };
+        let key = (module.id, symbol.clone());
+        if let Some(known) = self.declared.get(&key) {
+            return known.clone();
+        }
+        self.declared.insert(key.clone(), Held::Other);
+        let held = self.follow(value, Scope { module: Some(module), top: None, test: None });
+        self.declared.insert(key, held.clone());
+        held
+    }
+
+    fn traverse(&mut self, mut held: Held, steps: &[Step], scope: Scope<'a, '_>) -> Held {
+        let (mut full_splats, mut in_attribute_splat) = (0, false);
+        for step in steps {
+            let continues_splat = matches!(step.kind, StepKind::Attribute(_) | StepKind::LegacyIndex(_));
+            if in_attribute_splat && !continues_splat {
+                (held, in_attribute_splat) = (Held::collection(held), false);
+            }
+            held = match &step.kind {
+                StepKind::Attribute(name) => self.field(&held, name),
+                StepKind::Index(key) => self.index(&held, key, scope),
+                StepKind::LegacyIndex(_) => self.element(&held, step.span),
+                StepKind::AttributeSplat | StepKind::FullSplat => {
+                    in_attribute_splat = step.kind == StepKind::AttributeSplat;
+                    full_splats += usize::from(!in_attribute_splat);
+                    // A splat takes a single value as a list of one.
+                    if let Held::Collection(element) = &held { Held::clone(element) } else { held }
+                }
+            };
+        }
+        for _ in 0..full_splats + usize::from(in_attribute_splat) {
+            held = if held.is_too_large() { self.lose(&held, steps[0].span) } else { Held::collection(held) };
+        }
+        held
+    }
+
+    fn index(&mut self, held: &Held, key: &Expr, scope: Scope<'a, '_>) -> Held {
+        self.consume([key], scope);
+        match written_name(key) {
+            Some(name) => self.field(held, &name),
+            None => self.element(held, key.span),
+        }
+    }
+
+    fn field(&mut self, held: &Held, name: &Ident) -> Held {
+        match held {
+            Held::Instance(module) => {
+                let module = self.snapshot.get(*module);
+                self.reads.push((module, name.clone()));
+                self.declaration(module, &Symbol::Output(name.name.clone()))
+            }
+            Held::Collection(element) => Held::clone(element),
+            Held::Object(fields) => fields.get(&name.name).cloned().unwrap_or(Held::Empty),
+            Held::Empty | Held::Other => held.clone(),
+        }
+    }
+
+    /// Any one of a collection's elements.
+    fn element(&mut self, held: &Held, at: Span) -> Held {
+        match held {
+            Held::Instance(_) => self.lose(held, at),
+            Held::Collection(element) => Held::clone(element),
+            Held::Object(fields) => self.join(fields.values().cloned().collect(), at),
+            Held::Empty | Held::Other => held.clone(),
+        }
+    }
+
+    /// A value that is one of several. A name read from it is only an output's if they are all alike.
+    fn join(&mut self, mut choices: Vec<Held>, at: Span) -> Held {
+        choices.retain(|choice| *choice != Held::Empty);
+        choices.dedup();
+        if choices.len() <= 1 {
+            return choices.pop().unwrap_or(Held::Empty);
+        }
+        if choices.iter().all(|choice| matches!(choice, Held::Collection(_) | Held::Object(_))) {
+            let elements = choices.iter().map(|choice| self.element(choice, at)).collect();
+            return Held::collection(self.join(elements, at));
+        }
+        choices.iter().for_each(|choice| _ = self.lose(choice, at));
+        Held::Other
+    }
+
+    fn call(&mut self, call: &Call, at: Span, scope: Scope<'a, '_>) -> Held {
+        let function = call.name.name.trim_start_matches("core::");
+        if let ("lookup", [map, key, default @ ..]) = (function, &call.arguments[..]) {
+            let map = self.follow(map, scope);
+            let mut results = self.follow_all(default, scope);
+            results.push(self.index(&map, key, scope));
+            return self.join(results, at);
+        }
+        let mut arguments = self.follow_all(&call.arguments, scope);
+        if let Some(last) = arguments.pop_if(|_| call.expands_last) {
+            arguments.push(self.element(&last, at));
+        }
+        let first = arguments.first().cloned().unwrap_or(Held::Other);
+        match function {
+            "can" | "length" | "issensitive" => Held::Other,
+            "keys" if !matches!(first, Held::Instance(_)) => Held::Other,
+            "try" | "coalesce" | "coalescelist" | "sensitive" | "nonsensitive" => self.join(arguments, at),
+            "one" | "element" => self.element(&first, at),
+            "values" | "tolist" | "tomap" | "reverse" | "slice" | "distinct" => Held::collection(self.element(&first, at)),
+            "zipmap" if let [_, values] = &arguments[..] => Held::collection(self.element(values, at)),
+            "merge" | "concat" => {
+                let elements = arguments.iter().map(|argument| self.element(argument, at)).collect();
+                Held::collection(self.join(elements, at))
+            }
+            // Lists and maps are not told apart, and `flatten` opens only the lists.
+            "flatten" if let Some(leaves) = first.flattened() => leaves,
+            _ => {
+                arguments.iter().for_each(|argument| _ = self.lose(argument, at));
+                Held::Other
+            }
+        }
+    }
+
+    fn lose(&mut self, held: &Held, at: Span) -> Held {
+        match held {
+            Held::Instance(module) if !self.lost.contains_key(module) => {
+                self.lost.insert(*module, at);
+                let module = self.snapshot.get(*module);
+                for output in module.module.outputs() {
+                    let inner = self.declaration(module, &output.symbol);
+                    self.lose(&inner, at);
+                }
+            }
+            Held::Collection(element) => _ = self.lose(element, at),
+            Held::Object(fields) => fields.values().for_each(|field| _ = self.lose(field, at)),
+            Held::Instance(_) | Held::Empty | Held::Other => {}
+        }
+        Held::Other
+    }
+}

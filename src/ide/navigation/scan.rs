@@ -1,0 +1,313 @@
+//! Finds the occurrences in a file: declarations, references, arguments of calls, and addresses.
+
+use super::bindings::bindings_in;
+use super::outputs::OutputFlow;
+use super::{Entity, Occurrence, Role};
+use crate::module::{
+    FileKind, LinkedModule, ModuleId, Site, Snapshot, SourceFile, Symbol, Target, TestFile, for_each_site, parse_target,
+};
+use crate::rules::{RESERVED_VARIABLES, is_meant_for};
+use crate::schema::Usage;
+use crate::syntax::{Block, Body, Expr, ExprKind, Ident, Item, Label, Name, Span, Step, json_expression};
+
+pub struct Scanner<'a> {
+    snapshot: &'a Snapshot,
+    flow: OutputFlow<'a>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, flow: OutputFlow::new(snapshot) }
+    }
+
+    /// More than one where a name stands for several things, as a test file's variable that two modules take.
+    pub fn at(&mut self, cursor: Span) -> Vec<Occurrence> {
+        let Some(file) = self.snapshot.file(cursor.file) else { return Vec::new() };
+        // In JSON, a block's labels may lie outside it.
+        let mut found = self.scan(file, |item| file.is_json() || item.span().contains(cursor));
+        found.retain(|occurrence| occurrence.span.contains(cursor));
+        found
+    }
+
+    /// The occurrences of one name in a file, whatever they stand for, in source order.
+    pub fn mentions(&mut self, file: &'a SourceFile, name: &str) -> Vec<Occurrence> {
+        let mut found = self.scan(file, |item| file.is_json() || file.tree.slice(item.span()).contains(name));
+        found.retain(|occurrence| occurrence.name == name);
+        found
+    }
+
+    /// The mentions of a name in all files.
+    pub fn named(&mut self, name: &str) -> Vec<Occurrence> {
+        self.snapshot.files().flat_map(|file| self.mentions(file, name)).collect()
+    }
+
+    /// The mentions of an occurrence's name, in the files that can refer to its entity.
+    pub fn named_like(&mut self, start: &Occurrence) -> Vec<Occurrence> {
+        match (&start.entity, self.snapshot.file(start.span.file)) {
+            (Entity::Bound(_) | Entity::Run(..), Some(file)) => self.mentions(file, &start.name),
+            _ => self.named(&start.name),
+        }
+    }
+
+    /// A place where a whole instance of the module goes somewhere that its outputs cannot be followed.
+    pub fn lost_track_of(&mut self, module: ModuleId) -> Option<Span> {
+        self.snapshot.files().for_each(|file| _ = self.scan(file, |_| true));
+        self.flow.lost_track_of(self.snapshot.get(module))
+    }
+
+    fn scan(&mut self, file: &'a SourceFile, is_wanted: impl Fn(&Item) -> bool) -> Vec<Occurrence> {
+        let Some(folder) = self.snapshot.module_of(file.id()) else { return Vec::new() };
+        let items = file.body().items.iter().filter(|item| is_wanted(item)).cloned().collect();
+        let body = Body { items, ..Body::default() };
+        let (snapshot, subject) = (self.snapshot, self.snapshot.subject_of(folder));
+        let mut scan = Scan { snapshot, file, subject, test: TestFile::of(snapshot, file), found: Vec::new() };
+        for binding in body.items.iter().flat_map(bindings_in) {
+            scan.push(&binding.name, Entity::Bound(binding.name.span), Role::Declaration);
+        }
+        match file.kind {
+            FileKind::Configuration | FileKind::Override => body.blocks().for_each(|block| scan.declarations(block)),
+            FileKind::Test | FileKind::Mock => body.blocks().for_each(|block| scan.test_declarations(block)),
+            FileKind::Values if is_meant_for(file, &folder.module, &subject.module) => scan.inputs(&body, subject, &[]),
+            FileKind::Values | FileKind::Foreign => {}
+        }
+        if let Some(schema) = file.kind.schema() {
+            for_each_site(&body, Some(schema), &mut |site| scan.site(&site, &mut self.flow));
+        }
+        scan.found.sort();
+        scan.found.dedup();
+        scan.found
+    }
+}
+
+struct Scan<'a> {
+    snapshot: &'a Snapshot,
+    file: &'a SourceFile,
+    /// The file's own module, or the one that its values or tests are for.
+    subject: &'a LinkedModule,
+    test: Option<TestFile<'a>>,
+    found: Vec<Occurrence>,
+}
+
+impl<'a> Scan<'a> {
+    fn push(&mut self, name: &Ident, entity: Entity, role: Role) {
+        self.found.push(Occurrence { span: name.span, name: name.name.clone(), entity, role });
+    }
+
+    fn member(&mut self, owner: &LinkedModule, symbol: Symbol, span: Span, role: Role) {
+        let name = Ident { name: symbol.name().clone(), span };
+        self.push(&name, Entity::member(self.snapshot, owner, symbol), role);
+    }
+
+    fn declarations(&mut self, block: &Block) {
+        let subject = self.subject;
+        match (block.kind.name.as_str(), Symbol::declared_by(block)) {
+            ("locals", _) => block.body.attributes().for_each(|local| {
+                self.member(subject, Symbol::Local(local.name.name.clone()), local.name.span, Role::Declaration);
+            }),
+            ("terraform", _) => {
+                for entry in block.body.blocks_of("required_providers").flat_map(|all| all.body.attributes()) {
+                    let provider = Symbol::Provider { name: entry.name.name.clone(), alias: None };
+                    self.member(subject, provider, entry.name.span, Role::Declaration);
+                    for (_, aliases) in fields(&entry.value).filter(|(key, _)| key.name == "configuration_aliases") {
+                        elements(aliases).iter().for_each(|alias| self.provider(alias, subject, Role::Declaration));
+                    }
+                }
+            }
+            ("provider", _) => self.provider_block(block, Role::Declaration),
+            (_, Some(symbol)) => {
+                if let Symbol::Call(call) = &symbol
+                    && let Some(child) = self.snapshot.child(subject, call)
+                {
+                    self.inputs(&block.body, child, &RESERVED_VARIABLES);
+                    block.body.blocks_of("_").for_each(|escaped| self.inputs(&escaped.body, child, &[]));
+                }
+                if let Symbol::Check(_) = symbol {
+                    block.body.blocks_of("data").for_each(|scoped| self.declarations(scoped));
+                }
+                let label = &block.labels[usize::from(matches!(symbol, Symbol::Resource { .. }))];
+                self.member(subject, symbol, label.name_span, Role::Declaration);
+            }
+            (_, None) => {}
+        }
+    }
+
+    fn inputs(&mut self, body: &Body, callee: &LinkedModule, except: &[&str]) {
+        for input in body.attributes().filter(|input| !except.contains(&input.name.name.as_str())) {
+            self.member(callee, Symbol::Variable(input.name.name.clone()), input.name.span, Role::Assignment);
+        }
+    }
+
+    fn provider_block(&mut self, block: &Block, role: Role) {
+        let Some(Label { name, name_span, .. }) = block.labels.first() else { return };
+        let alias = block.body.attribute("alias").and_then(|alias| written_name(&alias.value));
+        let label_role = if alias.is_some() { Role::Use } else { role };
+        self.member(self.subject, Symbol::Provider { name: name.clone(), alias: None }, *name_span, label_role);
+        if let Some(alias) = alias {
+            self.member(self.subject, Symbol::Provider { name: name.clone(), alias: Some(alias.name) }, alias.span, role);
+        }
+    }
+
+    fn test_declarations(&mut self, block: &Block) {
+        match (block.kind.name.as_str(), block.labels.first()) {
+            ("variables", _) => block.body.attributes().for_each(|set| self.file_variable(&set.name, Role::Assignment)),
+            ("variable", Some(label)) => self.file_variable(&name_of(label), Role::Assignment),
+            // A test file's configuration stands in for the module's of the same address.
+            ("provider" | "mock_provider", _) => self.provider_block(block, Role::Assignment),
+            ("run", Some(label)) => {
+                self.push(&name_of(label), Entity::Run(self.file.id(), label.name.clone()), Role::Declaration);
+                if let Some(module) = self.module_in(block) {
+                    block.body.blocks_of("variables").for_each(|variables| self.inputs(&variables.body, module, &[]));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A variable outside the runs of a test file goes to each of their modules that declares it.
+    fn file_variable(&mut self, name: &Ident, role: Role) {
+        let symbol = Symbol::Variable(name.name.clone());
+        let modules = self.test.iter().flat_map(|test| test.modules.iter().copied());
+        let mut takers: Vec<_> = modules.filter(|linked| linked.module.declaration(&symbol).is_some()).collect();
+        if takers.is_empty() {
+            takers.push(self.subject);
+        }
+        takers.into_iter().for_each(|taker| self.member(taker, symbol.clone(), name.span, role));
+    }
+
+    fn module_in(&self, block: &Block) -> Option<&'a LinkedModule> {
+        self.test.as_ref().map_or(Some(self.subject), |test| test.module_in(block))
+    }
+
+    fn site(&mut self, site: &Site, flow: &mut OutputFlow<'a>) {
+        let (Some(top), Some(parent)) = (site.blocks.first(), site.blocks.last()) else { return };
+        let (module, value) = (self.module_in(top), &site.attribute.value);
+        self.references(site, module);
+        for (owner, output) in flow.reads_in(site, module, self.test.as_ref()) {
+            self.member(owner, Symbol::Output(output.name), output.span, Role::Use);
+        }
+        let Some(module) = module else { return };
+        match (site.usage, &value.kind) {
+            (Usage::Provider, ExprKind::Object(items)) => {
+                let callee = match self.test {
+                    Some(_) => Some(module),
+                    None => top.label(0).and_then(|call| self.snapshot.child(module, call)),
+                };
+                for item in items {
+                    callee.into_iter().for_each(|callee| self.provider(&item.key, callee, Role::Assignment));
+                    self.provider(&item.value, self.subject, Role::Use);
+                }
+            }
+            (Usage::Provider, _) => self.provider(value, module, Role::Use),
+            (Usage::Address, _) => {
+                let role = match (top.kind.name.as_str(), site.attribute.name.name.as_str()) {
+                    (_, "from") => Role::Former,
+                    ("moved", _) => Role::Destination { is_whole: false },
+                    _ => Role::Use,
+                };
+                let inner = elements(value).iter().filter_map(|address| self.address(address, module, role)).last();
+                let outputs = parent.body.attribute("outputs").filter(|_| parent.kind.name == "override_module");
+                for (inner, outputs) in inner.into_iter().zip(outputs) {
+                    for (key, _) in fields(&outputs.value) {
+                        self.member(inner, Symbol::Output(key.name), key.span, Role::Assignment);
+                    }
+                }
+            }
+            // Terraform still accepts these in quotes.
+            (Usage::References, _) => {
+                for quoted in elements(value).iter().filter_map(json_expression) {
+                    self.address(&quoted, module, Role::Use);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn references(&mut self, site: &Site, module: Option<&LinkedModule>) {
+        let is_in_assertion = site.blocks.last().is_some_and(|parent| parent.kind.name == "assert");
+        for reference in self.file.references_in(site.attribute.value.span) {
+            let span = reference.name_span;
+            match (&reference.target, module) {
+                _ if matches!(reference.usage, Usage::Address | Usage::Provider) => {}
+                (Target::Bound(declared), _) => {
+                    let name = self.file.tree.slice(*declared).into();
+                    self.push(&Ident { name, span }, Entity::Bound(*declared), Role::Use);
+                }
+                (Target::Run(name), _) => {
+                    self.push(&Ident { name: name.clone(), span }, Entity::Run(self.file.id(), name.clone()), Role::Use);
+                }
+                (Target::Symbol(symbol @ Symbol::Variable(name)), _) if self.test.is_some() => {
+                    match module.filter(|module| is_in_assertion && module.module.declaration(symbol).is_some()) {
+                        Some(module) => self.member(module, symbol.clone(), span, Role::Use),
+                        None => self.file_variable(&Ident { name: name.clone(), span }, Role::Use),
+                    }
+                }
+                (Target::Symbol(symbol), Some(module)) => self.member(module, symbol.clone(), span, Role::Use),
+                _ => {}
+            }
+        }
+    }
+
+    /// `aws` or `aws.west`, in quotes or not.
+    fn provider(&mut self, expr: &Expr, owner: &LinkedModule, role: Role) {
+        let unquoted = match written_name(expr).filter(|bare| bare.span == expr.span) {
+            Some(bare) => Some(Expr { kind: ExprKind::Variable(bare.name), span: bare.span }),
+            None => json_expression(expr),
+        };
+        let Some((root, steps)) = unquoted.as_ref().unwrap_or(expr).as_reference() else { return };
+        let alias = steps.first().and_then(Step::as_attribute);
+        let root_role = if alias.is_some() { Role::Use } else { role };
+        self.member(owner, Symbol::Provider { name: root.name.clone(), alias: None }, root.span, root_role);
+        if let Some(alias) = alias {
+            self.member(owner, Symbol::Provider { name: root.name, alias: Some(alias.name.clone()) }, alias.span, role);
+        }
+    }
+
+    /// Follows an address such as `module.a[0].module.b.aws_vpc.main`. Returns the module, if it ends at one.
+    fn address(&mut self, expr: &Expr, mut owner: &'a LinkedModule, role: Role) -> Option<&'a LinkedModule> {
+        let (mut root, mut steps) = expr.as_reference()?;
+        loop {
+            let symbol_of = |make: fn(Name) -> Symbol| Some((make(steps.first()?.as_attribute()?.name.clone()), 1));
+            let (symbol, used) = match (root.name.as_str(), parse_target(&root.name, steps)) {
+                ("output", _) if self.test.is_some() => symbol_of(Symbol::Output)?,
+                ("check", _) if self.test.is_some() => symbol_of(Symbol::Check)?,
+                (_, (Target::Symbol(symbol), used)) => (symbol, used),
+                _ => return None,
+            };
+            let (name, rest) = (steps[used - 1].as_attribute()?, &steps[used..]);
+            let role = match role {
+                Role::Destination { .. } => Role::Destination { is_whole: rest.is_empty() },
+                role => role,
+            };
+            self.member(owner, symbol.clone(), name.span, role);
+            let Symbol::Call(call) = symbol else { return None };
+            owner = self.snapshot.child(owner, &call)?;
+            let Some(next) = rest.iter().position(|step| step.as_attribute().is_some()) else { return Some(owner) };
+            (root, steps) = (rest[next].as_attribute()?.clone(), &rest[next + 1..]);
+        }
+    }
+}
+
+fn name_of(label: &Label) -> Ident {
+    Ident { name: label.name.clone(), span: label.name_span }
+}
+
+/// A literal string or an object's key, with the span inside any quotes.
+pub(super) fn written_name(expr: &Expr) -> Option<Ident> {
+    let (name, Span { file, start, end }) = (expr.as_str()?, expr.span);
+    let is_quoted = expr.span.range().len() == name.len() + 2;
+    Some(Ident { name: name.clone(), span: if is_quoted { Span::new(file, start + 1, end - 1) } else { expr.span } })
+}
+
+/// The items of an object whose keys are literal.
+pub(super) fn fields(expr: &Expr) -> impl Iterator<Item = (Ident, &Expr)> {
+    let items = if let ExprKind::Object(items) = &expr.kind { items.as_slice() } else { &[] };
+    items.iter().filter_map(|item| Some((written_name(&item.key)?, &item.value)))
+}
+
+/// The elements of a list, or the expression alone.
+fn elements(expr: &Expr) -> &[Expr] {
+    match &expr.kind {
+        ExprKind::Tuple(elements) | ExprKind::Unparsed(elements) => elements,
+        _ => std::slice::from_ref(expr),
+    }
+}

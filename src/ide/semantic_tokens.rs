@@ -1,0 +1,180 @@
+//! What each word of a file is, for colouring. The lexer gives the extents and the tree gives the meanings.
+
+use rustc_hash::FxHashMap;
+
+use super::lexemes::tokens_in;
+use crate::module::{SourceFile, Symbol, Target};
+use crate::syntax::{Block, Expr, ExprKind, ForClause, Item, Span, Step, TemplatePart, Token, TokenKind, tokens};
+
+const KEYWORDS: [&str; 9] = ["for", "in", "if", "else", "endif", "endfor", "true", "false", "null"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Class {
+    Keyword,
+    /// The first word of a reference, such as `var` or `each`.
+    Namespace,
+    Type,
+    Variable,
+    /// A `for` variable or an iterator.
+    Parameter,
+    Property,
+    Function,
+    String,
+    Number,
+    Operator,
+    Comment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SemanticToken {
+    pub span: Span,
+    pub class: Class,
+    pub is_declaration: bool,
+}
+
+/// The tokens that touch `range`: in order, not overlapping, not empty, and each on one line. JSON has none.
+pub fn semantic_tokens(file: &SourceFile, range: Span) -> Vec<SemanticToken> {
+    if file.is_json() {
+        return Vec::new();
+    }
+    let touches = |span: Span| span.start <= range.end && range.start <= span.end;
+    let mut meanings = Meanings { file, by_start: FxHashMap::default() };
+    file.body().items.iter().filter(|item| touches(item.span())).for_each(|item| meanings.item(item, None));
+    let mut found = Vec::new();
+    for token in tokens_in(file, range) {
+        let Some((class, is_declaration)) = meanings.of(token) else { continue };
+        let mut start = token.start;
+        for line in file.tree.text[token.range()].split(['\n', '\r']) {
+            let span = Span::new(file.id(), start, start + line.len() as u32);
+            found.extend((!line.is_empty() && touches(span)).then_some(SemanticToken { span, class, is_declaration }));
+            start = span.end + 1;
+        }
+    }
+    found
+}
+
+struct Meanings<'a> {
+    file: &'a SourceFile,
+    /// The class of the token that starts at an offset, and whether it declares a name.
+    by_start: FxHashMap<u32, (Class, bool)>,
+}
+
+impl Meanings<'_> {
+    fn of(&self, token: Token) -> Option<(Class, bool)> {
+        let known = self.by_start.get(&token.start).copied();
+        let class = match token.kind {
+            TokenKind::Identifier | TokenKind::Text if known.is_some() => return known,
+            TokenKind::Identifier if KEYWORDS.contains(&&self.file.tree.text[token.range()]) => Class::Keyword,
+            TokenKind::OpenInterpolation | TokenKind::OpenDirective | TokenKind::CloseSequence => Class::Keyword,
+            TokenKind::OpenQuote | TokenKind::CloseQuote | TokenKind::Text => Class::String,
+            TokenKind::OpenHeredoc | TokenKind::CloseHeredoc => Class::String,
+            TokenKind::Number => Class::Number,
+            TokenKind::Comment | TokenKind::UnclosedComment => Class::Comment,
+            TokenKind::Operator | TokenKind::Minus | TokenKind::Star | TokenKind::Bang => Class::Operator,
+            _ => return None,
+        };
+        Some((class, false))
+    }
+
+    fn mark(&mut self, span: Span, class: Class) {
+        self.by_start.insert(span.start, (class, false));
+    }
+
+    fn declare(&mut self, span: Span, class: Class) {
+        self.by_start.insert(span.start, (class, true));
+    }
+
+    fn item(&mut self, item: &Item, parent: Option<&Block>) {
+        let attribute = match item {
+            Item::Block(block) => return self.block(block, parent.is_none()),
+            Item::Attribute(attribute) => attribute,
+        };
+        let parent = parent.map_or("", |parent| &parent.kind.name);
+        match parent {
+            "locals" => self.declare(attribute.name.span, Class::Variable),
+            _ => self.mark(attribute.name.span, Class::Property),
+        }
+        let is_type = matches!(parent, "variable" | "output") && attribute.name.name == "type";
+        attribute.value.walk(&mut |expr, _| {
+            self.expression(expr, is_type);
+            true
+        });
+        if parent == "dynamic" && attribute.name.name == "iterator" {
+            self.declare(attribute.value.span, Class::Parameter);
+        }
+    }
+
+    fn block(&mut self, block: &Block, is_top_level: bool) {
+        let kind = block.kind.name.as_str();
+        self.mark(block.kind.span, if is_top_level || kind == "dynamic" { Class::Keyword } else { Class::Type });
+        let is_named = is_top_level && (kind == "run" || (kind != "provider" && Symbol::declared_by(block).is_some()));
+        block.labels.iter().for_each(|label| self.mark(label.name_span, Class::Type));
+        if let Some(name) = block.labels.last().filter(|_| is_named) {
+            self.declare(name.name_span, Class::Variable);
+        }
+        block.body.items.iter().for_each(|item| self.item(item, Some(block)));
+    }
+
+    fn expression(&mut self, expr: &Expr, is_type: bool) {
+        match &expr.kind {
+            ExprKind::Variable(_) if is_type => self.mark(expr.span, Class::Type),
+            ExprKind::Variable(_) => self.reference(expr, &[]),
+            ExprKind::Traversal { steps, .. } => {
+                steps.iter().filter_map(Step::as_attribute).for_each(|name| self.mark(name.span, Class::Property));
+                if expr.as_reference().is_some() {
+                    self.reference(expr, steps);
+                }
+            }
+            ExprKind::Call(call) => {
+                let (name, class) = (call.name.span, if is_type { Class::Type } else { Class::Function });
+                let words = tokens(self.file.tree.slice(name));
+                words.for_each(|word| self.mark(Span::at(name.file, name.start + word.start), class));
+            }
+            ExprKind::Object(items) => {
+                let keys = items.iter().map(|item| &item.key).filter(|key| key.as_str().is_some());
+                keys.for_each(|key| self.mark(key.span, Class::Property));
+            }
+            ExprKind::For(each) => self.clause(&each.clause),
+            ExprKind::Template(parts) => self.directives(parts),
+            _ => {}
+        }
+    }
+
+    fn reference(&mut self, expr: &Expr, steps: &[Step]) {
+        let reference = self.file.references_in(expr.span).first().filter(|first| first.span.start == expr.span.start);
+        let Some(reference) = reference else { return self.mark(expr.span, Class::Variable) };
+        let root = match &reference.target {
+            Target::Bound(_) => Class::Parameter,
+            Target::Incomplete(_) => Class::Variable,
+            Target::Symbol(Symbol::Provider { .. }) => Class::Type,
+            Target::Symbol(Symbol::Resource { .. }) if steps.get(1).is_none_or(|next| next.span.end > reference.span.end) => {
+                Class::Type
+            }
+            _ => Class::Namespace,
+        };
+        self.mark(expr.span, root);
+        for name in steps.iter().filter_map(Step::as_attribute).take_while(|name| reference.span.contains(name.span)) {
+            self.mark(name.span, if name.span == reference.name_span { Class::Variable } else { Class::Type });
+        }
+    }
+
+    fn directives(&mut self, parts: &[TemplatePart]) {
+        for part in parts {
+            match part {
+                TemplatePart::For { clause, body, .. } => {
+                    self.clause(clause);
+                    self.directives(body);
+                }
+                TemplatePart::If { if_true, if_false, .. } => {
+                    self.directives(if_true);
+                    self.directives(if_false);
+                }
+                TemplatePart::Literal(_) | TemplatePart::Interpolation(_) => {}
+            }
+        }
+    }
+
+    fn clause(&mut self, clause: &ForClause) {
+        clause.key_variable.iter().chain([&clause.value_variable]).for_each(|name| self.declare(name.span, Class::Parameter));
+    }
+}

@@ -1,0 +1,57 @@
+//! What a test file sets up: its runs, and the module that each one runs.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FileKind, LinkedModule, Snapshot, SourceFile, local_source};
+use crate::syntax::{Block, Name};
+
+pub struct TestFile<'a> {
+    /// The module under test.
+    pub subject: &'a LinkedModule,
+    pub runs: FxHashMap<&'a Name, &'a Block>,
+    /// The variables that the file sets or declares for all its runs.
+    pub variables: FxHashSet<&'a Name>,
+    /// The subject, and the known modules that runs pick in its place.
+    pub modules: Vec<&'a LinkedModule>,
+    snapshot: &'a Snapshot,
+}
+
+impl<'a> TestFile<'a> {
+    /// `None` unless `file` is a test or mock file.
+    pub fn of(snapshot: &'a Snapshot, file: &'a SourceFile) -> Option<Self> {
+        let folder = snapshot.module_of(file.id()).filter(|_| matches!(file.kind, FileKind::Test | FileKind::Mock))?;
+        let (subject, body) = (snapshot.subject_of(folder), file.body());
+        let set = body.blocks_of("variables").flat_map(|block| block.body.attributes()).map(|set| &set.name.name);
+        let mut test = Self {
+            subject,
+            runs: body.blocks_of("run").filter_map(|run| Some((run.label(0)?, &**run))).collect(),
+            variables: set.chain(body.blocks_of("variable").filter_map(|block| block.label(0))).collect(),
+            modules: Vec::new(),
+            snapshot,
+        };
+        test.modules = body.blocks_of("run").filter_map(|run| test.module_in(run)).chain([subject]).collect();
+        test.modules.sort_by_key(|linked| linked.id);
+        test.modules.dedup_by_key(|linked| linked.id);
+        Some(test)
+    }
+
+    /// The module that a top-level block speaks of. `None` for a run that picks one outside the snapshot.
+    pub fn module_in(&self, block: &Block) -> Option<&'a LinkedModule> {
+        match picks_module(block) {
+            true => self.snapshot.module_at(&picked_folder(&self.subject.module.directory, block)?),
+            false => Some(self.subject),
+        }
+    }
+}
+
+/// Whether this is a run of another module than the one under test.
+pub fn picks_module(block: &Block) -> bool {
+    block.kind.name == "run" && block.body.blocks_of("module").next().is_some()
+}
+
+/// The local module that a run picks. Its path starts from the module under test, wherever the test file is.
+pub fn picked_folder(subject: &Path, run: &Block) -> Option<PathBuf> {
+    local_source(subject, run.body.blocks_of("module").next()?.body.attribute("source")?.value.as_str()?)
+}
