@@ -46,7 +46,8 @@ fn ignore(file: &SourceFile, diagnostic: &Diagnostic) -> Option<Fix> {
             let before = text[..offset as usize].trim_start_matches('\u{feff}');
             let line_start = offset - before.rsplit('\n').next().unwrap_or_default().len() as u32;
             let comment = format!("{}# tf-analyzer: ignore {code}\n", indentation_at(text, offset));
-            takes_comment(file, line_start).then(|| TextEdit::insert(file.id(), line_start, newlines_as_in(text, &comment)))?
+            takes_comment(file, line_start)
+                .then(|| TextEdit::insert(file.id(), line_start, newlines_as_in(text, &comment)))?
         }
     };
     Some(Fix::new(format!("Ignore `{code}` on this line"), [edit]))
@@ -67,4 +68,80 @@ fn takes_comment(file: &SourceFile, line_start: u32) -> bool {
         }
     }
     open_templates == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+    use crate::rules::Policy;
+    use crate::rules::testing::{edited, findings};
+
+    fn shown_findings(fixture: &Fixture) -> Vec<Diagnostic> {
+        let mut found = findings(fixture);
+        Policy::default().apply(&fixture.snapshot, &mut found);
+        found
+    }
+
+    /// The text after ignoring the one finding, if that is offered.
+    fn ignored(text: &str) -> Option<String> {
+        let fixture = Fixture::new(text);
+        let [finding] = &shown_findings(&fixture)[..] else { panic!("not one finding in {text}") };
+        let text = edited(&fixture, &ignore(&fixture.files[0], finding)?.edits);
+        assert_eq!(shown_findings(&Fixture::new(&text)), [], "{text}");
+        Some(text)
+    }
+
+    #[test]
+    fn offers_fixes_first_and_prefers_the_first_of_each() {
+        let fixture = Fixture::new("variable \"zone\" {}\noutput \"a\" { value = [var.zone, var.zoen, var.zoen] }");
+        let found = shown_findings(&fixture);
+        let describe = |action: &Action| format!("{} {}\n", action.is_preferred, action.fix.title);
+        expect![[r#"
+            true Change to `zone`
+            false Declare variable `zoen`
+            true Change to `zone`
+            false Ignore `unknown-reference` on this line
+        "#]]
+        .assert_eq(&actions(&fixture.files[0], &found).iter().map(describe).collect::<String>());
+    }
+
+    #[test]
+    fn ignoring_adds_or_extends_a_comment() {
+        let texts = [
+            "output \"a\" {\n  value = [\n    var.b,\n  ]\n}",
+            "# tf-analyzer: ignore deprecated -- for now\noutput \"a\" { value = var.b }",
+            "output \"a\" { value = var.b } /* tf-analyzer: ignore deprecated */",
+        ];
+        expect![[r##"
+            #- main.tf
+            output "a" {
+              value = [
+                # tf-analyzer: ignore unknown-reference
+                var.b,
+              ]
+            }
+            #- main.tf
+            # tf-analyzer: ignore deprecated, unknown-reference -- for now
+            output "a" { value = var.b }
+            #- main.tf
+            output "a" { value = var.b } /* tf-analyzer: ignore deprecated, unknown-reference */
+        "##]]
+        .assert_eq(&texts.map(|text| ignored(text).unwrap()).concat());
+        let marked = ignored("\u{feff}output \"a\" { value = var.b }\r\n").unwrap();
+        assert!(marked.contains("\u{feff}# tf-analyzer: ignore unknown-reference\r\noutput"), "{marked:?}");
+    }
+
+    #[test]
+    fn ignoring_is_not_offered_where_a_comment_cannot_go() {
+        for text in [
+            "output \"a\" {\n  value = <<EOT\n${var.b}\nEOT\n}",
+            "/* a\n */ output \"a\" { value = var.b }",
+            "#- main.tf.json\n{\"output\": {\"a\": {\"value\": \"${var.b}\"}}}",
+        ] {
+            assert_eq!(ignored(text), None);
+        }
+    }
 }

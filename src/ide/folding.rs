@@ -49,3 +49,18 @@ pub fn folds(file: &SourceFile) -> Vec<Fold> {
     folds.dedup_by_key(|fold| fold.first_line);
     folds
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn folds_brackets_heredocs_and_comments_after_a_broken_block() {
+        let text =
+            "# a\n# b\nlocals {\n  a = [\n}\nlocals { # c\n  # d\n  b = f([\n    1,\n  ])\n  c = <<EOT\n{\nEOT\n}\n";
+        let found = folds(&Fixture::new(text).files[0]);
+        let lines: Vec<_> = found.iter().map(|fold| (fold.first_line, fold.last_line, fold.is_comment)).collect();
+        assert_eq!(lines, [(0, 1, true), (5, 12, false), (7, 8, false), (10, 11, false)]);
+    }
+}

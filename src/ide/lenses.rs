@@ -14,10 +14,14 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
         !matches!(symbol, Symbol::Output(_) | Symbol::Check(_) | Symbol::Provider { alias: None, .. })
     };
     let own = module.declarations.iter().filter(|declared| declared.name_span.file == file.id());
-    let mut counts: FxHashMap<&Symbol, (Span, usize)> =
-        own.filter(|declared| is_counted(&declared.symbol)).map(|declared| (&declared.symbol, (declared.name_span, 0))).collect();
+    let mut counts: FxHashMap<&Symbol, (Span, usize)> = own
+        .filter(|declared| is_counted(&declared.symbol))
+        .map(|declared| (&declared.symbol, (declared.name_span, 0)))
+        .collect();
     let references = module.configuration_files().flat_map(|file| file.references());
-    for symbol in references.filter(|reference| reference.usage != Usage::Address).filter_map(|reference| reference.symbol()) {
+    for symbol in
+        references.filter(|reference| reference.usage != Usage::Address).filter_map(|reference| reference.symbol())
+    {
         if let Some((_, count)) = counts.get_mut(symbol) {
             *count += 1;
         }
@@ -25,4 +29,22 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
     let mut counts: Vec<_> = counts.into_values().collect();
     counts.sort();
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn counts_reads_in_all_files() {
+        let fixture = Fixture::new(
+            "variable \"a\" {}\nresource \"t\" \"b\" { c = var.a }\nmoved { to = t.b }\n#- more.tf\noutput \"d\" { value = var.a }",
+        );
+        let counts = reference_counts(&fixture.module().module, &fixture.files[0]);
+        assert_eq!(
+            counts.iter().map(|&(name, count)| (fixture.text(name), count)).collect::<Vec<_>>(),
+            [("a", 2), ("b", 0)]
+        );
+    }
 }

@@ -7,7 +7,11 @@ use crate::syntax::{Span, Token, tokens};
 pub fn tokens_in(file: &SourceFile, span: Span) -> impl Iterator<Item = Token> {
     stretches(file).into_iter().filter(move |stretch| stretch.start <= span.end && span.start < stretch.end).flat_map(
         |stretch| {
-            let shift = move |token: Token| Token { start: token.start + stretch.start, end: token.end + stretch.start, ..token };
+            let shift = move |token: Token| Token {
+                start: token.start + stretch.start,
+                end: token.end + stretch.start,
+                ..token
+            };
             tokens(file.tree.slice(stretch)).map(shift)
         },
     )

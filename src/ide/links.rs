@@ -47,19 +47,24 @@ fn provider_page(provider: &Provider) -> Option<String> {
 fn module_page(source: &str, version: &str) -> Option<String> {
     let is_plain = |text: &str| {
         text.split('/').all(|part| {
-            !part.starts_with('.') && !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+            !part.starts_with('.')
+                && !part.is_empty()
+                && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
         })
     };
     let (location, query) = source.split_once('?').unwrap_or((source, ""));
     let location = location.trim_start_matches("git::").trim_start_matches("https://");
-    let (package, folder) = location.split_once("//").map_or((location, None), |(package, folder)| (package, Some(folder)));
+    let (package, folder) =
+        location.split_once("//").map_or((location, None), |(package, folder)| (package, Some(folder)));
     let folder = folder.filter(|folder| is_plain(folder));
     if let Some(repository) = package.strip_prefix("github.com/").or_else(|| package.strip_prefix("git@github.com:")) {
         let revision = query.split('&').find_map(|pair| pair.strip_prefix("ref=")).filter(|name| is_plain(name));
         let tree = format!("tree/{}/{}", revision.unwrap_or("HEAD"), folder.unwrap_or_default());
-        return is_plain(repository).then(|| format!("https://github.com/{}/{tree}", repository.trim_end_matches(".git")));
+        return is_plain(repository)
+            .then(|| format!("https://github.com/{}/{tree}", repository.trim_end_matches(".git")));
     }
-    let package = PUBLIC_REGISTRIES.iter().find_map(|host| package.strip_prefix(host)?.strip_prefix('/')).unwrap_or(package);
+    let package =
+        PUBLIC_REGISTRIES.iter().find_map(|host| package.strip_prefix(host)?.strip_prefix('/')).unwrap_or(package);
     if !is_plain(package) || package.contains('.') || package.split('/').count() != 3 || !query.is_empty() {
         return None;
     }
@@ -68,4 +73,53 @@ fn module_page(source: &str, version: &str) -> Option<String> {
     let submodule = folder.and_then(|folder| folder.strip_prefix("modules/"));
     let submodule = submodule.map(|name| format!("/submodules/{name}")).unwrap_or_default();
     Some(format!("https://registry.terraform.io/modules/{package}/{release}{submodule}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn links_only_what_has_a_public_page() {
+        let fixture = Fixture::new(
+            r#"
+terraform {
+  required_providers {
+    acme = { source = "acme/acme" }
+    corp = { source = "example.com/corp/corp" }
+  }
+}
+provider "acme" {}
+data "acme_widget" "a" {}
+resource "corp_thing" "b" {}
+module "pinned" {
+  source  = "acme/net/aws//modules/peering"
+  version = "5.1.0"
+}
+module "ranged" {
+  source  = "registry.terraform.io/acme/net/aws"
+  version = "~> 5.0"
+}
+module "git" { source = "git::https://github.com/acme/net.git//vpc?ref=v1" }
+module "secret" { source = "git::https://user:token@github.com/acme/net.git" }
+module "private" { source = "example.com/acme/net/aws" }
+module "local" { source = "./a/b" }
+#- .terraform.lock.hcl
+provider "registry.terraform.io/acme/acme" { version = "1.2.3" }
+"#,
+        );
+        let found = links(fixture.module(), &fixture.files[0]);
+        expect![[r#"
+            "acme/acme" https://registry.terraform.io/providers/acme/acme/1.2.3/docs
+            acme https://registry.terraform.io/providers/acme/acme/1.2.3/docs
+            acme_widget https://registry.terraform.io/providers/acme/acme/1.2.3/docs/data-sources/widget
+            "acme/net/aws//modules/peering" https://registry.terraform.io/modules/acme/net/aws/5.1.0/submodules/peering
+            "registry.terraform.io/acme/net/aws" https://registry.terraform.io/modules/acme/net/aws/latest
+            "git::https://github.com/acme/net.git//vpc?ref=v1" https://github.com/acme/net/tree/v1/vpc
+        "#]]
+        .assert_eq(&found.iter().map(|(span, url)| format!("{} {url}\n", fixture.text(*span))).collect::<String>());
+    }
 }

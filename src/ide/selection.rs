@@ -35,7 +35,9 @@ fn in_body(body: &Body, cursor: Span, found: &mut Vec<Span>) {
         Item::Attribute(attribute) => in_expression(&attribute.value, cursor, found),
         Item::Block(block) => {
             found.extend(block.labels.iter().map(|label| label.span).chain([block.header()]));
-            found.extend(block.body.items.first().zip(block.body.items.last()).map(|(first, last)| first.span().to(last.span())));
+            found.extend(
+                block.body.items.first().zip(block.body.items.last()).map(|(first, last)| first.span().to(last.span())),
+            );
             in_body(&block.body, cursor, found);
         }
     }
@@ -51,4 +53,31 @@ fn in_expression(value: &Expr, cursor: Span, found: &mut Vec<Span>) {
         }
         expr.span.contains(cursor)
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn grows_from_the_word_to_the_file() {
+        let fixture = Fixture::new("locals { a = { b = f(\"x${var.zo$0ne.id}\"), c = 1 } }\n");
+        let ranges = selection_ranges(&fixture.files[0], fixture.cursor());
+        expect![[r#"
+            zone
+            var.zone
+            var.zone.id
+            "x${var.zone.id}"
+            f("x${var.zone.id}")
+            b = f("x${var.zone.id}")
+            { b = f("x${var.zone.id}"), c = 1 }
+            a = { b = f("x${var.zone.id}"), c = 1 }
+            locals { a = { b = f("x${var.zone.id}"), c = 1 } }
+            locals { a = { b = f("x${var.zone.id}"), c = 1 } }
+        "#]]
+        .assert_eq(&ranges.iter().map(|&span| fixture.text(span)).collect::<Vec<_>>().join("\n"));
+    }
 }

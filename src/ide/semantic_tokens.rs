@@ -147,7 +147,9 @@ impl Meanings<'_> {
             Target::Bound(_) => Class::Parameter,
             Target::Incomplete(_) => Class::Variable,
             Target::Symbol(Symbol::Provider { .. }) => Class::Type,
-            Target::Symbol(Symbol::Resource { .. }) if steps.get(1).is_none_or(|next| next.span.end > reference.span.end) => {
+            Target::Symbol(Symbol::Resource { .. })
+                if steps.get(1).is_none_or(|next| next.span.end > reference.span.end) =>
+            {
                 Class::Type
             }
             _ => Class::Namespace,
@@ -175,6 +177,48 @@ impl Meanings<'_> {
     }
 
     fn clause(&mut self, clause: &ForClause) {
-        clause.key_variable.iter().chain([&clause.value_variable]).for_each(|name| self.declare(name.span, Class::Parameter));
+        clause
+            .key_variable
+            .iter()
+            .chain([&clause.value_variable])
+            .for_each(|name| self.declare(name.span, Class::Parameter));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn classifies_words_by_their_place() {
+        let text = r#"
+variable "in" { type = list(string) } /* a
+b */
+locals {
+  a = [for x in var.in : { if = upper(x.id) } if !true]
+  b = <<EOT
+${aws_vpc.main.id} ${data.a.b[0]}
+EOT
+}
+"#;
+        let fixture = Fixture::new(text);
+        let file = &fixture.files[0];
+        let found = semantic_tokens(file, Span::new(file.id(), 0, file.tree.text.len() as u32));
+        let show = |token: &SemanticToken| {
+            format!("{}:{:?}{}", fixture.text(token.span), token.class, if token.is_declaration { "*" } else { "" })
+        };
+        let lines = found.chunk_by(|left, right| fixture.place(left.span) == fixture.place(right.span));
+        expect![[r#"
+            variable:Keyword ":String in:Variable* ":String type:Property list:Type string:Type /* a:Comment
+            b */:Comment
+            locals:Keyword
+            a:Variable* for:Keyword x:Parameter* in:Keyword var:Namespace in:Variable if:Property upper:Function x:Parameter id:Property if:Keyword !:Operator true:Keyword
+            b:Variable* <<EOT:String
+            ${:Keyword aws_vpc:Type main:Variable id:Property }:Keyword  :String ${:Keyword data:Namespace a:Type b:Variable 0:Number }:Keyword
+            EOT:String
+        "#]].assert_eq(&lines.map(|line| line.iter().map(show).collect::<Vec<_>>().join(" ") + "\n").collect::<String>());
     }
 }

@@ -86,7 +86,13 @@ fn keys(value: &Expr, depth: usize) -> Vec<OutlineEntry> {
     let ExprKind::Object(items) = &value.kind else { return Vec::new() };
     let entries = items.iter().filter(|_| depth < MAX_DEPTH).filter_map(|item| {
         let (span, children) = (item.key.span.to(item.value.span), keys(&item.value, depth + 1));
-        Some(OutlineEntry { name: item.key.as_str()?.to_string(), kind: SymbolKind::Key, span, name_span: item.key.span, children })
+        Some(OutlineEntry {
+            name: item.key.as_str()?.to_string(),
+            kind: SymbolKind::Key,
+            span,
+            name_span: item.key.span,
+            children,
+        })
     });
     entries.filter(is_named).collect()
 }
@@ -144,5 +150,56 @@ impl<T> SymbolSearch<T> {
             _ if address.contains(query) => Some(Closeness::Substring),
             _ => query.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(Closeness::Scattered),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    fn draw(entries: &[OutlineEntry], indentation: &str) -> String {
+        let line = |entry: &OutlineEntry| {
+            format!(
+                "{indentation}{} {:?}\n{}",
+                entry.name,
+                entry.kind,
+                draw(&entry.children, &format!("{indentation}  "))
+            )
+        };
+        entries.iter().map(line).collect()
+    }
+
+    fn search(text: &str, query: &str) -> Vec<String> {
+        let mut search = SymbolSearch::new(query);
+        search.add(&Fixture::new(text).module().module, |declaration| Some(declaration.symbol.to_string()));
+        search.finish()
+    }
+
+    #[test]
+    fn outlines_blocks_arguments_and_keys() {
+        let text = "locals { tags = { team = 1, \"\" = 2 } }\ndata \"a\" \"b\" {\n  filter { name = \n";
+        expect![[r#"
+            locals Block
+              tags Local
+                team Key
+            data "a" "b" DataSource
+              filter Block
+                name Argument
+        "#]]
+        .assert_eq(&draw(&outline(&Fixture::new(text).files[0]), ""));
+    }
+
+    #[test]
+    fn ranks_matches_and_keeps_the_best() {
+        let text =
+            "variable \"vpc_id\" {}\nresource \"aws_vpc\" \"main\" {}\noutput \"vpc\" {}\nvariable \"public\" {}";
+        assert_eq!(search(text, "VPC"), ["output.vpc", "var.vpc_id", "aws_vpc.main", "var.public"]);
+        assert_eq!(search(text, "resource \"aws_vpc\" \"main\""), ["aws_vpc.main"]);
+        let many: String = (0..1000).rev().map(|index| format!("variable \"a{index}\" {{}}\n")).collect();
+        let found = search(&many, "");
+        assert_eq!((found.len(), &*found[0]), (MAX_MATCHES, "var.a0"));
     }
 }

@@ -4,6 +4,7 @@
 //! A feature is one file with a function from a [`view::View`] to its answer, one method in `server.rs`, and one
 //! line in `capabilities.rs`; `formatting.rs` is an example.
 
+mod actions;
 mod capabilities;
 mod configuration;
 mod diagnostics;
@@ -12,10 +13,15 @@ mod documents;
 mod events;
 mod formatting;
 mod frames;
+mod navigation;
 mod positions;
+mod rename;
+mod semantic_tokens;
 mod server;
 mod session;
 mod status;
+mod structure;
+mod symbols;
 mod view;
 
 use std::io;

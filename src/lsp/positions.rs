@@ -37,6 +37,13 @@ impl Encoding {
             }
     }
 
+    pub fn length(self, text: &str) -> u32 {
+        match self {
+            Self::Utf8 => text.len() as u32,
+            Self::Utf16 => text.encode_utf16().count() as u32,
+        }
+    }
+
     pub fn offset(self, rope: &Rope, position: Position) -> u32 {
         rope.char_to_byte(self.char_index(rope, position)) as u32
     }

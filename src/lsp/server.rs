@@ -8,8 +8,10 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::session::Session;
-use super::{capabilities, diagnostics, formatting, status};
+use super::session::{Session, on_pool};
+use super::{
+    actions, capabilities, diagnostics, formatting, navigation, rename, semantic_tokens, status, structure, symbols,
+};
 use crate::workspace::paths::folder_of;
 
 pub struct Server {
@@ -78,6 +80,78 @@ impl LanguageServer for Server {
 
     async fn did_delete_files(&self, params: DeleteFilesParams) {
         self.session.changed_on_disk(params.files.iter().map(|file| file.uri.as_str()));
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.session.at_cursor(&params.text_document_position_params, navigation::definition).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let ReferenceParams { text_document_position: place, context, .. } = params;
+        self.session
+            .at_cursor_with_callers(&place, move |view, cursor| navigation::references(view, cursor, context))
+            .await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.session.at_cursor(&params.text_document_position_params, navigation::highlights).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.session.in_file(&params.text_document.uri, navigation::lenses).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.session.in_file(&params.text_document.uri, navigation::links).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.session.in_file(&params.text_document.uri, symbols::in_document).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let session = self.session.clone();
+        on_pool(move |_| Some(symbols::in_workspace(&session, &params.query))).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.session.in_file(&params.text_document.uri, |_, file| structure::folding(file)).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        let SelectionRangeParams { text_document, positions, .. } = params;
+        self.session.in_file(&text_document.uri, |view, file| structure::selection(view, file, positions)).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.session.at_cursor(&params, rename::prepare).await?.transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let RenameParams { text_document_position: place, new_name, .. } = params;
+        self.session
+            .at_cursor_with_callers(&place, move |view, cursor| rename::edit(view, cursor, &new_name))
+            .await?
+            .transpose()
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let CodeActionParams { text_document, range, context, .. } = params;
+        self.session.in_file(&text_document.uri, move |view, file| actions::in_range(view, file, range, context)).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.session.in_file(&params.text_document.uri, |view, file| semantic_tokens::tokens(view, file, None)).await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        let range = Some(params.range);
+        self.session
+            .in_file(&params.text_document.uri, move |view, file| semantic_tokens::tokens(view, file, range))
+            .await
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {

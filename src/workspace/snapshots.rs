@@ -1,5 +1,6 @@
 //! Chooses the modules of a folder's snapshot, and keeps the snapshot until one of them changes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use super::loader::ModulesRead;
-use crate::module::Snapshot;
+use crate::module::{FileKind, MAX_HOST_DISTANCE, Snapshot, picked_folder, picks_module};
 
 #[derive(Clone)]
 pub(super) struct CachedSnapshot {
@@ -58,16 +59,24 @@ impl Workspace {
         self.index_calls();
         let own = self.snapshot(directory);
         let mut directories = self.folders_to_link(directory);
-        let Some(folder) = own.module_at(directory) else { return own };
-        let subject = own.subject_of(folder);
-        let children = subject.children.values().map(|&child| own.get(child)).filter(|child| !child.installed);
-        for linked in std::iter::once(subject).chain(children) {
+        let mut visible: Vec<_> = own.module_at(directory).map(|folder| own.subject_of(folder)).into_iter().collect();
+        visible.extend(self.tested_folders(directory).iter().filter_map(|tested| own.module_at(tested)));
+        let mut hosts = BTreeSet::new();
+        let mut visited = FxHashSet::default();
+        while let Some(linked) = visible.pop() {
             let directory = &linked.module.directory;
-            if directory.is_absolute() {
+            if directory.is_absolute() && !linked.installed && visited.insert(directory) {
+                visible.extend(linked.children.values().map(|&child| own.get(child)));
                 // With no root, a caller above is all that can be found.
                 directory.ancestors().skip(1).take(2).for_each(|above| self.index_from(above));
-                directories.extend(self.calls.callers_of(directory));
-                directories.extend(self.guest_folders(directory));
+                hosts.extend(self.calls.callers_of(directory).into_iter().chain([directory.clone()]));
+                // The tests of the module above may run this one.
+                hosts.extend(directory.parent().and_then(|above| self.nearest_module(above)));
+            }
+        }
+        for host in hosts {
+            for folder in [host.clone()].into_iter().chain(self.guest_folders(&host)) {
+                directories.extend([folder.clone()].into_iter().chain(self.tested_folders(&folder)));
             }
         }
         let mut seen = FxHashSet::default();
@@ -95,7 +104,22 @@ impl Workspace {
         let mut directories = vec![directory.to_owned()];
         directories.extend(self.locked_caller(directory));
         directories.extend(self.calls.callers_of(directory).into_iter().filter(|caller| open.contains(caller)));
+        directories.extend(self.tested_folders(directory));
         directories
+    }
+
+    /// The local modules that the runs of a folder's test files pick in place of the module under test.
+    fn tested_folders(&self, directory: &Path) -> BTreeSet<PathBuf> {
+        let folder = self.module(directory);
+        let tests = folder.iter().flat_map(|folder| &folder.files).filter(|file| file.kind == FileKind::Test);
+        let runs = tests.flat_map(|test| test.body().blocks()).filter(|block| picks_module(block));
+        runs.filter_map(|run| picked_folder(&self.nearest_module(directory)?, run)).collect()
+    }
+
+    /// The nearest folder with configuration, at or a little above this one.
+    fn nearest_module(&self, directory: &Path) -> Option<PathBuf> {
+        let is_module = |folder: &&Path| self.module(folder).is_some_and(|module| module.has_configuration());
+        directory.ancestors().take(MAX_HOST_DISTANCE + 1).find(is_module).map(Path::to_owned)
     }
 }
 

@@ -12,5 +12,6 @@ mod commands;
 mod diagnostics;
 mod disk_changes;
 mod formatting;
+mod navigation;
 mod settings;
 mod soak;

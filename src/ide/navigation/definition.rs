@@ -25,7 +25,8 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     fn at(snapshot: &'a Snapshot, cursor: Span) -> Option<Self> {
-        let mut place = Self { snapshot, linked: snapshot.module_of(cursor.file)?, cursor, blocks: vec![], attribute: None };
+        let mut place =
+            Self { snapshot, linked: snapshot.module_of(cursor.file)?, cursor, blocks: vec![], attribute: None };
         let mut body: &Body = snapshot.file(cursor.file)?.body();
         loop {
             match body.items.iter().find(|item| item.span().contains(cursor)) {
@@ -92,13 +93,15 @@ fn module_source(place: &Place) -> Option<Vec<Span>> {
         Some(test) => test.module_in(top)?,
         None => place.snapshot.child(place.linked, top.label(0)?)?,
     };
-    let entry = called.module.configuration_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;
+    let entry =
+        called.module.configuration_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;
     Some(vec![Span::at(entry.id(), 0)])
 }
 
 /// From a resource's type to its provider's entry in `required_providers`.
 fn provider_of_type(place: &Place) -> Option<Vec<Span>> {
-    let block = place.blocks.last().filter(|block| block.labels.first().is_some_and(|ty| ty.span.contains(place.cursor)))?;
+    let block =
+        place.blocks.last().filter(|block| block.labels.first().is_some_and(|ty| ty.span.contains(place.cursor)))?;
     Some(vec![place.linked.module.requirements.get(&ProviderName::of(block)?.local_name)?.entry.name.span])
 }
 

@@ -16,7 +16,10 @@ enum Origin<'a> {
     /// `each` or an iterator, by the collection that it runs over.
     Iteration(&'a Expr),
     /// One instance of a module call, or all of them.
-    Call { outputs_of: ModuleId, is_repeated: bool },
+    Call {
+        outputs_of: ModuleId,
+        is_repeated: bool,
+    },
 }
 
 /// The keys that define the attribute or quoted key under the cursor.
@@ -26,7 +29,8 @@ pub(super) fn field_definitions(snapshot: &Snapshot, traversal: &Expr, cursor: S
     let Some(place) = steps.iter().position(|step| step.span.contains(cursor)) else { return Vec::new() };
     let Some(name) = key_of(&steps[place]) else { return Vec::new() };
     let origins = search.traverse(origins, &steps[..place]);
-    let mut keys: Vec<Span> = origins.into_iter().flat_map(|origin| written(origin, &name)).map(|(key, _)| key).collect();
+    let mut keys: Vec<Span> =
+        origins.into_iter().flat_map(|origin| written(origin, &name)).map(|(key, _)| key).collect();
     keys.sort();
     keys.dedup();
     keys
@@ -154,7 +158,12 @@ fn written<'a>(origin: Origin<'a>, name: &str) -> Vec<(Span, &'a Expr)> {
         Origin::Type(ty) => argument_of(ty, &["object"]),
         Origin::Iteration(_) | Origin::Call { .. } => None,
     };
-    object.into_iter().flat_map(fields).filter(|(key, _)| key.name == name).map(|(key, value)| (key.span, value)).collect()
+    object
+        .into_iter()
+        .flat_map(fields)
+        .filter(|(key, _)| key.name == name)
+        .map(|(key, value)| (key.span, value))
+        .collect()
 }
 
 /// What one of these type constructors is applied to, under any `optional`.

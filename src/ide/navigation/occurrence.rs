@@ -22,7 +22,9 @@ pub enum Role {
     /// In the `from` of a `moved` or `removed` block, where it names something in an earlier state.
     Former,
     /// In the `to` of a `moved` block. It is whole when the address ends with it.
-    Destination { is_whole: bool },
+    Destination {
+        is_whole: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

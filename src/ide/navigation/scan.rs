@@ -143,7 +143,12 @@ impl<'a> Scan<'a> {
         let label_role = if alias.is_some() { Role::Use } else { role };
         self.member(self.subject, Symbol::Provider { name: name.clone(), alias: None }, *name_span, label_role);
         if let Some(alias) = alias {
-            self.member(self.subject, Symbol::Provider { name: name.clone(), alias: Some(alias.name) }, alias.span, role);
+            self.member(
+                self.subject,
+                Symbol::Provider { name: name.clone(), alias: Some(alias.name) },
+                alias.span,
+                role,
+            );
         }
     }
 
@@ -233,7 +238,11 @@ impl<'a> Scan<'a> {
                     self.push(&Ident { name, span }, Entity::Bound(*declared), Role::Use);
                 }
                 (Target::Run(name), _) => {
-                    self.push(&Ident { name: name.clone(), span }, Entity::Run(self.file.id(), name.clone()), Role::Use);
+                    self.push(
+                        &Ident { name: name.clone(), span },
+                        Entity::Run(self.file.id(), name.clone()),
+                        Role::Use,
+                    );
                 }
                 (Target::Symbol(symbol @ Symbol::Variable(name)), _) if self.test.is_some() => {
                     match module.filter(|module| is_in_assertion && module.module.declaration(symbol).is_some()) {

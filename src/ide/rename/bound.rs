@@ -17,7 +17,10 @@ pub(super) fn edits(rename: &Rename, declared: Span) -> Result<Vec<TextEdit>, Re
         return Err(Refusal(format!("`{new_name}` is a keyword, so it cannot be a name here")));
     }
     if let Some(clash) = clash(rename, &binding) {
-        return Err(Refusal(format!("the name `{new_name}` is taken: it means something else at {}", rename.place(clash))));
+        return Err(Refusal(format!(
+            "the name `{new_name}` is taken: it means something else at {}",
+            rename.place(clash)
+        )));
     }
     let Some(dynamic) = binding.dynamic.filter(|dynamic| dynamic.body.attribute("iterator").is_none()) else {
         return Ok(rename.replacements(|_| true));

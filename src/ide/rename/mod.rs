@@ -34,7 +34,8 @@ pub fn rename(snapshot: &Snapshot, cursor: Span, new_name: &str) -> Result<Vec<T
             "`{new_name}` is not a valid name: a name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`"
         )));
     }
-    let (occurrences, namesakes) = scanner.named_like(&start).into_iter().partition(|other| other.entity == start.entity);
+    let (occurrences, namesakes) =
+        scanner.named_like(&start).into_iter().partition(|other| other.entity == start.entity);
     let rename = Rename { snapshot, start, new_name, occurrences };
     rename.check_each_place(namesakes)?;
     let mut edits = match &rename.start.entity {
@@ -60,7 +61,9 @@ fn subject_at(snapshot: &Snapshot, scanner: &mut Scanner, cursor: Span) -> Resul
         let is_declared = |other: &Occurrence| other.entity == start.entity && other.role == Role::Declaration;
         let is_announced = |other: &Occurrence| other.entity == start.entity && other.role == Role::Assignment;
         let reason = match symbol {
-            Symbol::Provider { alias: None, .. } => "is a provider's local name, which the types of its resources start with",
+            Symbol::Provider { alias: None, .. } => {
+                "is a provider's local name, which the types of its resources start with"
+            }
             _ if start.role == Role::Former => "names an object as it was in an earlier state",
             _ if snapshot.get(*module).module.declaration(symbol).is_some() => "",
             Symbol::Provider { .. } if scanner.named_like(&start).iter().any(is_announced) => "",
@@ -93,7 +96,9 @@ fn member_edits(
     let new_name = rename.new_name;
     let renamed = with_name(symbol, new_name);
     if matches!(symbol, Symbol::Variable(_)) && RESERVED_VARIABLES.contains(&new_name) {
-        return Err(Refusal(format!("a variable cannot be named `{new_name}`, which has a meaning in `module` blocks")));
+        return Err(Refusal(format!(
+            "a variable cannot be named `{new_name}`, which has a meaning in `module` blocks"
+        )));
     }
     let in_use = rename.check_free(scanner, &Entity::Member(owner.id, renamed.clone()), &format!("`{renamed}`"))?;
     rename.check_broken_files(owner, symbol)?;
@@ -170,7 +175,8 @@ impl Rename<'_> {
     /// A place with the name that lies in no attribute and in no block's header.
     fn hidden_mention(&self, file: &SourceFile) -> Option<Span> {
         let text = &file.tree.text;
-        let mentions = tokens(text).filter(|token| token.kind == TokenKind::Identifier && text[token.range()] == self.start.name);
+        let mentions =
+            tokens(text).filter(|token| token.kind == TokenKind::Identifier && text[token.range()] == self.start.name);
         mentions.map(|token| Span::new(file.id(), token.start, token.end)).find(|&span| !is_parsed(file.body(), span))
     }
 
@@ -180,11 +186,16 @@ impl Rename<'_> {
 
     /// `path:line`, from the nearest folder that the file shares with the cursor's.
     fn place(&self, span: Span) -> String {
-        let (Some(file), Some(origin)) = (self.snapshot.file(span.file), self.snapshot.file(self.start.span.file)) else {
+        let (Some(file), Some(origin)) = (self.snapshot.file(span.file), self.snapshot.file(self.start.span.file))
+        else {
             return String::new();
         };
         let relative = origin.path.ancestors().skip(1).find_map(|folder| file.path.strip_prefix(folder).ok());
-        format!("{}:{}", relative.unwrap_or(&file.path).display(), file.tree.rope().byte_to_line(span.start as usize) + 1)
+        format!(
+            "{}:{}",
+            relative.unwrap_or(&file.path).display(),
+            file.tree.rope().byte_to_line(span.start as usize) + 1
+        )
     }
 }
 

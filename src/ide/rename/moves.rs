@@ -28,7 +28,12 @@ struct Endpoint {
 }
 
 /// `in_use` holds the places that already mention the new name.
-pub(super) fn edits(rename: &Rename, old: &Symbol, new: &Symbol, in_use: &[Occurrence]) -> Result<Vec<TextEdit>, Refusal> {
+pub(super) fn edits(
+    rename: &Rename,
+    old: &Symbol,
+    new: &Symbol,
+    in_use: &[Occurrence],
+) -> Result<Vec<TextEdit>, Refusal> {
     let declared = rename.occurrences.iter().filter(|occurrence| occurrence.role == Role::Declaration);
     // A `.tf` file and the `.tofu` file that stands in for it each need the move.
     let homes: Vec<(&SourceFile, Span)> = declared
@@ -37,7 +42,8 @@ pub(super) fn edits(rename: &Rename, old: &Symbol, new: &Symbol, in_use: &[Occur
         .collect();
     let owner = homes.first().and_then(|(file, _)| rename.snapshot.module_of(file.id()));
     let files = owner.into_iter().flat_map(|owner| &owner.module.files).filter(|file| file.kind.is_configuration());
-    let moves: Vec<Move> = files.flat_map(|file| file.body().blocks_of("moved")).filter_map(|block| read(block)).collect();
+    let moves: Vec<Move> =
+        files.flat_map(|file| file.body().blocks_of("moved")).filter_map(|block| read(block)).collect();
 
     // Another move may go on from an instance or a part of it, and would be cut off from one that was rewritten.
     let has_history = rename.occurrences.iter().any(|occurrence| occurrence.role == Role::Former);
@@ -61,7 +67,10 @@ pub(super) fn edits(rename: &Rename, old: &Symbol, new: &Symbol, in_use: &[Occur
     }
     if let Some(taken) = in_use.iter().filter(|other| other.role == Role::Former).chain(arrivals).next() {
         let place = rename.place(taken.span);
-        return Err(Refusal(format!("the name `{}` is taken: `{new}` is another object's address at {place}", new.name())));
+        return Err(Refusal(format!(
+            "the name `{}` is taken: `{new}` is another object's address at {place}",
+            new.name()
+        )));
     }
     edits.extend(homes.into_iter().flat_map(|(file, name)| add_move(file, name, old, new)));
     Ok(edits)
@@ -78,7 +87,8 @@ fn read(block: &Block) -> Option<Move> {
 
 /// Whether renames alone, with no change of type, lead from `start` to `end`.
 fn leads_to<'a>(moves: &'a [Move], mut start: &'a Symbol, end: &Symbol) -> bool {
-    let is_rename = |written: &&Move| super::with_name(&written.from.symbol, &written.to.name.name) == written.to.symbol;
+    let is_rename =
+        |written: &&Move| super::with_name(&written.from.symbol, &written.to.name.name) == written.to.symbol;
     let next: FxHashMap<_, _> =
         moves.iter().filter(is_rename).map(|written| (&written.from.symbol, &written.to.symbol)).collect();
     let mut seen = FxHashSet::default();
@@ -97,15 +107,17 @@ fn add_move(file: &SourceFile, name: Span, old: &Symbol, new: &Symbol) -> Vec<Te
     let (text, moved) = (&file.tree.text, format!("moved {{\n  from = {old}\n  to   = {new}\n}}"));
     let end = line_end(text, block.span.end);
     // The end of a broken block may be inside it, and a comment after a block may run on.
-    let (offset, lines) = match file.tree.errors.is_empty() && !text[block.span.end as usize..end as usize].contains("/*") {
-        true => (end, format!("\n\n{moved}")),
-        false => (block.span.start, format!("{moved}\n\n")),
-    };
+    let (offset, lines) =
+        match file.tree.errors.is_empty() && !text[block.span.end as usize..end as usize].contains("/*") {
+            true => (end, format!("\n\n{moved}")),
+            false => (block.span.start, format!("{moved}\n\n")),
+        };
     vec![TextEdit::insert(file.id(), offset, newlines_as_in(text, &lines))]
 }
 
 fn add_json_move(file: &SourceFile, object: &str) -> Vec<TextEdit> {
-    let insert = |offset: u32, text: String| TextEdit::insert(file.id(), offset, newlines_as_in(&file.tree.text, &text));
+    let insert =
+        |offset: u32, text: String| TextEdit::insert(file.id(), offset, newlines_as_in(&file.tree.text, &text));
     let Some(moved) = file.tree.body.attribute("moved").map(|moved| &moved.value) else {
         let last = file.tree.body.items.last();
         return last.map(|last| insert(last.span().end, format!(",\n  \"moved\": [{object}]"))).into_iter().collect();

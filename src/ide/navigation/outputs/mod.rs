@@ -61,10 +61,16 @@ impl<'a> OutputFlow<'a> {
                 self.iterate(iterator.span, dynamic, scope);
             }
         }
-        let held = self.follow(value, scope);
+        let held = match (&value.kind, site.usage) {
+            // What `depends_on` lists is not read, so its elements need not be alike.
+            (ExprKind::Tuple(listed), Usage::References) => {
+                self.follow_all(listed, scope);
+                Held::Other
+            }
+            _ => self.follow(value, scope),
+        };
         let parent = site.blocks.last().map_or("", |parent| &parent.kind.name);
         match (parent, site.blocks, site.attribute.name.name.as_str()) {
-            _ if site.usage == Usage::References => {}
             ("locals", [_], _) => {}
             ("output", [output], "value") if output.body.attribute("type").is_none() => {}
             ("dynamic", _, "for_each") | (_, [_], "for_each") => _ = self.element(&held, value.span),
@@ -120,7 +126,9 @@ impl<'a> OutputFlow<'a> {
                 self.traverse(held, steps, scope)
             }
             ExprKind::Parenthesized(inner) => self.follow(inner, scope),
-            ExprKind::Template(parts) if let [TemplatePart::Interpolation(only)] = &parts[..] => self.follow(only, scope),
+            ExprKind::Template(parts) if let [TemplatePart::Interpolation(only)] = &parts[..] => {
+                self.follow(only, scope)
+            }
             ExprKind::Template(parts) => self.template(parts, scope),
             ExprKind::Call(call) => self.call(call, at, scope),
             ExprKind::Tuple(elements) => {
@@ -328,7 +336,9 @@ impl<'a> OutputFlow<'a> {
             "keys" if !matches!(first, Held::Instance(_)) => Held::Other,
             "try" | "coalesce" | "coalescelist" | "sensitive" | "nonsensitive" => self.join(arguments, at),
             "one" | "element" => self.element(&first, at),
-            "values" | "tolist" | "tomap" | "reverse" | "slice" | "distinct" => Held::collection(self.element(&first, at)),
+            "values" | "tolist" | "tomap" | "reverse" | "slice" | "distinct" => {
+                Held::collection(self.element(&first, at))
+            }
             "zipmap" if let [_, values] = &arguments[..] => Held::collection(self.element(values, at)),
             "merge" | "concat" => {
                 let elements = arguments.iter().map(|argument| self.element(argument, at)).collect();

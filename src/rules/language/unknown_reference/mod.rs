@@ -1,5 +1,7 @@
 //! Reports a reference to something that is not declared, or not available where it stands.
 
+mod test_files;
+
 use std::mem::discriminant;
 
 use crate::module::{Module, Reference, SourceFile, Symbol, Target};
@@ -10,6 +12,7 @@ use crate::syntax::{Block, ExprKind, Item, TextEdit, quote};
 rule!("unknown-reference", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    test_files::check(source, found);
     for file in source.module.configuration_files() {
         for block in file.body().blocks() {
             for item in &block.body.items {

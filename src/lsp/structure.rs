@@ -1,0 +1,27 @@
+//! Folding and selection ranges.
+
+use tower_lsp::lsp_types::*;
+
+use super::view::View;
+use crate::ide::folding::{Fold, folds};
+use crate::ide::selection::selection_ranges;
+use crate::module::SourceFile;
+
+pub fn folding(file: &SourceFile) -> Option<Vec<FoldingRange>> {
+    let convert = |fold: Fold| FoldingRange {
+        start_line: fold.first_line,
+        end_line: fold.last_line,
+        kind: fold.is_comment.then_some(FoldingRangeKind::Comment),
+        ..Default::default()
+    };
+    Some(folds(file).into_iter().map(convert).collect())
+}
+
+pub fn selection(view: &View, file: &SourceFile, positions: Vec<Position>) -> Option<Vec<SelectionRange>> {
+    let around = |position| {
+        selection_ranges(file, view.cursor(file, position)).into_iter().rfold(None, |parent, span| {
+            Some(SelectionRange { range: view.session.range(file, span), parent: parent.map(Box::new) })
+        })
+    };
+    positions.into_iter().map(around).collect()
+}
