@@ -1,6 +1,6 @@
 //! Evaluates the expression under a cursor, with the names that are in scope there.
 
-use super::expression::evaluate_within;
+use super::expression::{common_shape, evaluate_within};
 use super::repetition::{Iteration, any_element};
 use super::scope::Scope;
 use super::{Evaluator, Presence};
@@ -31,12 +31,23 @@ impl<'a> Evaluator<'a> {
         let (repetition, iterations) = outer.expand(block);
         let binding = repetition.map(|repetition| match repetition.is_count() {
             true => ("count".into(), Value::opaque(Type::object([("index".into(), Type::Number)]))),
-            false => ("each".into(), any_element(&repetition.value)),
+            false => ("each".into(), typical_element(&repetition.value)),
         });
         let scope = only_or_any(&outer, iterations, binding);
         let schema = Symbol::type_kind(&block.kind.name).and_then(|_| self.linked.schema_of(block));
         scope.within(Presence::Certain, schema.map(|schema| ("self".into(), Value::opaque(schema.block.object_type()))))
     }
+}
+
+/// Like [`any_element`], with the attributes that the elements of a literal collection have in common.
+fn typical_element(collection: &Value) -> Value {
+    let (key, ty) = match collection.ty() {
+        ty @ Type::Tuple(_) => (Type::Number, ty),
+        ty @ Type::Object(_) => (Type::String, ty),
+        _ => return any_element(collection),
+    };
+    let pair = Type::object([("key".into(), key), ("value".into(), common_shape(ty.children().collect()))]);
+    Value::opaque(pair).with_marks(collection.deep_marks())
 }
 
 fn only_or_any<'s, 'a>(
@@ -62,11 +73,11 @@ fn value_in_block(scope: &Scope, block: &Block, target: Span) -> Option<Value> {
             };
             let collection = scope.dynamic_collection(nested);
             if iterator.span == target {
-                return Some(any_element(&collection));
+                return Some(typical_element(&collection));
             }
             let iterations = scope.expand_collection(nested, iterator.name.clone(), &collection);
             value_in_block(
-                &only_or_any(scope, iterations, Some((iterator.name, any_element(&collection)))),
+                &only_or_any(scope, iterations, Some((iterator.name, typical_element(&collection)))),
                 nested,
                 target,
             )

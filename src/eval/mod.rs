@@ -23,5 +23,5 @@ pub use expression::{Fault, FaultKind, type_constraint};
 pub use instance::{Argument, BlockValue, Instance, Presence, Setting};
 pub use repetition::{Key, Repetition};
 pub use resources::{Import, Resource};
-pub use shape::BodyShape;
+pub use shape::{BodyShape, variables_of};
 pub use variables::FailedValidation;

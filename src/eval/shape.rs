@@ -114,7 +114,8 @@ impl BodyShape {
     }
 }
 
-fn variables_of(module: &Module) -> Arc<BlockSchema> {
+/// A module's variables, as the arguments that set them.
+pub fn variables_of(module: &Module) -> Arc<BlockSchema> {
     let attributes = module.variables().map(|variable| (variable.symbol.name().clone(), describe(variable))).collect();
     Arc::new(BlockSchema { attributes, open: module.may_hide_declarations(), ..BlockSchema::default() })
 }

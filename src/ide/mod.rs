@@ -1,14 +1,22 @@
 //! Editor features: offsets in, plain structs out.
 
 pub mod actions;
+pub mod completion;
+mod context_names;
 pub mod folding;
+pub mod hover;
+pub mod inlay_hints;
 pub mod lenses;
 mod lexemes;
 pub mod links;
+pub mod markdown;
 pub mod navigation;
+mod packs;
+mod place;
 pub mod rename;
 #[cfg(test)]
 mod robustness;
 pub mod selection;
 pub mod semantic_tokens;
+pub mod signature_help;
 pub mod symbols;

@@ -2,6 +2,7 @@
 
 use tower_lsp::lsp_types::*;
 
+use super::editing;
 use super::semantic_tokens;
 use super::session::Session;
 
@@ -34,6 +35,10 @@ pub fn of(session: &Session) -> ServerCapabilities {
         ),
         semantic_tokens_provider: Some(semantic_tokens::capability()),
         workspace: Some(workspace()),
+        completion_provider: Some(editing::completion_options()),
+        hover_provider: Some(true.into()),
+        signature_help_provider: Some(editing::signature_help_options()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
         ..Default::default()

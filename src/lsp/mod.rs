@@ -10,6 +10,7 @@ mod configuration;
 mod diagnostics;
 mod dispatch;
 mod documents;
+mod editing;
 mod events;
 mod formatting;
 mod frames;

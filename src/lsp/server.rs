@@ -10,7 +10,8 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::session::{Session, on_pool};
 use super::{
-    actions, capabilities, diagnostics, formatting, navigation, rename, semantic_tokens, status, structure, symbols,
+    actions, capabilities, diagnostics, editing, formatting, navigation, rename, semantic_tokens, status, structure,
+    symbols,
 };
 use crate::workspace::paths::folder_of;
 
@@ -151,6 +152,25 @@ impl LanguageServer for Server {
         let range = Some(params.range);
         self.session
             .in_file(&params.text_document.uri, move |view, file| semantic_tokens::tokens(view, file, range))
+            .await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.session.at_cursor(&params.text_document_position, editing::completion).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.session.at_cursor(&params.text_document_position_params, editing::hover).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.session.at_cursor(&params.text_document_position_params, editing::signature_help).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        let InlayHintParams { text_document, range, .. } = params;
+        self.session
+            .in_file(&text_document.uri, move |view, file| editing::inlay_hints(view, view.span(file, range)))
             .await
     }
 

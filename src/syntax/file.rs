@@ -6,6 +6,7 @@ use ropey::Rope;
 
 use super::json::{self, Strings};
 use super::lexer::content_start;
+use super::lines::{line_start, next_line};
 use super::structure::{self, Parsed, Reuse};
 use super::token::Source;
 use super::{Body, FileId, Span};
@@ -104,6 +105,11 @@ impl Tree {
 
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
+    }
+
+    /// The line that holds `offset`, with its line break.
+    pub fn line_at(&self, offset: u32) -> &str {
+        &self.text[line_start(&self.text, offset as usize)..next_line(&self.text, offset as usize)]
     }
 
     /// In the order of the text, each with its `#`, `//` or `/* */` and without the line break after it.

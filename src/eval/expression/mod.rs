@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use constraint::type_constraint;
 pub use fault::{Fault, FaultKind};
-pub use within::evaluate_within;
+pub use within::{common_shape, evaluate_within};
 
 use crate::syntax::{Expr, ExprKind, Ident, Name, ObjectItem, Step};
 pub use crate::value::Budget;

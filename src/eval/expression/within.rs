@@ -100,7 +100,7 @@ impl Evaluator<'_> {
 }
 
 /// What the types agree on. Objects keep the attributes that all of them have.
-fn common_shape(mut types: Vec<&Type>) -> Type {
+pub fn common_shape(mut types: Vec<&Type>) -> Type {
     types.retain(|ty| **ty != Type::Any);
     let objects: Option<Vec<_>> =
         types.iter().map(|ty| if let Type::Object(fields) = ty { Some(fields) } else { None }).collect();

@@ -106,7 +106,9 @@ impl<'a> Parser<'a> {
         let end = line_end(text, start);
         let line = text[start..end].trim_end();
         let indentation = layout::indentation(text, start);
-        let is_deeper = || layout::next_code_line(text, start).is_some_and(|(next, _)| next > indentation);
+        // A word that is still being typed has no body yet, however little its line is indented.
+        let is_typed = self.strictness(kind.start, kind.end) == Strictness::Forgiving;
+        let is_deeper = || !is_typed && layout::next_code_line(text, start).is_some_and(|(next, _)| next > indentation);
         let is_header =
             !place.is_inline && !line.contains(['=', '[', '(', ':']) && (line.ends_with('{') || is_deeper());
         (is_header && self.spend(self.lexer.position().saturating_sub(end))).then(|| {

@@ -1,0 +1,164 @@
+//! What follows a dot: the rest of an address, or a field of whatever stands before it.
+
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, meta, references};
+use crate::ide::context_names;
+use crate::ide::place::{Place, Spot, slot};
+use crate::module::{LinkedModule, Symbol, Target};
+use crate::schema::{AttributeSchema, Usage};
+use crate::syntax::{Expr, Name, Span, Step, StepKind, TextEdit, is_identifier, quote};
+use crate::value::{Type, Value};
+
+/// `steps` are those before the dot.
+pub fn complete(place: &Place, spot: &Spot, base: &Expr, steps: &[Step], word: &Word) -> Option<Completions> {
+    let before = steps.last().map_or(base.span, |last| base.span.to(last.span));
+    let owner = Owner { place, spot, word, before };
+    let Some((root, _)) = base.as_reference() else { return owner.fields_of_value(steps, None) };
+    match spot.usage {
+        Usage::Provider if steps.is_empty() => {
+            return Some(Completions::new(word, meta::configurations(place, spot, Some(&root.name))));
+        }
+        Usage::AttributePaths => {
+            let first = slot::field(&place.described(&Target::Context("self".into()), &[])?, &root.name)?;
+            return Some(owner.fields_of_slot(&steps.iter().try_fold(first, |outer, step| slot::after(&outer, step))?));
+        }
+        Usage::Value if references::are_allowed(place, spot) => {}
+        Usage::References | Usage::Address => {}
+        _ => return None,
+    }
+    let (target, used) = place.target(spot, &root.name, steps);
+    let rest = &steps[used..];
+    match &target {
+        Target::Incomplete(name) if name == "run" && place.is_in_test() => Some(owner.earlier_runs()),
+        Target::Incomplete(_) => {
+            let names = steps.iter().map(|step| Some(step.as_attribute()?.name.as_str()));
+            let written: Option<Vec<&str>> = [Some(root.name.as_str())].into_iter().chain(names).collect();
+            Some(references::names_after(place, spot, &written?, word))
+        }
+        _ if spot.usage != Usage::Value && spot.attribute.name.name != "replace_triggered_by" => None,
+        Target::Context(name) if !references::is_in_scope(place, spot, name) => None,
+        Target::Context(name) if rest.is_empty() && name != "self" => owner.fields_of_value(steps, Some(name)),
+        Target::Run(name) if rest.is_empty() => {
+            let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
+            Some(owner.outputs(place.module_of_run(run)?))
+        }
+        Target::Symbol(symbol @ Symbol::Call(name)) if rest.iter().all(|step| step.as_attribute().is_none()) => {
+            let call = place.scope().module.declaration(symbol)?;
+            let mut found = owner.outputs(place.snapshot.child(place.scope(), name)?);
+            if rest.is_empty() && (call.argument("count").is_some() || call.argument("for_each").is_some()) {
+                owner.pick_element(&mut found, call.argument("count").is_some());
+            }
+            Some(found)
+        }
+        _ => match place.described(&target, rest).filter(|slot| slot.nested.is_some() || has_fields(&slot.ty)) {
+            Some(slot) => Some(owner.fields_of_slot(&slot)),
+            None => owner.fields_of_value(steps, None),
+        },
+    }
+}
+
+fn has_fields(ty: &Type) -> bool {
+    matches!(ty.element().unwrap_or(ty), Type::Object(_))
+}
+
+/// What stands before the dot.
+struct Owner<'o, 'a> {
+    place: &'o Place<'a>,
+    spot: &'o Spot<'o>,
+    word: &'o Word<'o>,
+    before: Span,
+}
+
+impl Owner<'_, '_> {
+    fn fields_of_slot(&self, owner: &AttributeSchema) -> Completions {
+        let element = slot::element(owner).filter(|_| !matches!(owner.ty, Type::Set(_)));
+        let fields = slot::fields(element.as_ref().unwrap_or(owner));
+        let items = fields.iter().filter(|(name, _)| is_identifier(name)).map(|(name, field)| {
+            Completion::described(name, CompletionKind::Field, field).ranked(self.rank(&field.ty))
+        });
+        let mut found = Completions::new(self.word, items);
+        if element.is_some() {
+            self.pick_element(&mut found, matches!(owner.ty, Type::List(_)));
+        }
+        found
+    }
+
+    /// `context` is the name before the dot, if that is one of the language's own.
+    fn fields_of_value(&self, steps: &[Step], context: Option<&Name>) -> Option<Completions> {
+        let mut value = self.place.value_at(self.spot.attribute, self.before)?.value;
+        for _ in 0..open_splats(steps) {
+            value = any_element(&value);
+        }
+        let is_list = matches!(value.outline(), Type::List(_) | Type::Tuple(_));
+        if is_list {
+            value = any_element(&value);
+        }
+        let fields: Vec<(&Name, Type)> = match (value.fields(), value.pending_type()) {
+            (Some(fields), _) if !value.marks.sensitive => {
+                fields.iter().map(|(name, it)| (name, it.outline())).collect()
+            }
+            (_, Some(Type::Object(fields))) => fields.iter().map(|(name, field)| (name, field.ty.clone())).collect(),
+            _ => return None,
+        };
+        let wanted = fields.iter().filter(|(name, _)| is_identifier(name) && self.word.matches(&[name]));
+        let items = wanted.map(|(name, ty)| {
+            let item = Completion::new(Name::clone(name), CompletionKind::Field).detailed(slot::brief(ty));
+            item.documented(context.and_then(|root| context_names::meaning(root, Some(name)))).ranked(self.rank(ty))
+        });
+        let mut found = Completions::new(self.word, []);
+        found.add_some(MAX_ITEMS, items);
+        if is_list {
+            self.pick_element(&mut found, true);
+        }
+        Some(found)
+    }
+
+    fn outputs(&self, child: &LinkedModule) -> Completions {
+        let item =
+            |output| references::declared_item(self.place, self.spot, output, output.symbol.name().clone(), false);
+        Completions::new(self.word, child.module.outputs().map(item))
+    }
+
+    fn earlier_runs(&self) -> Completions {
+        let own = self.place.blocks.first().filter(|block| block.kind.name == "run");
+        let runs = self.place.file.body().blocks_of("run");
+        let earlier = runs.filter(|run| own.is_none_or(|own| run.span.start < own.span.start));
+        let names = earlier.filter_map(|run| run.label(0));
+        Completions::new(self.word, names.map(|name| Completion::new(name.clone(), CompletionKind::Reference)))
+    }
+
+    /// The fields are those of an element, so each also writes the index that the reference lacks.
+    fn pick_element(&self, found: &mut Completions, is_list: bool) {
+        let is_in_scope = |name| references::is_in_scope(self.place, self.spot, name);
+        let key = match is_list {
+            true if is_in_scope("count") => "count.index".to_owned(),
+            true => "0".to_owned(),
+            false if is_in_scope("each") => "each.key".to_owned(),
+            false => {
+                let whole = self.place.value_at(self.spot.attribute, self.before).map(|found| found.value);
+                let known = whole.as_ref().filter(|whole| !whole.marks.sensitive).and_then(Value::fields);
+                quote(known.and_then(|fields| fields.keys().next()).map_or("", Name::as_str))
+            }
+        };
+        let index = TextEdit::insert(self.before.file, self.before.end, format!("[{key}]"));
+        found.items.iter_mut().for_each(|item| item.also = Some(index.clone()));
+    }
+
+    fn rank(&self, ty: &Type) -> Rank {
+        Rank::of_fit(ty, self.spot.slot.as_ref())
+    }
+}
+
+/// How many splats the next attribute is read under.
+fn open_splats(steps: &[Step]) -> usize {
+    let mut trailing =
+        steps.iter().rev().take_while(|step| !matches!(step.kind, StepKind::Index(_) | StepKind::FullSplat));
+    let has_attribute_splat = trailing.any(|step| step.kind == StepKind::AttributeSplat);
+    steps.iter().filter(|step| step.kind == StepKind::FullSplat).count() + usize::from(has_attribute_splat)
+}
+
+fn any_element(list: &Value) -> Value {
+    let first = list.elements().and_then(<[Value]>::first).cloned();
+    first
+        .unwrap_or_else(|| Value::opaque(list.ty().children().next().cloned().unwrap_or_default()))
+        .with_marks(list.marks)
+}

@@ -1,0 +1,125 @@
+//! One thing to offer.
+
+use std::mem::discriminant;
+
+use super::snippet;
+use crate::ide::markdown::Markdown;
+use crate::ide::place::slot;
+use crate::schema::AttributeSchema;
+use crate::syntax::{Name, TextEdit};
+use crate::value::Type;
+
+pub struct Completion {
+    pub label: Name,
+    pub kind: CompletionKind,
+    pub detail: Option<String>,
+    pub documentation: Markdown,
+    /// In LSP's snippet syntax, indented with tabs from the line that it starts on.
+    pub snippet: String,
+    /// A change elsewhere that goes with it.
+    pub also: Option<TextEdit>,
+    pub(super) rank: Rank,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Argument,
+    Block,
+    Type,
+    Value,
+    Keyword,
+    Reference,
+    Field,
+    Function,
+    Module,
+    Template,
+}
+
+/// Best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// Required, or one of the values that are allowed.
+    Expected,
+    Fitting,
+    Plain,
+    Unlikely,
+    Deprecated,
+}
+
+impl Completion {
+    /// Writes its label.
+    pub(super) fn new(label: impl Into<Name>, kind: CompletionKind) -> Self {
+        let label = label.into();
+        let (snippet, documentation) = (snippet::escape(&label), Markdown::default());
+        Self { label, kind, detail: None, documentation, snippet, also: None, rank: Rank::Plain }
+    }
+
+    /// Several lines that belong together. Users' text in `snippet` must be escaped.
+    pub fn template(label: &str, documentation: &str, snippet: String) -> Self {
+        Self::new(label, CompletionKind::Template).writing(snippet).documented(Some(documentation))
+    }
+
+    /// With the type, documentation and standing of an argument or a field.
+    pub(super) fn described(label: &Name, kind: CompletionKind, schema: &AttributeSchema) -> Self {
+        let mut item = Self::new(label.clone(), kind).detailed(slot::brief(&schema.ty));
+        if let Some(advice) = &schema.deprecation {
+            item.documentation.text(format!("Deprecated. {advice}"));
+            item.rank = Rank::Deprecated;
+        }
+        item.documented(slot::documentation(schema))
+    }
+
+    pub(super) fn writing(self, snippet: String) -> Self {
+        Self { snippet, ..self }
+    }
+
+    pub(super) fn detailed(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub(super) fn documented(mut self, text: Option<&str>) -> Self {
+        self.documentation.text(text.unwrap_or_default());
+        self
+    }
+
+    /// What is deprecated stays last.
+    pub(super) fn ranked(self, rank: Rank) -> Self {
+        if self.is_deprecated() { self } else { Self { rank, ..self } }
+    }
+
+    pub(super) fn required_if(mut self, is_required: bool) -> Self {
+        if !is_required {
+            return self;
+        }
+        self.detail.iter_mut().for_each(|detail| detail.push_str(", required"));
+        self.ranked(Rank::Expected)
+    }
+
+    pub fn is_deprecated(&self) -> bool {
+        self.rank == Rank::Deprecated
+    }
+
+    /// For a client without snippets. `line` is the one that it starts on, with its line break.
+    pub fn plain_text(&self, line: &str) -> String {
+        snippet::to_plain_text(&self.snippet, line)
+    }
+}
+
+impl Rank {
+    /// Of something of type `actual` where `slot` is to be filled.
+    pub(super) fn of_fit(actual: &Type, slot: Option<&AttributeSchema>) -> Rank {
+        match (actual, slot.map_or(&Type::Any, |slot| &slot.ty)) {
+            (Type::Any, _) | (_, Type::Any) => Rank::Plain,
+            (Type::List(actual) | Type::Set(actual), Type::List(expected) | Type::Set(expected))
+            | (Type::Map(actual), Type::Map(expected)) => {
+                let is_alike = discriminant(&**actual) == discriminant(&**expected);
+                if is_alike || **expected == Type::Any { Rank::Fitting } else { Rank::Plain }
+            }
+            (Type::Tuple(_), Type::List(_) | Type::Set(_)) | (Type::Object(_), Type::Map(_)) => Rank::Fitting,
+            (actual, expected) if discriminant(actual) == discriminant(expected) => Rank::Fitting,
+            // It may hold something that fits.
+            (Type::Object(_), _) => Rank::Plain,
+            _ => Rank::Unlikely,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A block's labels: types, providers, backends, provisioners and the kinds of `dynamic` block.
+
+use std::sync::Arc;
+
+use super::snippet::{self, Stops};
+use super::word::Quotes;
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, body};
+use crate::ide::place::{Place, slot};
+use crate::module::Symbol;
+use crate::rules::edits::indented;
+use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, bundles};
+use crate::syntax::{Block, CURSOR, Name, TextEdit};
+
+/// How many types of a list are decoded, for their required arguments.
+const MAX_DECODED: usize = 20;
+
+pub fn complete(place: &Place, block: &Block, index: usize, word: &Word) -> Option<Completions> {
+    if index > 0 {
+        return None;
+    }
+    let kind = block.kind.name.as_str();
+    let header = Header::new(place, block, word);
+    let mut found = Completions::new(word, []);
+    found.span.end += u32::from(header.lacks_body && word.quotes == Quotes::Both);
+    if kind == "dynamic" {
+        found.items.extend(body::generated_blocks(place).iter().map(|(kind, nested)| {
+            let item = Completion::described(kind, CompletionKind::Block, &slot::of_block(nested)).detailed("block");
+            header.write(item, |stops| {
+                let (collection, lines) = (stops.stop(""), stops.required(&nested.block));
+                format!("for_each = {collection}\n\ncontent {}", stops.braces(&lines))
+            })
+        }));
+        return Some(found);
+    }
+    let nested = place.shape.language?.blocks.get(kind)?;
+    match (kind, Symbol::type_kind(kind)) {
+        (_, Some(kind)) => types(&header, kind, &mut found),
+        ("mock_resource", _) => types(&header, TypeKind::Resource, &mut found),
+        ("mock_data", _) => types(&header, TypeKind::Data, &mut found),
+        ("provider" | "mock_provider" | "provider_meta", _) => {
+            found.items.extend(providers(place).map(|(name, provider, rank)| {
+                let item = Completion::new(name, CompletionKind::Module).detailed(provider.address.to_string());
+                let is_wanted = kind == "provider" && header.takes_lines() && word.matches(&[&item.label]);
+                let schema = is_wanted.then(|| provider.configuration()).flatten();
+                header.write(item.ranked(rank), |stops| required(stops, schema.map(|schema| schema.block)))
+            }));
+        }
+        _ => found.items.extend(nested.bodies_by_label.iter().map(|(label, body)| {
+            let item = Completion::new(label.clone(), CompletionKind::Type).documented(body.description.as_deref());
+            header.write(item, |stops| stops.required(body))
+        })),
+    }
+    Some(found)
+}
+
+/// By local name: the module's providers, and then the bundles that it does not use yet.
+pub fn providers<'p>(place: &'p Place) -> impl Iterator<Item = (Name, Arc<Provider>, Rank)> + 'p {
+    let own = &place.linked.providers;
+    // A name that is only implied and has no schema is most likely the half-typed word itself.
+    let is_real = |name: &Name, provider: &Provider| {
+        provider.schema.is_some() || place.linked.module.requirements.contains_key(name)
+    };
+    let used = own.iter().filter(move |(name, provider)| is_real(name, provider));
+    let unused = bundles::all().filter(move |bundle| {
+        own.iter().all(|(name, provider)| provider.address != bundle.address && *name != bundle.address.name)
+    });
+    used.map(|(name, provider)| (name.clone(), provider.clone(), Rank::Fitting)).chain(unused.map(|bundle| {
+        let provider = Provider::resolve(bundle.address.clone(), &Constraints::default(), None, None);
+        (bundle.address.name.clone(), Arc::new(provider), Rank::Plain)
+    }))
+}
+
+fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
+    let word = header.word;
+    let providers: Vec<_> = providers(header.place).collect();
+    let matching = |matches: &dyn Fn(&Name) -> bool| -> Vec<(&Name, &Provider)> {
+        let names = providers.iter().flat_map(|(_, provider, _)| {
+            provider.schema.iter().flat_map(|schema| schema.names(kind)).map(|name| (name, &**provider))
+        });
+        names.filter(|(name, _)| matches(name)).take(MAX_ITEMS + 1).collect()
+    };
+    let mut names = matching(&|name| name.starts_with(word.typed));
+    if names.is_empty() {
+        names = matching(&|name| name.contains(word.typed));
+    }
+    if names.is_empty() {
+        names = matching(&|name| word.matches(&[name]));
+    }
+    let declares = Symbol::type_kind(&header.block.kind.name).is_some();
+    let is_narrowed = names.len() <= MAX_ITEMS;
+    let items = names.iter().enumerate().map(|(position, (name, provider))| {
+        let schema = (is_narrowed && position < MAX_DECODED).then(|| provider.block(kind, name)).flatten();
+        let schema = schema.map(|schema| schema.block);
+        let mut item = Completion::new(Name::clone(name), CompletionKind::Type).detailed(provider.address.to_string());
+        if let Some(schema) = &schema {
+            let rank = if schema.deprecation.is_some() { Rank::Deprecated } else { Rank::Plain };
+            item = item.documented(schema.description.as_deref()).ranked(rank);
+        }
+        header.write(item, |stops| match (required(stops, schema.filter(|_| declares)), kind) {
+            (lines, TypeKind::Action) if !lines.is_empty() => format!("config {}", stops.braces(&lines)),
+            (lines, _) => lines,
+        })
+    });
+    found.add_some(MAX_ITEMS, items);
+    found.is_incomplete = true;
+}
+
+fn required(stops: &mut Stops, schema: Option<Arc<BlockSchema>>) -> String {
+    schema.map(|schema| stops.required(&schema)).unwrap_or_default()
+}
+
+/// The header whose first label is being typed.
+struct Header<'h, 'a> {
+    place: &'h Place<'a>,
+    block: &'h Block,
+    word: &'h Word<'h>,
+    /// Nothing follows the label.
+    lacks_body: bool,
+    /// The offset after the `{` of a body that has lines but nothing on them.
+    blank_body: Option<u32>,
+}
+
+impl<'h, 'a> Header<'h, 'a> {
+    fn new(place: &'h Place<'a>, block: &'h Block, word: &'h Word<'h>) -> Self {
+        let [start, end] =
+            [block.body.span.start, block.body.span.end].map(|at| at.saturating_sub(CURSOR.len() as u32));
+        let inside = place.file.tree.text.get(start as usize..end as usize).unwrap_or_default();
+        let is_blank = !block.body.damaged && inside.contains('\n') && inside.trim().is_empty();
+        let lacks_body = word.ends_line() && block.body.items.is_empty();
+        Self { place, block, word, lacks_body, blank_body: is_blank.then_some(start) }
+    }
+
+    fn takes_lines(&self) -> bool {
+        self.lacks_body || self.blank_body.is_some()
+    }
+
+    /// Makes the item write its label, and the body's `lines` if the block has none yet.
+    fn write(&self, mut item: Completion, lines: impl FnOnce(&mut Stops) -> String) -> Completion {
+        let mut stops = Stops::default();
+        item.snippet = self.word.string(&item.label);
+        if self.lacks_body {
+            let quote = if self.word.quotes == Quotes::Both { "\"" } else { "" };
+            let name = Symbol::type_kind(&self.block.kind.name).map(|_| format!(" \"{}\"", stops.stop("name")));
+            let lines = lines(&mut stops);
+            item.snippet += &format!("{quote}{} {}", name.unwrap_or_default(), stops.braces(&lines));
+        } else if let Some(offset) = self.blank_body {
+            let lines = Some(lines(&mut stops)).filter(|lines| !lines.is_empty());
+            let line = self.place.file.tree.line_at(self.word.span.start);
+            let text = lines.map(|lines| snippet::to_plain_text(&format!("\n{}", indented(&lines, "\t")), line));
+            item.also = text.map(|text| TextEdit::insert(self.word.span.file, offset, text));
+        }
+        item
+    }
+}

@@ -1,0 +1,159 @@
+//! What the language's own arguments take in place of values: types, keywords, providers and attribute names.
+
+use super::snippet::escape;
+use super::{Completion, CompletionKind, Rank, Word, labels};
+use crate::ide::place::{Place, Spot, slot};
+use crate::module::{LinkedModule, ProviderName, Symbol, Target};
+use crate::schema::Provider;
+use crate::syntax::{Block, Expr, ExprKind, Name, Step, quote};
+
+/// Each type's name, what follows it, and its meaning.
+const TYPES: [(&str, &str, &str); 9] = [
+    ("string", "", "Text."),
+    ("number", "", "A whole or fractional number."),
+    ("bool", "", "True or false."),
+    ("list", "(${1:string})", "Elements of one type, in order."),
+    ("map", "(${1:string})", "Elements of one type, each under a key."),
+    ("set", "(${1:string})", "Elements of one type, with no order and no repeats."),
+    ("object", "({\n\t${1:name} = ${2:string}\n})", "Named attributes, each with a type of its own."),
+    ("tuple", "([${1:string}])", "A fixed number of elements, each with a type of its own."),
+    ("any", "", "Whatever type the value has."),
+];
+const OPTIONAL: (&str, &str, &str) =
+    ("optional", "(${1:string})", "An attribute that may be left out. A second argument is its default.");
+
+pub fn types(spot: &Spot, word: &Word) -> Vec<Completion> {
+    let is_in_default = spot.ancestors.iter().any(|outer| match &outer.kind {
+        ExprKind::Call(call) => call.arguments.get(1).is_some_and(|default| default.span.contains(spot.expr.span)),
+        _ => false,
+    });
+    if is_in_default {
+        return ["true", "false", "null"].map(|name| Completion::new(name, CompletionKind::Keyword)).into();
+    }
+    let is_attribute = spot.parent().is_some_and(|parent| matches!(parent.kind, ExprKind::Object(_)));
+    let types = TYPES.into_iter().chain(is_attribute.then_some(OPTIONAL)).map(|(name, arguments, meaning)| {
+        let arguments = if word.rest.starts_with('(') { "" } else { arguments };
+        Completion::new(name, CompletionKind::Type).writing(format!("{name}{arguments}")).documented(Some(meaning))
+    });
+    types.collect()
+}
+
+pub fn keywords(spot: &Spot) -> Vec<Completion> {
+    let allowed = spot.argument.as_ref().and_then(|argument| argument.facts.as_ref()?.allowed.as_ref());
+    let words = allowed.into_iter().flat_map(|allowed| &allowed.values);
+    words.map(|word| Completion::new(word.clone(), CompletionKind::Keyword)).collect()
+}
+
+/// For `ignore_changes`.
+pub fn own_attributes(place: &Place, spot: &Spot) -> Vec<Completion> {
+    let listed: Vec<Name> = match spot.parent().map(|parent| &parent.kind) {
+        Some(ExprKind::Tuple(elements)) => {
+            let names = elements.iter().filter_map(Expr::as_reference).filter(|(_, steps)| steps.is_empty());
+            names.map(|(root, _)| root.name).collect()
+        }
+        _ => return vec![Completion::new("all", CompletionKind::Keyword)],
+    };
+    let fields = place.described(&Target::Context("self".into()), &[]).as_ref().map(slot::fields).unwrap_or_default();
+    let writable = fields.iter().filter(|(name, field)| !field.is_read_only() && !listed.contains(name));
+    writable.map(|(name, field)| Completion::described(name, CompletionKind::Field, field)).collect()
+}
+
+/// The provider configurations that can be named here; after `local_name` and a dot, only its aliases.
+pub fn configurations(place: &Place, spot: &Spot, local_name: Option<&Name>) -> Vec<Completion> {
+    let mut names = configurations_of(place.linked);
+    if place.is_in_test() {
+        let blocks = place.file.body().blocks().filter(|block| block.kind.name.ends_with("provider"));
+        names = blocks.filter_map(|block| configuration_in_test(block)).collect();
+    }
+    let implied = place.resource_block().and_then(|block| block.label(0)).map(|name| ProviderName::implied_by(name));
+    let is_before_dot = local_name.is_none() && !matches!(spot.expr.kind, ExprKind::Variable(_));
+    let items = names.into_iter().filter_map(|name| {
+        let fits = implied.as_ref().is_some_and(|implied| implied.local_name == name.local_name);
+        let label = match local_name {
+            Some(local_name) => name.alias.filter(|_| name.local_name == *local_name)?,
+            None if is_before_dot && name.alias.is_some() => return None,
+            None => label_of(name),
+        };
+        Some(Completion::new(label, CompletionKind::Module).ranked(if fits { Rank::Fitting } else { Rank::Plain }))
+    });
+    items.collect()
+}
+
+/// The keys of `providers`, which are the called module's names.
+pub fn callee_providers(place: &Place, word: &Word) -> Vec<Completion> {
+    let called = || place.snapshot.child(place.linked, place.blocks.first()?.label(0)?);
+    let callee = if place.is_in_test() { place.module_under_test() } else { called() };
+    let items = configurations_of(callee.unwrap_or(place.linked)).into_iter().map(|name| {
+        let mut item = Completion::new(label_of(name), CompletionKind::Module);
+        item.snippet += if word.rest.starts_with('=') { "" } else { " = " };
+        item
+    });
+    items.collect()
+}
+
+fn label_of(name: ProviderName) -> Name {
+    Symbol::Provider { name: name.local_name, alias: name.alias }.to_string().into()
+}
+
+fn configuration_in_test(block: &Block) -> Option<ProviderName> {
+    let alias = block.body.attribute("alias").and_then(|alias| alias.value.as_str()).cloned();
+    Some(ProviderName { local_name: block.label(0)?.clone(), alias })
+}
+
+fn configurations_of(linked: &LinkedModule) -> Vec<ProviderName> {
+    let module = &linked.module;
+    let configured = module.declarations.iter().filter_map(|declaration| match &declaration.symbol {
+        Symbol::Provider { name, alias } => Some((name.clone(), alias.clone())),
+        _ => None,
+    });
+    let lists = module.requirements.values().filter_map(|requirement| requirement.field("configuration_aliases"));
+    let passed_in = lists.flat_map(|list| if let ExprKind::Tuple(aliases) = &list.kind { &aliases[..] } else { &[] });
+    let passed_in = passed_in
+        .filter_map(Expr::as_reference)
+        .map(|(root, steps)| (root.name, steps.first().and_then(Step::as_attribute).map(|alias| alias.name.clone())));
+    let with_schema = linked.providers.iter().filter(|(_, provider)| provider.schema.is_some()).map(|(name, _)| name);
+    let defaults = with_schema.chain(module.requirements.keys()).map(|name| (name.clone(), None));
+    let mut names: Vec<_> = configured.chain(passed_in).chain(defaults).collect();
+    names.sort();
+    names.dedup();
+    names.into_iter().map(|(local_name, alias)| ProviderName { local_name, alias }).collect()
+}
+
+/// Whole entries of `required_providers`.
+pub fn requirements(place: &Place, word: &Word, is_missing: impl Fn(&str) -> bool) -> Vec<Completion> {
+    let providers = labels::providers(place)
+        .filter(|(name, provider, _)| is_missing(name) && !provider.address.is_built_in() && provider.schema.is_some());
+    let entries = providers.map(|(name, provider, rank)| {
+        let source = provider.address.to_string();
+        let mut item = Completion::new(name, CompletionKind::Module).detailed(&source).ranked(rank);
+        if !word.rest.starts_with('=') {
+            let (source, version) = (escape(&quote(&source)), constraint_for(&provider).unwrap_or_default());
+            item.snippet += &format!(" = {{\n\tsource  = {source}\n\tversion = \"${{1:{version}}}\"\n}}");
+        }
+        item
+    });
+    entries.collect()
+}
+
+/// For the `source` or `version` of an entry.
+pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Name> {
+    match key {
+        "source" => {
+            let bundles = crate::schema::bundles::all().filter(|bundle| !bundle.address.is_built_in());
+            let mut addresses: Vec<_> = bundles.map(|bundle| bundle.address.clone()).collect();
+            addresses.sort_by_key(|address| address.name != *local_name);
+            addresses.iter().map(|address| address.to_string().into()).collect()
+        }
+        "version" => {
+            let provider = place.linked.providers.get(local_name);
+            provider.and_then(|provider| constraint_for(provider)).map(Name::from).into_iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Admits the version whose schema is at hand, and later ones that should not break it.
+fn constraint_for(provider: &Provider) -> Option<String> {
+    let version = provider.schema.as_ref()?.version.as_ref()?.to_string();
+    Some(format!("~> {}", version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".")))
+}

@@ -1,0 +1,64 @@
+//! Completion. The item around the cursor is parsed again with a marker in it, and the marker's place says what to offer.
+
+mod body;
+mod expressions;
+mod fields;
+mod item;
+mod labels;
+mod meta;
+mod references;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod values;
+mod word;
+
+use item::Rank;
+pub use item::{Completion, CompletionKind};
+use word::Word;
+
+use super::place::Place;
+use crate::module::Snapshot;
+use crate::syntax::{CURSOR, Item, Span};
+
+/// A longer list is cut, and the client asks again as the user types.
+const MAX_ITEMS: usize = 200;
+
+pub struct Completions {
+    /// What every item replaces. It holds the cursor, and lies on one line.
+    pub span: Span,
+    /// Best first.
+    pub items: Vec<Completion>,
+    /// Typing on may bring other items.
+    pub is_incomplete: bool,
+}
+
+pub fn completions(snapshot: &Snapshot, cursor: Span) -> Option<Completions> {
+    let file = snapshot.file(cursor.file)?;
+    let top = file.tree.item_at_cursor(cursor.start)?;
+    let marker = Span::new(cursor.file, cursor.start, cursor.start + CURSOR.len() as u32);
+    let (place, item) = Place::of_file(snapshot, cursor.file)?.descend(&top, marker);
+    let mut found = match item {
+        _ if item.name().span.contains(marker) => body::complete(&place, &Word::new(&place, marker, item.name().span)?),
+        Item::Block(block) => {
+            let index = block.labels.iter().position(|label| label.span.contains(marker))?;
+            labels::complete(&place, block, index, &Word::new(&place, marker, block.labels[index].span)?)?
+        }
+        Item::Attribute(attribute) => expressions::complete(&place, &place.spot(attribute, marker)?, marker)?,
+    };
+    found.items.sort_by_key(|item| item.rank);
+    Some(found).filter(|found| found.is_incomplete || !found.items.is_empty())
+}
+
+impl Completions {
+    fn new(word: &Word, items: impl IntoIterator<Item = Completion>) -> Self {
+        Self { span: word.span, items: items.into_iter().collect(), is_incomplete: false }
+    }
+
+    /// Adds the first `limit` of a list that can be as long as the module.
+    fn add_some(&mut self, limit: usize, items: impl IntoIterator<Item = Completion>) {
+        let mut items = items.into_iter();
+        self.items.extend(items.by_ref().take(limit));
+        self.is_incomplete |= items.next().is_some();
+    }
+}

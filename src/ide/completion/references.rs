@@ -1,0 +1,227 @@
+//! The start of a reference or a call: the names that are in scope, declarations and functions.
+
+use rustc_hash::FxHashSet;
+
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word};
+use crate::ide::place::{Place, Spot, slot};
+use crate::ide::{context_names, signature_help};
+use crate::module::{Declaration, FileKind, Symbol, Target};
+use crate::schema::{TypeKind, Usage};
+use crate::syntax::{Expr, ExprKind, Name};
+use crate::value::{Signature, Type, functions};
+
+/// How many variables and local values are offered in full before their first word is typed.
+const MAX_SHORTCUTS: usize = 40;
+
+/// Not where Terraform needs a constant.
+pub fn are_allowed(place: &Place, spot: &Spot) -> bool {
+    let is_in_settings = place.blocks.first().is_some_and(|block| block.kind.name == "terraform");
+    let is_constant = match spot.attribute.name.name.as_str() {
+        "description" | "sensitive" | "ephemeral" => place.is_at(&["output"]),
+        "alias" => place.is_at(&["provider"]),
+        "create_before_destroy" => place.is_at(&["resource", "lifecycle"]),
+        _ => false,
+    };
+    !(place.file.kind == FileKind::Values || place.is_at(&["variable"]) || is_in_settings || is_constant)
+}
+
+pub fn add_roots(place: &Place, spot: &Spot, word: &Word, found: &mut Completions) {
+    if !matches!(spot.expr.kind, ExprKind::Call(_)) {
+        let bound = spot.bound.iter().rev().cloned().chain(place.iterators(spot.attribute).into_iter().rev());
+        let mut seen = FxHashSet::default();
+        let root = |name: &str| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting);
+        found.items.extend(bound.filter(|name| seen.insert(name.name.clone())).map(|name| root(&name.name)));
+        let contexts = context_names::ROOTS.iter().filter(|(name, _)| is_in_scope(place, spot, name));
+        found.items.extend(contexts.map(|(name, meaning)| root(name).documented(Some(meaning))));
+        if place.is_in_test() {
+            found.items.push(root("run"));
+        }
+        if !word.rest.starts_with('.') {
+            let is_named_value = |symbol: &Symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Local(_));
+            let values = visible(place, spot)
+                .filter(|declared| is_named_value(&declared.symbol) && word.matches(&parts(&declared.symbol)));
+            let items = values.map(|declared| declared_item(place, spot, declared, declared.symbol.to_string(), false));
+            found.add_some(MAX_SHORTCUTS, items);
+        }
+        let mut seen = FxHashSet::default();
+        let first_words = visible(place, spot).map(|declared| first_word(&declared.symbol));
+        found.add_some(MAX_ITEMS, first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
+    }
+    if !word.rest.starts_with('.') {
+        add_functions(place, spot, word, found);
+    }
+}
+
+/// Of `each`, `count`, `self`, `path` and `terraform`.
+pub fn is_in_scope(place: &Place, spot: &Spot, name: &str) -> bool {
+    let is_repeated_by = |argument: &str| {
+        let repetition =
+            place.blocks.first().filter(|top| top.kind.name != "locals").and_then(|top| top.body.attribute(argument));
+        repetition.is_some_and(|repetition| repetition.span != spot.attribute.span)
+    };
+    match name {
+        "each" => is_repeated_by("for_each"),
+        "count" => is_repeated_by("count"),
+        "self" => {
+            let sees_self = |kind: &str| matches!(kind, "provisioner" | "connection" | "postcondition");
+            place.blocks.iter().any(|block| sees_self(&block.kind.name))
+        }
+        _ => true,
+    }
+}
+
+fn add_functions(place: &Place, spot: &Spot, word: &Word, found: &mut Completions) {
+    let item = |name: &str, signature: &Signature| {
+        let mut item = Completion::new(name, CompletionKind::Function)
+            .detailed(signature_help::label("", signature))
+            .documented(signature.description.as_deref())
+            .ranked(Rank::of_fit(&signature.result, spot.slot.as_ref()).max(Rank::Fitting));
+        if !word.rest.starts_with('(') {
+            item.snippet += if signature.parameter(0).is_some() { "(${1})" } else { "()" };
+        }
+        item
+    };
+    let built_in = functions::all().filter(|function| word.matches(&[&function.name]));
+    found.items.extend(built_in.map(|function| item(&function.name, &function.signature)));
+    // Terraform finds a provider's functions only through `required_providers`.
+    for local_name in place.linked.module.requirements.keys() {
+        let Some(schema) = place.linked.providers.get(local_name).and_then(|it| it.schema.as_ref()) else { continue };
+        for name in schema.function_names().filter(|name| word.matches(&["provider::", local_name, "::", name])) {
+            let signature = schema.function(name);
+            found.items.extend(signature.map(|signature| item(&format!("provider::{local_name}::{name}"), &signature)));
+        }
+    }
+}
+
+/// Whole addresses, for `depends_on` and its kin.
+pub fn addresses(place: &Place, spot: &Spot, word: &Word) -> Completions {
+    let listed: Vec<Target> = match spot.parent().map(|parent| &parent.kind) {
+        Some(ExprKind::Tuple(elements)) => {
+            let references = elements.iter().filter_map(Expr::as_reference);
+            references.map(|(root, steps)| place.target(spot, &root.name, steps).0).collect()
+        }
+        _ => Vec::new(),
+    };
+    let listed: FxHashSet<&Symbol> = listed
+        .iter()
+        .filter_map(|target| if let Target::Symbol(symbol) = target { Some(symbol) } else { None })
+        .collect();
+    let lacks_list = spot.usage == Usage::References && spot.parent().is_none();
+    let is_before_dot = word.rest.starts_with('.');
+    let mut seen = FxHashSet::default();
+    let wanted = visible(place, spot).filter(|it| !listed.contains(&it.symbol) && word.matches(&parts(&it.symbol)));
+    let items = wanted.filter_map(|declared| {
+        if is_before_dot {
+            let name = first_word(&declared.symbol);
+            return seen.insert(name).then(|| Completion::new(name, CompletionKind::Reference));
+        }
+        let item = Completion::new(declared.symbol.to_string(), CompletionKind::Reference);
+        let snippet = if lacks_list { format!("[{}]", item.snippet) } else { item.snippet.clone() };
+        Some(item.detailed(declared.symbol.noun()).writing(snippet))
+    });
+    let mut found = Completions::new(word, []);
+    found.add_some(MAX_ITEMS, items);
+    found
+}
+
+/// The next name of an address that starts with the `written` ones.
+pub fn names_after(place: &Place, spot: &Spot, written: &[&str], word: &Word) -> Completions {
+    // `resource.` may stand before a managed resource's type.
+    let (written, is_managed) = written.strip_prefix(&["resource"]).map_or((written, false), |rest| (rest, true));
+    let mut seen = FxHashSet::default();
+    let candidates = visible(place, spot).filter_map(|declared| {
+        let all = parts(&declared.symbol);
+        let names = if all[0].is_empty() { &all[1..] } else { &all[..] };
+        let rest = names.strip_prefix(written).filter(|_| !is_managed || is_resource(declared, TypeKind::Resource))?;
+        let (next, after) = rest.split_first()?;
+        (word.matches(&[next]) && seen.insert(*next)).then_some((declared, *next, after.is_empty()))
+    });
+    let candidates: Vec<_> = candidates.take(MAX_ITEMS + 1).collect();
+    let evaluates = candidates.len() <= MAX_SHORTCUTS;
+    let items = candidates.into_iter().map(|(declared, name, is_last)| match is_last {
+        true => declared_item(place, spot, declared, name, evaluates),
+        false => Completion::new(name, CompletionKind::Type),
+    });
+    let mut found = Completions::new(word, []);
+    found.add_some(MAX_ITEMS, items);
+    found
+}
+
+/// A local value has a type only if `evaluates`.
+pub fn declared_item(
+    place: &Place,
+    spot: &Spot,
+    declared: &Declaration,
+    label: impl Into<Name>,
+    evaluates: bool,
+) -> Completion {
+    let ty = match declared.symbol {
+        Symbol::Variable(_) => place.evaluator().variable_type(place.scope(), declared),
+        Symbol::Local(_) if evaluates && !place.is_in_test() => place.evaluator().value(declared).outline(),
+        _ => Type::Any,
+    };
+    let text = |name: &str| declared.argument(name)?.value.as_str().map(Name::as_str);
+    let is_described = matches!(declared.symbol, Symbol::Variable(_) | Symbol::Output(_));
+    let rank = match text("deprecated").filter(|_| is_described) {
+        Some(_) => Rank::Deprecated,
+        None => Rank::of_fit(&ty, spot.slot.as_ref()),
+    };
+    let detail = if ty == Type::Any { declared.symbol.noun().to_owned() } else { slot::brief(&ty) };
+    let item = Completion::new(label, CompletionKind::Reference).detailed(detail).ranked(rank);
+    item.documented(text("description").filter(|_| is_described))
+}
+
+/// The declarations that the argument can refer to, which never include its own.
+fn visible<'v>(place: &'v Place, spot: &'v Spot) -> impl Iterator<Item = &'v Declaration> {
+    let own = match place.resource_block().or(place.blocks.first().copied()) {
+        Some(block) if block.kind.name == "locals" => Some(Symbol::Local(spot.attribute.name.name.clone())),
+        // A validation is about its own variable.
+        Some(block) if block.kind.name != "variable" && !place.is_in_test() => Symbol::declared_by(block),
+        _ => None,
+    };
+    let (usage, argument, is_in_test) = (spot.usage, spot.attribute.name.name.as_str(), place.is_in_test());
+    let enclosing = place.blocks.first().map_or("", |block| block.kind.name.as_str());
+    let is_visible = move |declared: &&Declaration| match (&declared.symbol, argument) {
+        (Symbol::Provider { .. }, _) => false,
+        (symbol, _) if own.as_ref() == Some(symbol) => false,
+        (Symbol::Resource { kind: TypeKind::Action, .. }, _) => usage == Usage::References && argument == "actions",
+        (Symbol::Check(_), _) => argument == "expect_failures",
+        (Symbol::Output(_), _) if usage == Usage::Value => is_in_test,
+        _ if usage == Usage::Value => true,
+        (_, "actions") => false,
+        (Symbol::Variable(_) | Symbol::Output(_), _) => argument == "expect_failures",
+        (Symbol::Local(_), _) => false,
+        (_, "replace_triggered_by") => is_resource(declared, TypeKind::Resource),
+        (Symbol::Resource { kind, .. }, _) if matches!(enclosing, "moved" | "import" | "removed") => {
+            *kind == TypeKind::Resource
+        }
+        _ => true,
+    };
+    place.scope().module.declarations.iter().filter(is_visible)
+}
+
+fn is_resource(declared: &Declaration, wanted: TypeKind) -> bool {
+    matches!(declared.symbol, Symbol::Resource { kind, .. } if kind == wanted)
+}
+
+/// The names of an address. The first is empty if there are only two.
+fn parts(symbol: &Symbol) -> [&str; 3] {
+    let (first, second) = match symbol {
+        Symbol::Variable(_) => ("", "var"),
+        Symbol::Local(_) => ("", "local"),
+        Symbol::Output(_) => ("", "output"),
+        Symbol::Call(_) => ("", "module"),
+        Symbol::Check(_) => ("", "check"),
+        Symbol::Provider { name, .. } => ("", name.as_str()),
+        Symbol::Resource { kind: TypeKind::Resource, type_name, .. } => ("", type_name.as_str()),
+        Symbol::Resource { kind: TypeKind::Data, type_name, .. } => ("data", type_name.as_str()),
+        Symbol::Resource { kind: TypeKind::Ephemeral, type_name, .. } => ("ephemeral", type_name.as_str()),
+        Symbol::Resource { kind: TypeKind::Action, type_name, .. } => ("action", type_name.as_str()),
+    };
+    [first, second, symbol.name()]
+}
+
+fn first_word(symbol: &Symbol) -> &str {
+    let [first, second, _] = parts(symbol);
+    if first.is_empty() { second } else { first }
+}

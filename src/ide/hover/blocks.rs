@@ -1,0 +1,77 @@
+//! Hover on a block's header and on an argument's name.
+
+use std::sync::Arc;
+
+use super::{declarations, schemas, values};
+use crate::ide::markdown::Markdown;
+use crate::ide::packs;
+use crate::ide::place::Place;
+use crate::module::Symbol;
+use crate::schema::{Usage, language};
+use crate::syntax::{Attribute, Block, Span};
+
+/// Returns the word that it describes.
+pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, contents: &mut Markdown) -> Option<Span> {
+    let label = block.labels.iter().find(|label| label.span.contains(cursor));
+    let span = label.map(|label| label.span).or(Some(block.kind.span).filter(|kind| kind.contains(cursor)))?;
+    let (kind, inside) = (&block.kind.name, place.inside(block));
+    let may_declare = !place.is_in_test() && (place.blocks.is_empty() || place.is_at(&["check"]));
+    let declared = Symbol::declared_by(block).filter(|_| may_declare);
+    let is_language = place.shape.language.is_some_and(|language| language.blocks.contains_key(kind));
+    match (label, declared.and_then(|symbol| place.linked.module.declaration(&symbol))) {
+        (Some(_), Some(declaration)) => declarations::describe(place, declaration, false, contents),
+        (None, _) if kind == "dynamic" => {
+            contents.code("dynamic");
+            contents.text(language::dynamic().description.clone()?);
+        }
+        _ if is_language => {
+            let nested = place.shape.block(kind)?;
+            let body = if label.is_some() { nested.body_for(block) } else { &nested.block };
+            contents.code(place.file.tree.slice(block.kind.span.to(span)));
+            contents.text(body.description.clone()?);
+        }
+        _ => {
+            let kind = if kind == "dynamic" { block.label(0)? } else { kind };
+            schemas::block(kind, &place.shape.block(kind)?, contents);
+            schemas::link(place.linked, place.resource_block().map(|block| &**block), contents);
+        }
+    }
+    summary(&inside, contents);
+    Some(span)
+}
+
+fn summary(place: &Place, contents: &mut Markdown) {
+    let Some(pack) = packs::covering(place) else { return };
+    let ask = |evaluator| packs::with_focus(place, evaluator, |focus| pack.summary(focus));
+    let by_default =
+        || ask(place.evaluator_with_defaults()).map(|summary| format!("{}\n{summary}", values::BY_DEFAULT));
+    contents.lead_with(ask(place.evaluator()).or_else(by_default));
+}
+
+pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: &mut Markdown) -> Option<()> {
+    let name = &attribute.name.name;
+    if place.is_at(&["locals"]) {
+        declarations::describe(place, place.linked.module.declaration(&Symbol::Local(name.clone()))?, false, contents);
+        return Some(());
+    }
+    if place.is_among_requirements() {
+        declarations::provider(name, place.linked.providers.get(name).map(|provider| &**provider), contents);
+        return Some(());
+    }
+    let spot = place.whole(attribute);
+    schemas::argument(name, spot.slot.as_ref()?, contents);
+    if let Some((owner, variable)) = place.variable_set_by(name).filter(|_| !place.is_at(&["variable"])) {
+        declarations::allowed_values(place, owner, variable, &[], contents);
+        contents.text(place.default_of(variable).map(|default| format!("Default: `{default}`.")).unwrap_or_default());
+    }
+    if spot.usage == Usage::Value
+        && !spot.is_literal()
+        && let Some(found) = place.value_at(attribute, attribute.value.span)
+    {
+        values::describe(&found, spot.hides_value(), contents);
+    }
+    if place.shape.provided.as_ref().is_some_and(|provided| provided.attributes.contains_key(name)) {
+        schemas::link(place.linked, place.resource_block().map(|block| &**block), contents);
+    }
+    Some(())
+}

@@ -1,0 +1,108 @@
+//! Hover on what a module declares, at the declaration or at a reference.
+
+use super::{schemas, values};
+use crate::ide::markdown::Markdown;
+use crate::ide::place::{Evaluated, Place};
+use crate::module::{Declaration, LinkedModule, Symbol};
+use crate::schema::Provider;
+use crate::syntax::Name;
+
+/// `is_secret` if the reference goes into something sensitive.
+pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, contents: &mut Markdown) {
+    let (symbol, scope) = (&declaration.symbol, place.scope());
+    let (name, is_secret) = (symbol.to_string(), is_secret || declaration.is_secret());
+    let evaluate = || place.evaluate(|evaluator| (scope.id == place.linked.id).then(|| evaluator.value(declaration)));
+    match symbol {
+        Symbol::Variable(_) => {
+            let ty = place.evaluator().variable_type(scope, declaration);
+            contents.code(schemas::heading(&name, &ty, is_secret));
+            prose(declaration, contents);
+            allowed_values(place, scope, declaration, &[], contents);
+            if !evaluate().is_some_and(|found| values::describe(&found, is_secret, contents)) {
+                match (declaration.argument("default"), place.default_of(declaration).filter(|_| !is_secret)) {
+                    (None, _) => contents.text("Required: it has no default."),
+                    (_, Some(default)) => contents.text(format!("Default: `{default}`.")),
+                    _ => {}
+                }
+            }
+        }
+        Symbol::Local(_) | Symbol::Output(_) => named_value(&name, Some(declaration), evaluate(), is_secret, contents),
+        Symbol::Resource { .. } => {
+            contents.code(name);
+            resource_type(scope, declaration, contents);
+        }
+        Symbol::Call(call) => {
+            contents.code(name);
+            let Some(child) = place.snapshot.child(scope, call) else {
+                return contents.text("The module is not installed, so its inputs and outputs are not known.");
+            };
+            let names = |declared: &Declaration| declared.symbol.name().to_string();
+            let required = child.module.variables().filter(|variable| variable.argument("default").is_none());
+            schemas::list("Required inputs", required.map(names).collect(), contents);
+            schemas::list("Outputs", child.module.outputs().map(names).collect(), contents);
+        }
+        Symbol::Provider { name: local_name, .. } => {
+            provider(&name, scope.providers.get(local_name).map(|it| &**it), contents)
+        }
+        Symbol::Check(_) => contents.code(name),
+    }
+}
+
+/// A value under a name, with the description of the local value or output that it is.
+pub fn named_value(
+    name: &str,
+    declaration: Option<&Declaration>,
+    found: Option<Evaluated>,
+    is_secret: bool,
+    contents: &mut Markdown,
+) {
+    contents
+        .code(found.as_ref().map_or_else(|| name.to_owned(), |found| values::heading(name, &found.value, is_secret)));
+    declaration.into_iter().for_each(|declaration| prose(declaration, contents));
+    if let Some(found) = found {
+        values::describe(&found, is_secret, contents);
+    }
+}
+
+fn resource_type(scope: &LinkedModule, declaration: &Declaration, contents: &mut Markdown) {
+    let Some(block) = declaration.block() else { return };
+    let instances = match (declaration.argument("count"), declaration.argument("for_each")) {
+        (Some(_), _) => ", with instances numbered by `count`",
+        (_, Some(_)) => ", with instances keyed by `for_each`",
+        _ => "",
+    };
+    let origin = scope.provider_of(block).map(|provider| format!(" of `{}`", provider.address)).unwrap_or_default();
+    contents.text(format!("{}{origin}{instances}.", capitalized(declaration.symbol.noun())));
+    if let Some(schema) = scope.schema_of(block) {
+        schemas::deprecation(schema.block.deprecation.as_deref(), contents);
+        contents.text(schema.block.description.clone().unwrap_or_default());
+    }
+    schemas::link(scope, Some(block), contents);
+}
+
+pub fn provider(name: &str, provider: Option<&Provider>, contents: &mut Markdown) {
+    contents.code(name);
+    contents.text(provider.map(|provider| format!("{}.", provider.explain())).unwrap_or_default());
+}
+
+/// Those that the variable's validations list for its part under `keys`.
+pub fn allowed_values<'a>(
+    place: &Place<'a>,
+    owner: &'a LinkedModule,
+    variable: &Declaration,
+    keys: &[Name],
+    contents: &mut Markdown,
+) {
+    let values = place.validated_values(owner, variable, keys);
+    schemas::list("Allowed values", values.iter().map(|value| value.render(60)).collect(), contents);
+}
+
+fn prose(declaration: &Declaration, contents: &mut Markdown) {
+    let text = |name: &str| declaration.argument(name)?.value.as_str().map(Name::as_str);
+    schemas::deprecation(text("deprecated"), contents);
+    contents.text(text("description").unwrap_or_default());
+}
+
+fn capitalized(noun: &str) -> String {
+    noun[..1].to_uppercase() + &noun[1..]
+}

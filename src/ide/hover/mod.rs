@@ -1,0 +1,37 @@
+//! Hover: what the word under the cursor is, what it takes, and what it evaluates to.
+
+mod blocks;
+mod declarations;
+mod expressions;
+mod schemas;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use super::markdown::Markdown;
+use super::place::Place;
+use crate::module::Snapshot;
+use crate::syntax::{Item, Span};
+
+pub struct Hover {
+    pub span: Span,
+    pub contents: Markdown,
+}
+
+pub fn hover(snapshot: &Snapshot, cursor: Span) -> Option<Hover> {
+    let place = Place::of_file(snapshot, cursor.file)?;
+    let top = place.file.body().items.iter().find(|item| item.span().contains(cursor))?;
+    let (place, item) = place.descend(top, cursor);
+    let mut contents = Markdown::default();
+    let span = match item {
+        Item::Block(block) => blocks::header(&place, block, cursor, &mut contents)?,
+        Item::Attribute(attribute) if attribute.name.span.contains(cursor) => {
+            blocks::argument(&place, attribute, &mut contents)?;
+            attribute.name.span
+        }
+        Item::Attribute(attribute) => {
+            expressions::describe(&place, &place.spot(attribute, cursor)?, cursor, &mut contents)?
+        }
+    };
+    Some(Hover { span, contents }).filter(|hover| !hover.contents.is_empty())
+}

@@ -1,0 +1,106 @@
+//! Puts what a schema and its facts say into words.
+
+use crate::ide::markdown::Markdown;
+use crate::ide::place::slot;
+use crate::module::{LinkedModule, Symbol};
+use crate::schema::{AttributeSchema, Facts, NestedBlock, Usage};
+use crate::syntax::Block;
+use crate::value::Type;
+
+const MAX_LISTED_VALUES: usize = 40;
+
+pub fn argument(name: &str, schema: &AttributeSchema, contents: &mut Markdown) {
+    let is_secret = schema.sensitive || schema.write_only;
+    contents.code(match &schema.ty {
+        _ if schema.usage != Usage::Value => name.to_owned(),
+        ty if schema.nested.is_some() => format!("{name}: {}", slot::brief(ty)),
+        ty => heading(name, ty, is_secret),
+    });
+    let standing = match (schema.required, schema.optional, schema.computed) {
+        (true, ..) => "Required",
+        (_, true, true) => "Optional, else set by the provider",
+        (_, true, false) => "Optional",
+        _ => "Read-only",
+    };
+    let traits = [(true, standing), (schema.sensitive, "sensitive"), (schema.write_only, "write-only")];
+    contents.text(traits.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect::<Vec<_>>().join(" · "));
+    prose(schema, contents);
+    if let Some(facts) = &schema.facts {
+        value_facts(facts, is_secret, contents);
+    }
+}
+
+/// `name: type`
+pub fn heading(name: &str, ty: &Type, is_secret: bool) -> String {
+    if is_secret { format!("{name}: {}", slot::without_defaults(ty)) } else { format!("{name}: {ty}") }
+}
+
+pub fn block(kind: &str, nested: &NestedBlock, contents: &mut Markdown) {
+    contents.code(kind);
+    contents.text(match (nested.min_items, slot::most_blocks(nested)) {
+        (0, None) => "Optional block".to_owned(),
+        (0, Some(most)) => format!("Optional block, at most {most}"),
+        (least, None) => format!("Required block, at least {least}"),
+        (least, Some(most)) if least == most => format!("Required block, exactly {most}"),
+        (least, Some(most)) => format!("Required block, {least} to {most}"),
+    });
+    prose(&slot::of_block(nested), contents);
+    if let Some(facts) = &nested.facts {
+        value_facts(facts, false, contents);
+    }
+}
+
+pub fn deprecation(advice: Option<&str>, contents: &mut Markdown) {
+    match advice {
+        Some("") => contents.text("Deprecated."),
+        Some(advice) => contents.text(format!("Deprecated: {advice}")),
+        None => {}
+    }
+}
+
+fn prose(schema: &AttributeSchema, contents: &mut Markdown) {
+    deprecation(schema.deprecation.as_deref(), contents);
+    contents.text(slot::documentation(schema).unwrap_or_default());
+}
+
+fn value_facts(facts: &Facts, is_secret: bool, contents: &mut Markdown) {
+    if let Some(allowed) = &facts.allowed {
+        let title = if allowed.open { "Known values" } else { "Allowed values" };
+        list(
+            title,
+            allowed.values.iter().filter(|value| !value.is_empty()).map(ToString::to_string).collect(),
+            contents,
+        );
+    }
+    let sentences = [
+        facts.range.as_ref().map(|range| format!("Must be {}.", range.describe())),
+        facts.length.as_ref().map(|length| format!("Its length must be {}.", length.describe())),
+        facts.items.as_ref().map(|items| format!("The number of elements must be {}.", items.describe())),
+        facts.pattern.as_ref().map(|pattern| format!("Must be {}.", pattern.meaning)),
+        facts.default.as_ref().filter(|_| !is_secret).map(|default| format!("Default: `{default}`.")),
+        facts.forces_replacement.map(|replaces| {
+            if replaces { "A change replaces the resource." } else { "A change is made in place." }.to_owned()
+        }),
+    ];
+    contents.text(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
+}
+
+pub fn list(title: &str, words: Vec<String>, contents: &mut Markdown) {
+    let listed: Vec<String> = words.iter().take(MAX_LISTED_VALUES).map(|word| format!("`{word}`")).collect();
+    match words.len() - listed.len() {
+        _ if words.is_empty() => {}
+        0 => contents.text(format!("{title}: {}.", listed.join(", "))),
+        more => contents.text(format!("{title}: {} and {more} more.", listed.join(", "))),
+    }
+}
+
+/// To the provider's page for the type of a resource block.
+pub fn link(linked: &LinkedModule, resource: Option<&Block>, contents: &mut Markdown) {
+    let page = resource.and_then(|block| {
+        let (kind, type_name) = (Symbol::type_kind(&block.kind.name)?, block.label(0)?);
+        Some((type_name, linked.provider_of(block)?.documentation_url(kind, type_name)?))
+    });
+    if let Some((type_name, url)) = page {
+        contents.link(format!("Documentation of `{type_name}`"), url);
+    }
+}

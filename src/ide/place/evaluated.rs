@@ -1,0 +1,48 @@
+//! Values at a place: what holds for any inputs, or failing that, for the default ones.
+
+use std::sync::Arc;
+
+use super::Place;
+use crate::eval::{Evaluator, Inputs};
+use crate::syntax::{Attribute, Item, Span};
+use crate::value::Value;
+
+pub struct Evaluated {
+    pub value: Value,
+    /// It rests on defaults or value files, which a user can override.
+    pub is_overridable: bool,
+}
+
+impl<'a> Place<'a> {
+    /// With opaque inputs.
+    pub fn evaluator(&self) -> &Evaluator<'a> {
+        self.evaluators[0].get_or_init(|| Evaluator::new(self.snapshot, self.linked, Inputs::Opaque))
+    }
+
+    pub fn evaluator_with_defaults(&self) -> &Evaluator<'a> {
+        self.evaluators[1].get_or_init(|| Evaluator::new(self.snapshot, self.linked, Inputs::Defaults))
+    }
+
+    pub fn evaluate(&self, evaluate: impl Fn(&Evaluator<'a>) -> Option<Value>) -> Option<Evaluated> {
+        let certain = evaluate(self.evaluator())?;
+        // A test sets the variables itself.
+        let may_learn_more = certain.has_opaque() && !certain.marks.sensitive && !self.is_in_test();
+        let by_default = may_learn_more.then(|| evaluate(self.evaluator_with_defaults())).flatten();
+        Some(match by_default.filter(|value| !value.has_opaque() || (certain.is_opaque() && !value.is_opaque())) {
+            Some(value) => Evaluated { value, is_overridable: true },
+            None => Evaluated { value: certain, is_overridable: false },
+        })
+    }
+
+    /// The value of the part of an argument that [`Evaluator::value_within`] finds at `target`.
+    pub fn value_at(&self, attribute: &Arc<Attribute>, target: Span) -> Option<Evaluated> {
+        if self.scope().id != self.linked.id {
+            return None;
+        }
+        let top = match self.blocks.first().filter(|block| block.kind.name != "locals") {
+            Some(block) => Item::Block(Arc::clone(block)),
+            None => Item::Attribute(attribute.clone()),
+        };
+        self.evaluate(|evaluator| evaluator.value_within(&top, target))
+    }
+}

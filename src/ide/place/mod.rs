@@ -1,0 +1,198 @@
+//! Where in a file a request points: the blocks around it, and what may be written there.
+
+mod evaluated;
+pub mod slot;
+mod spot;
+mod variables;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+pub use evaluated::Evaluated;
+pub use spot::Spot;
+
+use crate::eval::{BodyShape, Evaluator, variables_of};
+use crate::module::{
+    Declaration, FileKind, LinkedModule, Snapshot, SourceFile, Symbol, Target, iterator_of, local_source, parse_target,
+};
+use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting, Usage};
+use crate::syntax::{Attribute, Block, FileId, Ident, Item, Name, Span, Step};
+use crate::value::Type;
+
+/// A body: the top level of a file, or the inside of a block.
+#[derive(Clone)]
+pub struct Place<'a> {
+    pub snapshot: &'a Snapshot,
+    /// The module that the file belongs to, or that its values or tests are for.
+    pub linked: &'a LinkedModule,
+    pub file: &'a SourceFile,
+    /// Outermost first.
+    pub blocks: Vec<&'a Arc<Block>>,
+    pub shape: BodyShape,
+    /// The module whose variables the arguments here set.
+    callee: Option<&'a LinkedModule>,
+    /// With opaque inputs, and with the default ones.
+    evaluators: Rc<[OnceCell<Evaluator<'a>>; 2]>,
+}
+
+impl<'a> Place<'a> {
+    /// `None` for HCL that is not Terraform's.
+    pub fn of_file(snapshot: &'a Snapshot, file: FileId) -> Option<Self> {
+        let folder = snapshot.module_of(file)?;
+        let file = folder.module.file(file).filter(|file| file.kind != FileKind::Foreign)?;
+        let (linked, shape) = (snapshot.subject_of(folder), BodyShape::of_file(snapshot, folder, file));
+        let callee = (file.kind == FileKind::Values).then_some(linked);
+        Some(Self { snapshot, linked, file, blocks: Vec::new(), shape, callee, evaluators: Rc::default() })
+    }
+
+    /// The body of a block that is written here.
+    pub fn inside(&self, block: &'a Arc<Block>) -> Self {
+        let mut shape = self.shape.nested(self.snapshot, self.linked, block);
+        let mut callee = None;
+        match (block.kind.name.as_str(), self.is_in_test()) {
+            ("module", false) if self.blocks.is_empty() => {
+                callee = block.label(0).and_then(|call| self.snapshot.child(self.linked, call));
+            }
+            ("variables", true) => {
+                callee = self.module_under_test();
+                shape.provided = callee.map(|callee| variables_of(&callee.module));
+            }
+            ("provider", true) => {
+                shape.provided = self.linked.schema_of(block).map(|schema| schema.block);
+                shape.provider = self.linked.provider_of(block).cloned();
+            }
+            _ => {}
+        }
+        Self { blocks: self.blocks.iter().copied().chain([block]).collect(), shape, callee, ..self.clone() }
+    }
+
+    /// The innermost item of `item` that holds `target`, and the body that it is written in.
+    pub fn descend(mut self, mut item: &'a Item, target: Span) -> (Self, &'a Item) {
+        while let Item::Block(block) = item
+            && let Some(inner) = block.body.items.iter().find(|inner| inner.span().contains(target))
+        {
+            (self, item) = (self.inside(block), inner);
+        }
+        (self, item)
+    }
+
+    pub fn is_in_test(&self) -> bool {
+        matches!(self.file.kind, FileKind::Test | FileKind::Mock)
+    }
+
+    /// Whether the enclosing blocks are exactly these.
+    pub fn is_at(&self, kinds: &[&str]) -> bool {
+        self.blocks.iter().map(|block| block.kind.name.as_str()).eq(kinds.iter().copied())
+    }
+
+    pub fn is_among_requirements(&self) -> bool {
+        self.is_at(&["terraform", "required_providers"])
+    }
+
+    /// The module that the enclosing `run` tests.
+    pub fn module_under_test(&self) -> Option<&'a LinkedModule> {
+        match self.blocks.first() {
+            Some(run) => self.module_of_run(run),
+            None => Some(self.linked),
+        }
+    }
+
+    pub fn module_of_run(&self, run: &Block) -> Option<&'a LinkedModule> {
+        let Some(module) = run.body.blocks_of("module").next() else { return Some(self.linked) };
+        let source = module.body.attribute("source")?.value.as_str()?;
+        self.snapshot.module_at(&local_source(&self.linked.module.directory, source)?)
+    }
+
+    /// What the enclosing top-level block declares.
+    pub fn declaration(&self) -> Option<&'a Declaration> {
+        let symbol = Symbol::declared_by(self.blocks.first()?).filter(|_| !self.is_in_test())?;
+        self.linked.module.declaration(&symbol)
+    }
+
+    /// The innermost block that a provider describes by a type name.
+    pub fn resource_block(&self) -> Option<&'a Arc<Block>> {
+        let outermost = self.blocks.first()?;
+        let block = if outermost.kind.name == "check" { self.blocks.get(1)? } else { outermost };
+        Symbol::type_kind(&block.kind.name).map(|_| *block)
+    }
+
+    /// What an argument written here takes.
+    pub fn argument(&self, name: &str) -> Option<AttributeSchema> {
+        if self.is_among_requirements() {
+            return Some(REQUIREMENT.clone());
+        }
+        let mut schema = self.shape.attribute(name)?.clone();
+        if let Some(declaration) = self.declaration().filter(|_| matches!(name, "default" | "value")) {
+            match declaration.symbol {
+                Symbol::Variable(_) => {
+                    schema.ty = self.evaluator().variable_type(self.linked, declaration);
+                    schema.sensitive = declaration.is_secret();
+                }
+                Symbol::Output(_) => schema.sensitive = declaration.is_secret(),
+                _ => {}
+            }
+        }
+        Some(schema)
+    }
+
+    /// The iterators of the `dynamic` blocks that are in scope for an argument written here.
+    pub fn iterators(&self, attribute: &Attribute) -> Vec<Ident> {
+        let in_scope = self.blocks.len().saturating_sub(usize::from(attribute.name.name == "for_each"));
+        let dynamic = self.blocks[..in_scope].iter().filter(|block| block.kind.name == "dynamic");
+        dynamic.filter_map(|block| iterator_of(block)).collect()
+    }
+
+    /// What a reference names, and how many of its steps that takes.
+    pub fn target(&self, spot: &Spot, root: &Name, steps: &[Step]) -> (Target, usize) {
+        let iterators = self.iterators(spot.attribute);
+        let binding = spot.bound.iter().chain(&iterators).find(|bound| bound.name == *root);
+        let name = steps.first().and_then(Step::as_attribute).map(|step| step.name.clone());
+        match (binding, root.as_str(), name.filter(|_| self.is_in_test())) {
+            (Some(binding), ..) => (Target::Bound(binding.span), 0),
+            (_, "run", Some(name)) => (Target::Run(name), 1),
+            (_, "output", Some(name)) => (Target::Symbol(Symbol::Output(name)), 1),
+            (_, "check", Some(name)) => (Target::Symbol(Symbol::Check(name)), 1),
+            _ => parse_target(root, steps),
+        }
+    }
+
+    /// The module in which references are looked up.
+    pub fn scope(&self) -> &'a LinkedModule {
+        if self.is_in_test() { self.module_under_test().unwrap_or(self.linked) } else { self.linked }
+    }
+
+    /// What a provider says of the part of a resource that the `steps` after `target` lead to.
+    pub fn described(&self, target: &Target, steps: &[Step]) -> Option<AttributeSchema> {
+        let (block, nesting) = match target {
+            Target::Context(name) if name == "self" => (self.resource_block()?, Nesting::Single),
+            Target::Symbol(symbol @ Symbol::Resource { .. }) => {
+                let block = self.scope().module.declaration(symbol)?.block()?;
+                match (block.body.attribute("count"), block.body.attribute("for_each")) {
+                    (Some(_), _) => (block, Nesting::List),
+                    (_, Some(_)) => (block, Nesting::Map),
+                    _ => (block, Nesting::Single),
+                }
+            }
+            _ => return None,
+        };
+        let whole = NestedBlock { block: self.scope().schema_of(block)?.block, nesting, ..NestedBlock::default() };
+        steps.iter().try_fold(slot::of_block(&whole), |outer, step| slot::after(&outer, step))
+    }
+}
+
+/// An entry of `required_providers`.
+static REQUIREMENT: LazyLock<AttributeSchema> = LazyLock::new(|| {
+    let field = |name: &str, ty, description: &str| {
+        let description = Some(description.to_owned());
+        (name.into(), AttributeSchema { ty, description, optional: true, ..AttributeSchema::default() })
+    };
+    let attributes = [
+        field("source", Type::String, "The provider's address in a registry, such as `hashicorp/aws`."),
+        field("version", Type::String, "The versions that may be installed, such as `~> 6.0`."),
+        field("configuration_aliases", Type::list(Type::Any), "Further configurations that a caller must pass in."),
+    ];
+    let block = Arc::new(BlockSchema { attributes: attributes.into(), ..BlockSchema::default() });
+    let entry = slot::of_block(&NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() });
+    AttributeSchema { usage: Usage::Unchecked, ..entry }
+});

@@ -1,0 +1,119 @@
+//! Describes the parts of a value as arguments are described, so that keys, elements and fields need no code of their own.
+
+use std::sync::Arc;
+
+use crate::schema::{AttributeSchema, BlockSchema, Facts, NestedBlock, Nesting};
+use crate::syntax::{Name, Step, StepKind};
+use crate::value::{Field, Type};
+
+/// In characters.
+pub const DEFAULT_LENGTH: usize = 120;
+
+pub fn of_type(ty: Type) -> AttributeSchema {
+    AttributeSchema { ty, optional: true, ..AttributeSchema::default() }
+}
+
+pub fn of_block(nested: &NestedBlock) -> AttributeSchema {
+    AttributeSchema {
+        nested: Some(nested.clone()),
+        required: nested.min_items > 0,
+        optional: nested.min_items == 0,
+        description: nested.block.description.clone(),
+        deprecation: nested.block.deprecation.clone(),
+        facts: nested.facts.clone(),
+        ..of_type(nested.value_type())
+    }
+}
+
+/// The names that an object has; none for a map.
+pub fn fields(slot: &AttributeSchema) -> Vec<(Name, AttributeSchema)> {
+    let Type::Object(fields) = &slot.ty else { return Vec::new() };
+    fields.keys().filter_map(|name| Some((name.clone(), field(slot, name)?))).collect()
+}
+
+/// Of an object or a map.
+pub fn field(slot: &AttributeSchema, name: &str) -> Option<AttributeSchema> {
+    let mut field = match (&slot.ty, &slot.nested) {
+        (Type::Object(_), Some(nested)) => member(&nested.block, name)?,
+        (Type::Object(fields), None) => of_field(fields.get(name)?, slot),
+        (Type::Map(_), _) => element(slot)?,
+        _ => return None,
+    };
+    field.sensitive |= slot.sensitive || slot.write_only;
+    Some(field)
+}
+
+/// Of a list, set or map. What is true of the collection's values is true of it.
+pub fn element(slot: &AttributeSchema) -> Option<AttributeSchema> {
+    let nested = slot.nested.clone().map(|nested| NestedBlock { nesting: Nesting::Single, ..nested });
+    Some(AttributeSchema { ty: slot.ty.element()?.clone(), nested, ..slot.clone() })
+}
+
+/// What a step of a reference leads to. After a splat, that is any one element.
+pub fn after(slot: &AttributeSchema, step: &Step) -> Option<AttributeSchema> {
+    match &step.kind {
+        StepKind::Attribute(name) => field(slot, &name.name),
+        StepKind::Index(key) => element(slot).or_else(|| field(slot, key.as_str()?)),
+        StepKind::LegacyIndex(_) => element(slot),
+        StepKind::AttributeSplat | StepKind::FullSplat => element(slot).or_else(|| Some(slot.clone())),
+    }
+}
+
+/// At any depth.
+pub fn holds_secret(slot: &AttributeSchema) -> bool {
+    slot.sensitive
+        || slot.write_only
+        || slot.nested.as_ref().is_some_and(|nested| nested.block.attributes.values().any(holds_secret))
+}
+
+/// Our own words if there are any, else the provider's or the user's.
+pub fn documentation(slot: &AttributeSchema) -> Option<&str> {
+    slot.facts.as_ref().and_then(|facts| facts.documentation.as_deref()).or(slot.description.as_deref())
+}
+
+/// The type without the defaults of its optional attributes, which may be secrets.
+pub fn without_defaults(ty: &Type) -> Type {
+    let plain = |field: &Field| Field { ty: without_defaults(&field.ty), optional: field.optional, default: None };
+    match ty {
+        Type::List(element) => Type::list(without_defaults(element)),
+        Type::Set(element) => Type::set(without_defaults(element)),
+        Type::Map(element) => Type::map(without_defaults(element)),
+        Type::Tuple(elements) => Type::Tuple(elements.iter().map(without_defaults).collect()),
+        Type::Object(fields) => {
+            Type::Object(Arc::new(fields.iter().map(|(name, field)| (name.clone(), plain(field))).collect()))
+        }
+        _ => ty.clone(),
+    }
+}
+
+/// The type in a few words, without the parts of objects and tuples.
+pub fn brief(ty: &Type) -> String {
+    match ty {
+        Type::List(element) => format!("list({})", brief(element)),
+        Type::Set(element) => format!("set({})", brief(element)),
+        Type::Map(element) => format!("map({})", brief(element)),
+        Type::Tuple(_) => "tuple".to_owned(),
+        Type::Object(_) => "object".to_owned(),
+        _ => ty.to_string(),
+    }
+}
+
+fn member(block: &BlockSchema, name: &str) -> Option<AttributeSchema> {
+    block.attributes.get(name).cloned().or_else(|| block.blocks.get(name).map(of_block))
+}
+
+fn of_field(field: &Field, owner: &AttributeSchema) -> AttributeSchema {
+    let default = field.default.as_ref().map(|default| default.render(DEFAULT_LENGTH));
+    let is_writable = !owner.is_read_only();
+    AttributeSchema {
+        required: is_writable && !field.optional,
+        optional: is_writable && field.optional,
+        facts: default.is_some().then(|| Arc::new(Facts { default, ..Facts::default() })),
+        ..of_type(field.ty.clone())
+    }
+}
+
+/// How many blocks of a kind one body may hold.
+pub fn most_blocks(nested: &NestedBlock) -> Option<u32> {
+    nested.max_items.or(matches!(nested.nesting, Nesting::Single | Nesting::Group).then_some(1))
+}

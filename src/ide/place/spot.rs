@@ -1,0 +1,170 @@
+//! A part of an argument's value: the expressions around it, and what is expected of it.
+
+use std::ptr;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Place, slot};
+use crate::schema::{AttributeSchema, Usage};
+use crate::syntax::{Attribute, BinaryOperator, Expr, ExprKind, Ident, Name, Span, UnaryOperator};
+use crate::value::{Type, functions};
+
+/// The functions whose arguments are of the same form as their result.
+const TRANSPARENT: [&str; 12] = [
+    "coalesce",
+    "coalescelist",
+    "compact",
+    "concat",
+    "distinct",
+    "merge",
+    "sensitive",
+    "setunion",
+    "tolist",
+    "tomap",
+    "toset",
+    "try",
+];
+
+pub struct Spot<'a> {
+    pub attribute: &'a Arc<Attribute>,
+    /// What the whole argument takes.
+    pub argument: Option<Rc<AttributeSchema>>,
+    pub usage: Usage,
+    /// The innermost expression.
+    pub expr: &'a Expr,
+    /// Those around it, outermost first.
+    pub ancestors: Vec<&'a Expr>,
+    /// The `for` variables in scope, innermost last.
+    pub bound: Vec<Ident>,
+    /// What is expected here; for a key, of its object.
+    pub slot: Option<AttributeSchema>,
+    /// The keys that lead here from the argument, through any lists. `None` if this only goes into computing the value.
+    pub keys: Option<Vec<Name>>,
+    /// It is the key of an object's item.
+    pub is_key: bool,
+    /// It is, or goes into, something sensitive.
+    pub is_secret: bool,
+}
+
+impl<'a> Place<'a> {
+    /// `target` lies in the value of `attribute`.
+    pub fn spot(&self, attribute: &'a Arc<Attribute>, target: Span) -> Option<Spot<'a>> {
+        let (mut path, mut bound) = (Vec::<&Expr>::new(), Vec::new());
+        attribute.value.walk(&mut |expr, in_scope| {
+            // Of two neighbours that both touch the target, the first has it.
+            let holds = expr.span.contains(target) && path.last().is_none_or(|last| last.span.contains(expr.span));
+            if holds {
+                path.push(expr);
+                bound = in_scope.iter().copied().cloned().collect();
+            }
+            holds
+        });
+        let mut spot = path.get(1..)?.iter().fold(self.whole(attribute), |spot, inner| spot.enter(inner));
+        spot.bound = bound;
+        Some(spot)
+    }
+
+    /// The whole value of an argument.
+    pub fn whole(&self, attribute: &'a Arc<Attribute>) -> Spot<'a> {
+        let slot = self.argument(&attribute.name.name);
+        Spot {
+            attribute,
+            argument: slot.clone().map(Rc::new),
+            usage: slot.as_ref().map_or(Usage::Value, |slot| slot.usage),
+            expr: &attribute.value,
+            ancestors: Vec::new(),
+            bound: Vec::new(),
+            is_secret: slot.as_ref().is_some_and(|slot| slot.sensitive || slot.write_only),
+            slot,
+            keys: Some(Vec::new()),
+            is_key: false,
+        }
+    }
+}
+
+impl<'a> Spot<'a> {
+    pub fn parent(&self) -> Option<&'a Expr> {
+        self.ancestors.last().copied()
+    }
+
+    /// Whether the text spells out the value.
+    pub fn is_literal(&self) -> bool {
+        let mut is_literal = true;
+        self.expr.walk(&mut |expr, _| {
+            is_literal &= match &expr.kind {
+                ExprKind::Call(call) => matches!(call.name.name.as_str(), "tolist" | "tomap" | "toset"),
+                ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
+                ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::Unary(..) | ExprKind::Parenthesized(_) => true,
+                _ => false,
+            };
+            is_literal
+        });
+        is_literal
+    }
+
+    /// Whether its value has to stay hidden.
+    pub fn hides_value(&self) -> bool {
+        self.is_secret || self.slot.as_ref().is_some_and(slot::holds_secret)
+    }
+
+    /// Moves to an expression directly inside this one.
+    pub fn enter(&self, inner: &'a Expr) -> Self {
+        let is = |candidate: &Expr| ptr::eq(candidate, inner);
+        let (outer, mut keys, mut is_key) = (self.slot.as_ref(), self.keys.clone(), false);
+        let mut operand = |ty: Option<Type>| {
+            keys = None;
+            ty.map(slot::of_type)
+        };
+        let slot = match &self.expr.kind {
+            ExprKind::Object(items) => match items.iter().find(|item| is(&item.value)) {
+                Some(item) => {
+                    let key = item.key.as_str().cloned().unwrap_or_default();
+                    let field = outer.and_then(|outer| slot::field(outer, &key));
+                    keys.iter_mut().for_each(|keys| keys.push(key.clone()));
+                    field
+                }
+                None if inner.as_str().is_some() => {
+                    is_key = true;
+                    outer.cloned()
+                }
+                None => operand(Some(Type::String)),
+            },
+            ExprKind::Tuple(_) => outer.and_then(slot::element),
+            ExprKind::For(each) if is(&each.value) => outer.and_then(slot::element),
+            ExprKind::For(each) => operand(each.condition.as_ref().is_some_and(is).then_some(Type::Bool)),
+            ExprKind::Conditional(choice) if is(&choice.condition) => operand(Some(Type::Bool)),
+            ExprKind::Conditional(_) | ExprKind::Parenthesized(_) => outer.cloned(),
+            ExprKind::Call(call) if TRANSPARENT.contains(&call.name.name.as_str()) => outer.cloned(),
+            ExprKind::Call(call) => {
+                let function = functions::lookup(&call.name.name);
+                let parameter = function.zip(call.arguments.iter().position(is));
+                operand(parameter.and_then(|(function, at)| Some(function.signature.parameter(at)?.ty.clone())))
+            }
+            ExprKind::Template(_) => operand(Some(Type::String)),
+            ExprKind::Unary(UnaryOperator::Not, _) | ExprKind::Binary(BinaryOperator::And | BinaryOperator::Or, ..) => {
+                operand(Some(Type::Bool))
+            }
+            ExprKind::Binary(BinaryOperator::Equal | BinaryOperator::NotEqual, ..) => operand(None),
+            ExprKind::Unary(..) | ExprKind::Binary(..) => operand(Some(Type::Number)),
+            _ => operand(None),
+        };
+        let is_marked = matches!(&self.expr.kind, ExprKind::Call(call) if call.name.name == "sensitive");
+        // Once the schema no longer says which part this is, it may be a secret one.
+        let may_be_secret = keys.is_none() && self.hides_value();
+        let is_sensitive = slot.as_ref().is_some_and(|slot| slot.sensitive || slot.write_only);
+        // The key of an instance is evaluated, even in an address that is not.
+        let is_index = matches!(self.expr.kind, ExprKind::Traversal { .. }) && self.usage != Usage::Unchecked;
+        Self {
+            attribute: self.attribute,
+            argument: self.argument.clone(),
+            usage: if is_index { Usage::Value } else { self.usage },
+            expr: inner,
+            ancestors: self.ancestors.iter().copied().chain([self.expr]).collect(),
+            bound: Vec::new(),
+            is_secret: self.is_secret || is_marked || may_be_secret || is_sensitive,
+            slot,
+            keys,
+            is_key,
+        }
+    }
+}

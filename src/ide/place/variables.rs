@@ -1,0 +1,71 @@
+//! What a variable's declaration tells whoever sets it.
+
+use std::sync::Arc;
+
+use super::{Place, slot};
+use crate::eval::{Evaluator, Inputs};
+use crate::module::{Declaration, LinkedModule, Symbol};
+use crate::syntax::{Attribute, Expr, ExprKind, Ident, Item, Name, Step, UnaryOperator};
+use crate::value::Value;
+
+impl<'a> Place<'a> {
+    /// The variable that an argument written here sets or is the default of, and its module.
+    pub fn variable_set_by(&self, name: &Name) -> Option<(&'a LinkedModule, &'a Declaration)> {
+        if self.is_at(&["variable"]) && name == "default" {
+            return Some((self.linked, self.declaration()?));
+        }
+        let callee = self.callee?;
+        Some((callee, callee.module.declaration(&Symbol::Variable(name.clone()))?))
+    }
+
+    /// `None` for a sensitive variable.
+    pub fn default_of(&self, variable: &Declaration) -> Option<String> {
+        let default = variable.argument("default").filter(|_| !variable.is_secret())?;
+        Some(self.evaluator().constant(default))
+            .filter(Value::is_wholly_known)
+            .map(|it| it.render(slot::DEFAULT_LENGTH))
+    }
+
+    /// The values that a `contains(…)` in a validation lists for the variable, or for its part under `keys`.
+    pub fn validated_values(&self, owner: &'a LinkedModule, variable: &Declaration, keys: &[Name]) -> Vec<Value> {
+        let validations = variable.block().into_iter().flat_map(|block| block.body.blocks_of("validation"));
+        let conditions = validations.filter_map(|validation| validation.body.attribute("condition"));
+        let mut lists = conditions.filter_map(|condition| {
+            let list = list_in(condition, variable.symbol.name(), keys).filter(|_| !variable.is_secret())?;
+            let top = Item::Attribute(Arc::clone(condition));
+            let value = Evaluator::new(self.snapshot, owner, Inputs::Opaque).value_within(&top, list.span)?;
+            let is_plain = |element: &&Value| element.is_wholly_known() && element.ty().is_primitive();
+            let elements = value.elements().filter(|_| !value.deep_marks().sensitive)?;
+            Some(elements.iter().filter(is_plain).cloned().collect())
+        });
+        lists.next().unwrap_or_default()
+    }
+}
+
+fn list_in<'e>(condition: &'e Attribute, variable: &Name, keys: &[Name]) -> Option<&'e Expr> {
+    let mut found = None;
+    condition.value.walk(&mut |expr, bound| {
+        if let ExprKind::Call(call) = &expr.kind
+            && let ("contains", [list, subject]) = (call.name.name.as_str(), call.arguments.as_slice())
+            && is_subject(subject, bound, variable, keys)
+        {
+            found = found.or(Some(list));
+        }
+        !matches!(expr.kind, ExprKind::Unary(UnaryOperator::Not, _))
+    });
+    found
+}
+
+/// Whether `expr` reads the variable's part under `keys`, directly or through a `for`.
+fn is_subject(expr: &Expr, bound: &[&Ident], variable: &Name, keys: &[Name]) -> bool {
+    if let ExprKind::Call(call) = &expr.kind {
+        let keeps_value = matches!(call.name.name.as_str(), "lower" | "upper" | "coalesce" | "try");
+        return keeps_value && call.arguments.first().is_some_and(|inner| is_subject(inner, bound, variable, keys));
+    }
+    let Some((root, steps)) = expr.as_reference() else { return false };
+    let names: Vec<Name> = steps.iter().filter_map(Step::as_attribute).map(|step| step.name.clone()).collect();
+    match bound.iter().any(|name| name.name == root.name) {
+        true => keys.ends_with(&names) && keys.len() <= names.len() + 1,
+        false => root.name == "var" && names.split_first() == Some((variable, keys)),
+    }
+}

@@ -1,0 +1,122 @@
+//! The signature of the call around the cursor. It is found from tokens, so the call need not be closed.
+
+use super::markdown::Markdown;
+use crate::module::{FileKind, LinkedModule, Snapshot};
+use crate::syntax::{Body, Item, Span, TokenKind, tokens};
+use crate::value::{Parameter, Signature, functions};
+
+pub struct SignatureHelp {
+    pub label: String,
+    /// Each is a part of the label.
+    pub parameters: Vec<String>,
+    /// `None` past the last parameter.
+    pub active: Option<usize>,
+    pub documentation: Markdown,
+}
+
+pub fn signature_help(snapshot: &Snapshot, cursor: Span) -> Option<SignatureHelp> {
+    let file = snapshot.file(cursor.file).filter(|file| file.kind != FileKind::Foreign && !file.is_json())?;
+    let start = item_start(&file.tree.body, cursor.start)?;
+    let (name, position) = open_call(file.tree.text.get(start as usize..cursor.start as usize)?)?;
+    let signature = signature_of(snapshot.subject_of(snapshot.module_of(cursor.file)?), name)?;
+    let mut documentation = Markdown::default();
+    documentation.text(signature.description.clone().unwrap_or_default());
+    Some(SignatureHelp {
+        label: label(name, &signature),
+        parameters: parameters(&signature).collect(),
+        active: signature.parameter(position).map(|_| position.min(signature.parameters.len())),
+        documentation,
+    })
+}
+
+/// Of a built-in function or a provider's.
+pub(super) fn signature_of(linked: &LinkedModule, name: &str) -> Option<Signature> {
+    match linked.provider_function(name) {
+        Some((provider, function)) => provider.schema.as_ref()?.function(function).as_deref().cloned(),
+        None => functions::lookup(name).map(|function| function.signature.clone()),
+    }
+}
+
+pub(super) fn label(name: &str, signature: &Signature) -> String {
+    format!("{name}({}) -> {}", parameters(signature).collect::<Vec<_>>().join(", "), signature.result)
+}
+
+fn parameters(signature: &Signature) -> impl Iterator<Item = String> {
+    let describe = |parameter: &Parameter| format!("{}: {}", parameter.name, parameter.ty);
+    let repeated = signature.variadic.iter().map(move |parameter| format!("...{}", describe(parameter)));
+    signature.parameters.iter().map(describe).chain(repeated)
+}
+
+/// Of the last item, at any depth, that starts before the offset.
+fn item_start(body: &Body, offset: u32) -> Option<u32> {
+    let item = body.items[..body.items.partition_point(|item| item.span().start <= offset)].last()?;
+    match item {
+        Item::Block(block) => item_start(&block.body, offset),
+        Item::Attribute(attribute) => Some(attribute.span.start),
+    }
+}
+
+struct Bracket<'t> {
+    closer: TokenKind,
+    function: Option<&'t str>,
+    commas: usize,
+}
+
+/// The innermost call that is open at the end of `text`, and the position of the argument there.
+fn open_call(text: &str) -> Option<(&str, usize)> {
+    let mut open: Vec<Bracket> = Vec::new();
+    let (mut name, mut previous) = (0..0, TokenKind::End);
+    for token in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
+        match token.kind {
+            TokenKind::Identifier if previous == TokenKind::DoubleColon => name.end = token.end as usize,
+            TokenKind::Identifier => name = token.range(),
+            TokenKind::Comma => open.last_mut().into_iter().for_each(|bracket| bracket.commas += 1),
+            // Whatever was left open inside goes with it.
+            kind if kind.is_closer() => {
+                let kind = if kind == TokenKind::MissingQuote { TokenKind::CloseQuote } else { kind };
+                while open.pop().is_some_and(|bracket| bracket.closer != kind) {}
+            }
+            kind => {
+                let follows_name = kind == TokenKind::OpenParenthesis && previous == TokenKind::Identifier;
+                let function = follows_name.then(|| &text[name.clone()]).filter(|name| !matches!(*name, "if" | "in"));
+                open.extend(kind.closer().map(|closer| Bracket { closer, function, commas: 0 }));
+            }
+        }
+        previous = token.kind;
+    }
+    open.iter().rev().find_map(|bracket| Some((bracket.function?, bracket.commas)))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    #[test]
+    fn finds_the_call_and_its_argument() {
+        let values = [
+            "substr($0",
+            "substr(\"a, b\", $0",
+            "substr(lower(\"a\"), [1, 2][0], $0)",
+            "substr(lower($0), 1, 2)",
+            "substr(\"a\", 1, 2, $0)",
+            "format(\"%s\", 1, 2, {a = 1, b$0",
+            "join(\", $0",
+            "\"${replace(\"a\", # one, two\n $0)}\"",
+            "flatten([for a, b in ($0",
+            "provider::aws::arn_parse($0",
+            "lower(\"a\")$0",
+            "nonesuch($0",
+            "lower(\n  b = $0",
+            "lower(\n}\n$0",
+        ];
+        let answers = values.map(|value| {
+            let fixture = Fixture::new(&format!("provider \"aws\" {{}}\nlocals {{\n  a = {value}\n}}\n"));
+            let Some(help) = signature_help(&fixture.snapshot, fixture.cursor()) else { return "none\n".to_owned() };
+            format!("{} @ {:?}\n", help.label, help.active.map(|active| &help.parameters[active]))
+        });
+        expect![[r#""#]].assert_eq(&answers.concat());
+    }
+}
