@@ -57,6 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let options = Options {
         roots: repositories(arguments.paths.iter().map(absolute)),
         trust: if arguments.no_providers { Trust::Nowhere } else { Trust::Everywhere },
+        waits_for_providers: true,
         settings: Settings::with_schemas(arguments.schemas.iter().map(absolute).collect()),
         ..Options::default()
     };
@@ -93,7 +94,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// The Git repositories that hold the paths. A module's lock file may be that of a root anywhere in them.
-fn repositories(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+pub fn repositories(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let home = std::env::home_dir();
     let is_repository = |folder: &&Path| folder.join(".git").exists() && Some(*folder) != home.as_deref();
     let found: BTreeSet<_> = paths.filter_map(|path| Some(path.ancestors().find(is_repository)?.to_owned())).collect();

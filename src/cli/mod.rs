@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod format;
 mod report;
+mod schema;
 mod terminal;
 mod trust;
 
@@ -44,6 +45,9 @@ enum Command {
     Explain(explain::Arguments),
     /// Let the language server run the providers installed in a folder
     Trust(trust::Arguments),
+    /// Show which provider schemas a module uses, or build a bundle
+    #[command(subcommand)]
+    Schema(schema::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +74,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Fmt(arguments) => format::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
+        Command::Schema(command) => schema::run(&command),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);

@@ -45,6 +45,7 @@ impl Configuration {
         let trust =
             if self.initial.get("trusted") == Some(&Value::Bool(true)) { Trust::Everywhere } else { Trust::Listed };
         Options {
+            waits_for_providers: false,
             roots: self.roots.clone(),
             trust,
             indexing,

@@ -51,6 +51,11 @@ impl Complaint {
         if self.detail.is_empty() { self.summary.clone() } else { format!("{}: {}", self.summary, self.detail) }
     }
 
+    /// The text without the whole element by which the framework names a place in a set.
+    pub fn plain_text(&self) -> String {
+        regex!(r"(?s)\[Value\(.*\)\]").replace(&self.text(), "[…]").into_owned()
+    }
+
     /// The names on the path, without indexes and keys.
     pub fn path_names(&self) -> impl Iterator<Item = &str> {
         self.path.iter().filter_map(|step| match step {
@@ -82,6 +87,12 @@ impl Complaint {
             r"^(?:Configuration Read Error|Value Conversion Error|Unable to (?:Convert|Read)|Invalid Path Expression)|msgpack|^an object with \d+ attributes is required|Type Not Found$"
         );
         summaries.is_match(&self.summary) || self.detail.contains("always an error in the provider")
+    }
+
+    /// It is about which arguments are set together.
+    pub fn is_about_relation(&self) -> bool {
+        self.summary == "Invalid Attribute Combination"
+            || regex!(r#"^"[^"]+": (?:conflicts with |(?:only one|one|all) of `)"#).is_match(&self.detail)
     }
 
     /// An argument or block that the schema marks as required is absent.

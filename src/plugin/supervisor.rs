@@ -1,19 +1,16 @@
 //! Keeps one provider available: started on demand, stopped when idle, restarted with back-off.
 
-use std::hash::BuildHasher;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use prost::Message;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::connection::Connection;
-use super::{Complaint, Discoveries, Error, describe, encode, messages, probe};
+use super::{Complaint, Discoveries, Error, Request, describe, messages, probe};
 use crate::schema::{Address, BlockSchema, ProviderDescription, TypeKind, Version};
 use crate::syntax::Name;
-use crate::value::Value;
 
 /// The probe needs a few crashes to find the block that causes them.
 const FAILURES_BEFORE_MUTING: u32 = 6;
@@ -40,7 +37,7 @@ impl Default for Limits {
 
 /// A provider binary. Calls block and take turns, so they belong on a background thread.
 pub struct Plugin {
-    binary: PathBuf,
+    binary: Mutex<PathBuf>,
     limits: Limits,
     state: Arc<Mutex<State>>,
 }
@@ -60,18 +57,18 @@ struct Running {
     connection: Connection,
     last_used: Instant,
     /// Wakes the thread that waits for idleness when the provider ends sooner.
-    _alive: std::sync::mpsc::Sender<()>,
+    _alive: mpsc::Sender<()>,
 }
 
 impl Plugin {
     /// Runs nothing yet.
     pub fn new(binary: PathBuf, limits: Limits) -> Self {
-        Self { binary, limits, state: Arc::default() }
+        Self { binary: binary.into(), limits, state: Arc::default() }
     }
 
     /// Asks a process of its own, because the call doubles a large provider's memory for good.
     pub fn describe(&self, address: Address, version: Option<Version>) -> Result<ProviderDescription, Error> {
-        let connection = Connection::open(&self.binary, self.limits.start)?;
+        let connection = self.connect()?;
         let protocol = connection.protocol;
         let answer = connection.call(protocol.schema_method(), &[], self.limits.schema)?;
         drop(connection);
@@ -94,24 +91,13 @@ impl Plugin {
         lock(&self.state).schema_call_optional = true;
     }
 
-    /// `body` is an object of the arguments and blocks that are set. What is opaque is sent as unknown.
-    pub fn validate(
-        &self,
-        kind: TypeKind,
-        type_name: &str,
-        schema: &BlockSchema,
-        body: &Value,
-    ) -> Result<Vec<Complaint>, Error> {
-        let request = messages::ValidateRequest {
-            type_name: type_name.into(),
-            configuration: Some(messages::DynamicValue { msgpack: encode::configuration(schema, body) }),
-            capabilities: (kind == TypeKind::Resource)
-                .then_some(messages::ClientCapabilities { write_only_allowed: true }),
-        }
-        .encode_to_vec();
-        let fingerprint = FxBuildHasher.hash_one((kind, &request));
-        let subject = (kind, Name::from(type_name));
+    /// Starts this copy of the same binary from now on.
+    pub fn relocate(&self, binary: &Path) {
+        binary.clone_into(&mut lock(&self.binary));
+    }
 
+    pub fn validate(&self, request: &Request) -> Result<Vec<Complaint>, Error> {
+        let (fingerprint, subject) = (request.fingerprint(), (request.kind, request.type_name.clone()));
         let mut state = lock(&self.state);
         if state.fatal_requests.contains(&fingerprint)
             || state.failures_by_type.get(&subject).is_some_and(|&failures| failures >= FAILURES_BEFORE_MUTING)
@@ -122,10 +108,10 @@ impl Plugin {
             Some(running) => running,
             None => self.start(&mut state)?,
         };
-        let method = running.connection.protocol.validate_method(kind);
-        let answer = running.connection.call(method, &request, self.limits.validation);
+        let method = running.connection.protocol.validate_method(request.kind);
+        let answer = running.connection.call(method, &request.message, self.limits.validation);
         if let Err(error @ (Error::Crashed(_) | Error::Timeout(_))) = &answer {
-            tracing::warn!("validating `{type_name}`: {error}");
+            tracing::warn!("validating `{}`: {error}", request.type_name);
             // A hang costs the whole deadline, so it is put up with less often.
             let weight = if matches!(error, Error::Timeout(_)) { FAILURES_BEFORE_MUTING / 2 } else { 1 };
             *state.failures_by_type.entry(subject).or_default() += weight;
@@ -142,7 +128,12 @@ impl Plugin {
 
     /// Learns what one type's validators allow, in some tens of calls.
     pub fn probe(&self, kind: TypeKind, type_name: &str, schema: &BlockSchema) -> Result<Discoveries, Error> {
-        probe::probe(schema, &mut |body| self.validate(kind, type_name, schema, body))
+        probe::probe(schema, &mut |body| self.validate(&Request::new(kind, type_name, schema, body)))
+    }
+
+    fn connect(&self) -> Result<Connection, Error> {
+        let binary = lock(&self.binary).clone();
+        Connection::open(&binary, self.limits.start)
     }
 
     fn start(&self, state: &mut State) -> Result<Running, Error> {
@@ -151,7 +142,7 @@ impl Plugin {
             return Err(Error::BackingOff);
         }
         thread::sleep(wait);
-        let opened = Connection::open(&self.binary, self.limits.start).and_then(|connection| {
+        let opened = self.connect().and_then(|connection| {
             if !state.schema_call_optional {
                 connection.call(connection.protocol.schema_method(), &[], self.limits.schema)?;
             }
@@ -160,7 +151,7 @@ impl Plugin {
         // Unlike a crash, this does not depend on the request, so the next one would fare no better.
         let connection = opened.inspect_err(|_| state.back_off(9))?;
 
-        let (alive, ended) = std::sync::mpsc::channel();
+        let (alive, ended) = mpsc::channel();
         let (shared, idle) = (Arc::downgrade(&self.state), self.limits.idle);
         thread::spawn(move || stop_when_idle(&shared, idle, &ended));
         Ok(Running { connection, last_used: Instant::now(), _alive: alive })
@@ -175,9 +166,9 @@ impl State {
     }
 }
 
-fn stop_when_idle(state: &Weak<Mutex<State>>, idle: Duration, ended: &std::sync::mpsc::Receiver<()>) {
+fn stop_when_idle(state: &Weak<Mutex<State>>, idle: Duration, ended: &mpsc::Receiver<()>) {
     let mut wait = idle;
-    while ended.recv_timeout(wait) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+    while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
         let Some(state) = state.upgrade() else { return };
         let mut state = lock(&state);
         wait =
@@ -189,6 +180,9 @@ fn stop_when_idle(state: &Weak<Mutex<State>>, idle: Duration, ended: &std::sync:
     }
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(all(test, unix))]
+mod tests;

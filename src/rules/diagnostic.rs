@@ -125,7 +125,7 @@ impl Diagnostic {
     }
 
     /// Names the instance, if the resource has several.
-    pub(super) fn in_instance(mut self, resource: &Resource, instance: &Instance) -> Self {
+    pub fn in_instance(mut self, resource: &Resource, instance: &Instance) -> Self {
         if instance.key.is_some() {
             self.message = format!("{} (in `{}`)", self.message, resource.address_of(instance));
         }

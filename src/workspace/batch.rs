@@ -31,6 +31,7 @@ impl Workspace {
             group.par_iter().for_each(|folder| self.preload(folder));
             let linked: Vec<_> = group.iter().filter(|folder| starts.contains(*folder)).cloned().collect();
             let (snapshot, modules) = self.link(&linked);
+            self.providers.probe(&snapshot);
             let cancelled = AtomicBool::new(false);
             let checker = Checker::new(&snapshot, &cancelled);
             let checked = linked.par_iter().filter(|folder| folders.contains(*folder));

@@ -32,6 +32,7 @@ impl Workspace {
         if diagnostics.is_none() {
             let found = self.diagnose(snapshot, &Checker::new(snapshot, cancelled), directory);
             *diagnostics = (!cancelled.load(Ordering::Relaxed)).then(|| found.into());
+            self.providers.examine_later(snapshot, directory);
         }
         diagnostics.clone()
     }
@@ -53,6 +54,7 @@ impl Workspace {
         // A bad schema file is reported even if no provider needs it.
         self.schema_files(directory);
         let mut diagnostics = checker.check(linked);
+        self.add_provider_findings(snapshot, linked, &mut diagnostics);
         diagnostics.retain(|diagnostic| !excluded.contains(&diagnostic.span.file));
         let mut severities = self.options().settings.severities.clone();
         severities.extend(&settings.severities);

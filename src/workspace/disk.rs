@@ -74,10 +74,10 @@ fn is_in_link_loop(directory: &Path) -> bool {
 }
 
 /// Readers see the old text or the new, never a part. A symbolic link stays one, and permissions are kept.
-pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let target = if path.exists() { fs::canonicalize(path)? } else { path.to_owned() };
     let mut temporary = tempfile::NamedTempFile::new_in(folder_of(&target))?;
-    temporary.write_all(text.as_bytes())?;
+    temporary.write_all(content.as_ref())?;
     if let Ok(metadata) = fs::metadata(&target) {
         if metadata.permissions().readonly() {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));

@@ -67,11 +67,12 @@ impl Workspace {
         &self,
         root: &Path,
         address: &Address,
-        _locked: Option<&Version>,
+        locked: Option<&Version>,
     ) -> Option<(Arc<ProviderSchema>, SchemaSource)> {
-        self.schema_files(root).into_iter().find_map(|(path, schemas)| {
+        let named = self.schema_files(root).into_iter().find_map(|(path, schemas)| {
             Some((schemas.iter().find(|schema| schema.address == *address)?.clone(), SchemaSource::File(path)))
-        })
+        });
+        named.or_else(|| Some((self.installed_schema(root, address, locked?)?, SchemaSource::Installed)))
     }
 
     /// Those from the command line or the editor come first.

@@ -29,6 +29,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(compute).clone()
     }
 
+    pub fn remove(&self, key: &K) {
+        self.0.remove(key);
+    }
+
     pub fn clear(&self) {
         self.0.clear();
     }

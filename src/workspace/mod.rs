@@ -14,6 +14,7 @@ mod loader;
 mod manifest;
 mod memo;
 pub mod paths;
+mod providers;
 pub mod settings;
 mod snapshots;
 pub mod trust;
@@ -42,6 +43,8 @@ pub struct Options {
     /// The folders in which callers and symbols are looked for.
     pub roots: Vec<PathBuf>,
     pub trust: Trust,
+    /// Installed providers are waited for, rather than asked in the background.
+    pub waits_for_providers: bool,
     pub indexing: Indexing,
     /// A settings file adds to these, and wins where both set a rule.
     pub settings: Settings,
@@ -65,6 +68,7 @@ pub struct Workspace {
     settings_files: Memo<PathBuf, Option<Arc<Settings>>>,
     trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
     installation: loader::Installation,
+    providers: Arc<providers::Providers>,
     calls: callers::CallIndex,
     snapshots: DashMap<PathBuf, snapshots::CachedSnapshot>,
     findings: DashMap<PathBuf, Arc<diagnostics::Findings>>,
@@ -73,9 +77,11 @@ pub struct Workspace {
 impl Workspace {
     /// `listener` is called on any thread, and must not call back into the workspace.
     pub fn new(options: Options, listener: impl Fn(Event) + Send + Sync + 'static) -> Arc<Self> {
+        let notifier = Arc::new(Notifier::new(listener));
         Arc::new(Self {
             options: Mutex::new(Arc::new(options)),
-            notifier: Arc::new(Notifier::new(listener)),
+            providers: providers::Providers::new(notifier.clone()),
+            notifier,
             watcher: OnceLock::new(),
             file_ids: Default::default(),
             buffers: Default::default(),
@@ -109,7 +115,8 @@ impl Workspace {
         let sources_changed = self.forget_sources_under(path) | self.calls.mark_stale(path);
         let setup_changed = self.settings_files.forget_under(path)
             | self.trust_lists.forget_under(path)
-            | self.installation.forget_under(path);
+            | self.installation.forget_under(path)
+            | self.providers.forget_under(path);
         if setup_changed {
             self.notifier.setup_changed();
         } else if sources_changed {

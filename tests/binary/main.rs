@@ -13,5 +13,7 @@ mod diagnostics;
 mod disk_changes;
 mod formatting;
 mod navigation;
+#[cfg(unix)]
+mod providers;
 mod settings;
 mod soak;

@@ -55,7 +55,9 @@ pub async fn learn(subject: &mut Subject<'_>) -> Option<Pattern> {
                 && !mentions.iter().any(|mention| error.contains(mention))
                 && (character.sample != 'Q' || error.contains("lower"))
         });
-        let samples = places.map(|place| replace(&[place], character.sample));
+        // An encoding may skip the character, and fail only for the letter that it has replaced.
+        let inserted = format!("{}{}{}", &base[..places[0]], character.sample, &base[places[0]..]);
+        let samples = [places.map(|place| replace(&[place], character.sample)).as_slice(), &[inserted]].concat();
         if is_plausible && !subject.accepts_any(samples.iter().map(String::as_str)).await {
             forbidden.push(character);
         }

@@ -14,7 +14,8 @@ use crate::schema::{Facts, Nesting};
 use crate::syntax::Name;
 use crate::value::Value;
 
-const MOST_SAMPLES_PER_CALL: usize = 150;
+/// The framework takes time that is quadratic in the size of a configuration.
+const MOST_VALUES_PER_CALL: usize = 60;
 
 /// The errors that a sample draws: none if it is accepted.
 pub type Verdict = Vec<Complaint>;
@@ -59,7 +60,7 @@ pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
             if alone { &mut apart } else { &mut together }.push((*node, sample));
             true
         });
-        for samples in together.chunks(MOST_SAMPLES_PER_CALL).chain(apart.chunks(1)) {
+        for samples in together.chunks(MOST_VALUES_PER_CALL).chain(apart.chunks(1)) {
             judge(examiner, samples, &mailboxes);
         }
     }
@@ -102,14 +103,15 @@ fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mail
 fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
     let attributes: Vec<_> = setting.keys().copied().filter(|&node| outline.is_attribute(node)).collect();
     let mut verdicts: BTreeMap<_, _> = attributes.iter().map(|&node| (node, Verdict::new())).collect();
+    let (undecoded, complaints): (Vec<_>, Vec<_>) = complaints.into_iter().partition(Complaint::is_about_decoding);
     for complaint in complaints {
-        let is_about_block_count = complaint.summary.ends_with("list items")
-            && outline.find(complaint.path_names()).is_some_and(|node| !outline.is_attribute(node));
-        let hidden = relations::hidden_by(outline, &complaint)
-            .or_else(|| is_about_block_count.then(|| named_node(outline, &complaint))?);
-        if let Some(hidden) = hidden.filter(|&node| !is_about_block_count || !outline.is_attribute(node)) {
+        let miscounted = || {
+            let named = complaint.summary.ends_with("list items").then(|| named_node(outline, &complaint))?;
+            named.filter(|&node| !outline.is_attribute(node))
+        };
+        if let Some(hidden) = relations::hidden_by(outline, &complaint).or_else(miscounted) {
             verdicts.retain(|&node, _| !outline.is_within(node, hidden));
-        } else if !relations::is_about_relation(&complaint) {
+        } else if !complaint.is_about_relation() {
             match suspects(outline, &attributes, &complaint)[..] {
                 [node] => {
                     if let Some(verdict) = verdicts.get_mut(&node).filter(|verdict| !verdict.contains(&complaint)) {
@@ -120,9 +122,16 @@ fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -
             }
         }
     }
-    // Failing to decode is how the framework refuses a fraction for an integer. Beside another error, it repeats that.
-    for verdict in verdicts.values_mut().filter(|verdict| !verdict.iter().all(Complaint::is_about_decoding)) {
-        verdict.retain(|complaint| !complaint.is_about_decoding());
+    // This is how the framework refuses a fraction for an integer. It then skips the rest of the outermost block.
+    for complaint in undecoded {
+        let Some(outer) = outline.find(complaint.path_names()) else { continue };
+        let within: Vec<_> = attributes.iter().filter(|&&node| outline.is_within(node, outer)).collect();
+        for node in within.iter().filter(|node| verdicts.get(node).is_some_and(Vec::is_empty)).collect::<Vec<_>>() {
+            match within.len() {
+                1 => verdicts.insert(**node, vec![complaint.clone()]),
+                _ => verdicts.remove(node),
+            };
+        }
     }
     verdicts
 }

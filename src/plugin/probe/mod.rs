@@ -12,6 +12,8 @@ mod go_regex;
 mod outline;
 mod relations;
 mod sizes;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::sync::Arc;

@@ -157,10 +157,6 @@ pub fn hidden_by(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
     outline.find(key.split('.').filter(|part| part.parse::<usize>().is_err()))
 }
 
-pub fn is_about_relation(complaint: &Complaint) -> bool {
-    complaint.summary == "Invalid Attribute Combination" || sdk_text().is_match(&complaint.detail)
-}
-
 fn read(outline: &Outline, complaint: &Complaint) -> Option<Vec<Candidate>> {
     let pair = regex!(r#"^Attribute "(.+)" (cannot|must) be specified when "(.+)" is specified$"#);
     let group =

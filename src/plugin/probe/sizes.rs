@@ -10,7 +10,8 @@ use crate::value::{Type, Value};
 /// Just past the largest of the common limits.
 const LONG_STRING: usize = 4200;
 const LONGEST_SAMPLE: f64 = 70_000.0;
-const MANY_ITEMS: usize = 101;
+/// The framework takes many seconds over a nested set of a hundred.
+const MANY_ITEMS: usize = 21;
 /// Small enough to tell an exclusive bound on a fraction from an inclusive one.
 const NUDGE: f64 = 1.0 / 1024.0;
 

@@ -63,8 +63,9 @@ fn check_facts(
     value: &Value,
     facts: &Facts,
 ) -> Option<Diagnostic> {
-    let violation = facts.check(value)?;
-    let message = format!("`{name}` {}, not {}", violation.expectation, shown(value));
+    let violation = facts.check(value).or_else(|| facts.check_items(value))?;
+    let actual = value.elements().filter(|_| !value.marks.sensitive).map(|elements| elements.len().to_string());
+    let message = format!("`{name}` {}, not {}", violation.expectation, actual.unwrap_or_else(|| shown(value)));
     let mut diagnostic = Diagnostic::new(&RULE, argument.value_span(), message).about(value);
     if let Some(suggestion) = violation.suggestion.filter(|_| !value.marks.sensitive) {
         diagnostic =

@@ -1,18 +1,47 @@
-//! A configuration as the msgpack that providers read.
+//! A request to validate a configuration, in the msgpack that providers read.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
+use prost::Message;
 use rmp::encode::{self as pack, ByteBuf};
 
-use crate::schema::{BlockSchema, NestedBlock, Nesting};
+use super::messages::{ClientCapabilities, DynamicValue, ValidateRequest};
+use crate::schema::{BlockSchema, NestedBlock, Nesting, TypeKind};
 use crate::syntax::Name;
 use crate::value::{Kind, Number, Type, Value, convert};
 
 const NULL: &[u8] = &[0xc0];
 const UNKNOWN: &[u8] = &[0xd4, 0, 0];
 
+#[derive(Hash)]
+pub struct Request {
+    pub(super) kind: TypeKind,
+    pub(super) type_name: Name,
+    pub(super) message: Vec<u8>,
+}
+
+impl Request {
+    /// `body` is an object of the arguments and blocks that are set. What is opaque is sent as unknown.
+    pub fn new(kind: TypeKind, type_name: &str, schema: &BlockSchema, body: &Value) -> Self {
+        let message = ValidateRequest {
+            type_name: type_name.into(),
+            configuration: Some(DynamicValue { msgpack: configuration(schema, body) }),
+            capabilities: (kind == TypeKind::Resource).then_some(ClientCapabilities { write_only_allowed: true }),
+        };
+        Self { kind, type_name: type_name.into(), message: message.encode_to_vec() }
+    }
+
+    /// Equal for requests that a provider answers alike.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
 /// Anything that does not fit the schema is sent as unknown: one misfit would void the whole validation.
-pub fn configuration(schema: &BlockSchema, body: &Value) -> Vec<u8> {
+fn configuration(schema: &BlockSchema, body: &Value) -> Vec<u8> {
     let mut encoder = Encoder(ByteBuf::new());
     // An unknown root makes SDKv2 panic.
     encoder.block(schema, body.fields().unwrap_or(&BTreeMap::new()));

@@ -1,0 +1,126 @@
+//! The supervisor against a provider that misbehaves.
+
+use super::*;
+use crate::plugin::fake::{Fake, HANDSHAKE};
+use crate::value::Value;
+
+const PATIENT: Duration = Duration::from_secs(60);
+const LIMITS: Limits = Limits { start: PATIENT, schema: PATIENT, validation: PATIENT, idle: PATIENT };
+const BRIEF: Duration = Duration::from_millis(200);
+
+struct Bench {
+    plugin: Plugin,
+    fake: Fake,
+    _folder: tempfile::TempDir,
+}
+
+impl Bench {
+    fn new(script: &str, limits: Limits) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let binary = folder.path().join("terraform-provider-fake");
+        Self { fake: Fake::install(&binary, script), plugin: Plugin::new(binary, limits), _folder: folder }
+    }
+
+    fn describe(&self) -> Result<ProviderDescription, Error> {
+        self.plugin.describe(Address::implied("fake"), None)
+    }
+
+    fn validate(&self, name: &str) -> Result<Vec<String>, Error> {
+        let mut schema = BlockSchema::default();
+        schema.attributes.entry("name".into()).or_default().ty = crate::value::Type::String;
+        let body = Value::object([("name".into(), Value::string(name))].into());
+        let complaints = self.plugin.validate(&Request::new(TypeKind::Resource, "fake_thing", &schema, &body))?;
+        Ok(complaints.iter().map(Complaint::text).collect())
+    }
+}
+
+#[test]
+fn starts_on_demand_and_keeps_one_process() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    assert!(bench.fake.starts().is_empty());
+    assert_eq!(bench.validate("good"), Ok(vec![]));
+    assert_eq!(bench.validate("bad"), Ok(vec![r#""bad" will not do"#.into()]));
+    assert_eq!((bench.fake.starts().len(), bench.fake.validations()), (1, 2));
+    drop(bench.plugin);
+    assert!(!bench.fake.is_running());
+}
+
+#[test]
+fn reads_the_schema_in_a_passing_process_with_a_bare_environment() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    let thing = &bench.describe().unwrap().types[&(TypeKind::Resource, "fake_thing".into())];
+    assert!(thing.attributes["password"].sensitive && !thing.attributes["name"].sensitive);
+    assert!(!bench.fake.is_running());
+    let environment = bench.fake.environment();
+    assert!(!environment.contains("CARGO"), "{environment}");
+    let socket_folder = environment.lines().find_map(|line| line.strip_prefix("PLUGIN_UNIX_SOCKET_DIR=")).unwrap();
+    assert!(!Path::new(socket_folder).exists());
+}
+
+#[test]
+fn stops_when_idle_and_starts_again() {
+    let bench = Bench::new(HANDSHAKE, Limits { idle: BRIEF, ..LIMITS });
+    for starts in 1..=2 {
+        assert_eq!(bench.validate("good"), Ok(vec![]));
+        bench.fake.wait_until_stopped();
+        assert_eq!(bench.fake.starts().len(), starts);
+    }
+}
+
+#[test]
+fn outlives_the_thread_that_first_used_it() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    thread::scope(|scope| scope.spawn(|| bench.validate("good")).join().unwrap()).unwrap();
+    assert_eq!(bench.validate("good"), Ok(vec![]));
+    assert!(bench.fake.is_running());
+}
+
+#[test]
+fn names_why_a_start_failed_and_backs_off() {
+    for (script, limit, cause) in [
+        ("exit 1", PATIENT, "it ended without a handshake"),
+        ("exec sleep 600", BRIEF, "no handshake came within 200ms"),
+        ("exec cat /dev/zero", PATIENT, "its first line is not a handshake"),
+        (r#"echo "1|5|unix|$state/socket|grpc|"; exec sleep 600"#, PATIENT, "it listens outside its private folder"),
+    ] {
+        let bench = Bench::new(script, Limits { start: limit, ..LIMITS });
+        assert_eq!(bench.validate("good"), Err(Error::Start(cause.into())));
+        assert_eq!(bench.validate("good"), Err(Error::BackingOff));
+        assert!(!bench.fake.is_running());
+    }
+}
+
+#[test]
+fn a_crash_costs_one_result_and_is_not_repeated() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    assert_eq!(bench.validate("crash"), Err(Error::Crashed(None)));
+    assert_eq!(bench.validate("crash"), Err(Error::Muted));
+    assert_eq!(bench.validate("good"), Ok(vec![]));
+    assert_eq!(bench.fake.starts().len(), 2);
+}
+
+#[test]
+fn a_type_that_keeps_crashing_is_muted() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    for attempt in 0..FAILURES_BEFORE_MUTING {
+        assert_eq!(bench.validate(&format!("crash{attempt}")), Err(Error::Crashed(None)));
+    }
+    assert_eq!(bench.validate("good"), Err(Error::Muted));
+}
+
+#[test]
+fn a_hang_ends_at_the_deadline() {
+    let mut bench = Bench::new(HANDSHAKE, Limits { validation: BRIEF, ..LIMITS });
+    assert_eq!(bench.validate("hang"), Err(Error::Timeout(BRIEF)));
+    assert!(!bench.fake.is_running());
+    bench.plugin.limits = LIMITS;
+    assert_eq!(bench.validate("good"), Ok(vec![]));
+}
+
+#[test]
+fn garbage_costs_one_result() {
+    let bench = Bench::new(HANDSHAKE, LIMITS);
+    assert!(matches!(bench.validate("garbage"), Err(Error::Protocol(_))));
+    assert_eq!(bench.validate("good"), Ok(vec![]));
+    assert_eq!(bench.fake.starts().len(), 1);
+}

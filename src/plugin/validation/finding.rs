@@ -1,0 +1,136 @@
+//! Turns a provider's complaints into diagnostics: only those that are certain, new, and safe to show.
+
+use super::Question;
+use super::place::{Place, echo, locate};
+use crate::eval::{Argument, BlockValue, Instance, Resource};
+use crate::plugin::Complaint;
+use crate::rules::{self, Diagnostic, Severity};
+use crate::syntax::Span;
+use crate::value::Value;
+
+const LONGEST_EXPLANATION: usize = 300;
+
+/// Adds to `findings`, unless one of them is about the same thing.
+pub fn add_findings(
+    resource: &Resource,
+    instance: &Instance,
+    question: &Question,
+    complaints: &[Complaint],
+    findings: &mut Vec<Diagnostic>,
+) {
+    // Validators may look for a file, from a folder that is not the module's.
+    let relevant = complaints
+        .iter()
+        .filter(|complaint| !complaint.is_about_decoding() && !complaint.text().contains("no such file or directory"));
+    for complaint in relevant {
+        let place = locate(&instance.body, complaint);
+        let is_about_value = is_about_value(complaint, &place);
+        if !is_about_value && !question.is_faithful {
+            continue;
+        }
+        let whole = [resource.syntax.span];
+        let (spans, scope): (Vec<_>, Vec<_>) = match &place {
+            Place::Arguments(arguments) => arguments
+                .iter()
+                .map(|given| (if is_about_value { given.value_span() } else { given.name_span() }, given.syntax.span))
+                .unzip(),
+            Place::Blocks(blocks) => (vec![blocks[0].header()], blocks.iter().map(|block| block.syntax.span).collect()),
+        };
+        // Any other mistake in the resource, such as a misspelt name, can break a rule among several arguments.
+        let scope = if is_about_value { &scope[..] } else { &whole };
+        let is_known = |finding: &Diagnostic| {
+            (finding.severity <= Severity::Warning || complaint.is_warning)
+                && (finding.severity == Severity::Error || finding.rule.code != "deprecated" || complaint.is_warning)
+                && scope.iter().any(|span| overlaps(*span, finding.span))
+        };
+        let Some(rule) = rules::find(code(complaint)).filter(|_| !findings.iter().any(is_known)) else {
+            continue;
+        };
+        let message = message(instance, complaint, &place, is_about_value);
+        let severity = if complaint.is_warning { Severity::Warning } else { Severity::Error };
+        findings.extend(spans.into_iter().map(|span| {
+            Diagnostic::new(rule, span, message.clone()).at_most(severity).in_instance(resource, instance)
+        }));
+    }
+}
+
+/// Whether a known value is refused for what it is, so that nothing missing or unknown beside it is to blame.
+fn is_about_value(complaint: &Complaint, place: &Place) -> bool {
+    let summary = complaint.summary.as_str();
+    // An SDKv2 validator sees nothing but the value, and is known by its lack of detail.
+    let sees_only_value = complaint.detail.is_empty() && !complaint.path.is_empty();
+    let Place::Arguments(arguments) = place else { return sees_only_value };
+    let is_judged = |argument: &&Argument| {
+        let is_standard = summary.starts_with("Invalid Attribute Value")
+            || summary.starts_with("Invalid") && summary.ends_with("Value")
+            || summary.ends_with("list items");
+        let is_quoted = || echo(&argument.value, &complaint.plain_text()).is_some();
+        let is_conditional = regex::regex!(r"(?i)\b(?:when|if|unless|requires?|specified|without)\b");
+        argument.value.is_wholly_known()
+            && !argument.value.is_null()
+            && (is_standard || is_quoted() && !is_conditional.is_match(&complaint.detail))
+    };
+    !complaint.is_about_relation() && (sees_only_value || arguments.iter().all(is_judged))
+}
+
+fn code(complaint: &Complaint) -> &'static str {
+    let text = complaint.text().to_lowercase();
+    if complaint.is_warning && text.contains("deprecat") {
+        "deprecated"
+    } else if complaint.is_about_absence() || complaint.summary.starts_with("Missing") {
+        "missing-argument"
+    } else if complaint.is_about_relation() {
+        "conflicting-arguments"
+    } else {
+        "invalid-value"
+    }
+}
+
+fn message(instance: &Instance, complaint: &Complaint, place: &Place, is_about_value: bool) -> String {
+    let verb = if complaint.is_warning { "warns about" } else { "rejects" };
+    let (subject, is_secret) = match place {
+        Place::Arguments(arguments) => {
+            let is_secret = arguments.iter().any(|argument| argument.value.deep_marks().sensitive);
+            (format!("`{}`", arguments[0].name()), is_secret)
+        }
+        Place::Blocks(blocks) => (format!("this `{}` block", blocks[0].kind), true),
+    };
+    // A provider may quote a value in any shape or part, so its text is shown only if it cannot be about a secret.
+    let secrets = secrets(&instance.body);
+    let text = complaint.plain_text();
+    let is_safe = secrets.is_empty()
+        || complaint.is_about_relation() && !quotes_any(&text, &secrets)
+        || is_about_value && !is_secret && !quotes_any(&text, &secrets);
+    if !is_safe {
+        return format!("the provider {verb} {subject}; its reason is withheld, since it may quote a sensitive value");
+    }
+    let explanation = text.split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+    let cut = if explanation.chars().nth(LONGEST_EXPLANATION).is_some() { "…" } else { "" };
+    format!("the provider {verb} {subject}: {explanation:.LONGEST_EXPLANATION$}{cut}")
+}
+
+fn secrets(instance: &BlockValue) -> Vec<String> {
+    fn collect(value: &Value, is_within_secret: bool, found: &mut Vec<String>) {
+        let is_secret = is_within_secret || value.marks.sensitive;
+        if is_secret {
+            found.extend(value.as_str().map(ToString::to_string).or(value.as_number().map(ToString::to_string)));
+            found.extend(value.fields().into_iter().flat_map(|fields| fields.keys().map(ToString::to_string)));
+        }
+        value.children().for_each(|child| collect(child, is_secret, found));
+    }
+    let mut found = Vec::new();
+    instance.walk(&mut |block| block.arguments.iter().for_each(|given| collect(&given.value, false, &mut found)));
+    found
+}
+
+/// Looks for each run of letters and digits, which no escaping changes.
+fn quotes_any(text: &str, secrets: &[String]) -> bool {
+    secrets.iter().any(|secret| {
+        let mut runs = secret.split(|character: char| !character.is_alphanumeric()).filter(|run| run.len() >= 4);
+        !secret.is_empty() && text.contains(secret.as_str()) || runs.any(|run| text.contains(run))
+    })
+}
+
+fn overlaps(first: Span, second: Span) -> bool {
+    first.file == second.file && first.start < second.end && second.start < first.end
+}

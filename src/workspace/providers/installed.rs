@@ -1,0 +1,95 @@
+//! One provider binary with its schema, and the facts that probing adds to it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::binary::Binary;
+use super::cache::Cache;
+use crate::plugin::{Discoveries, Limits, Plugin};
+use crate::schema::{BlockSchema, ProviderSchema, TypeKind};
+use crate::syntax::Name;
+use crate::workspace::memo::Memo;
+
+const QUICK_COMPRESSION: i32 = 3;
+
+pub struct Installed {
+    /// Stands for the binary's content.
+    pub key: String,
+    pub schema: Arc<ProviderSchema>,
+    pub plugin: Plugin,
+    cache: Cache,
+    /// A type is tried once, however many modules use it and however it went.
+    probes: Memo<(TypeKind, Name), ()>,
+}
+
+impl Installed {
+    pub fn recall(binary: &Binary, key: &str, cache: &Cache) -> Option<Self> {
+        Self::from_entry(binary, key, cache, cache.read(&format!("{key} schema"))?).ok()
+    }
+
+    pub fn fetch(binary: &Binary, key: &str, cache: &Cache) -> Result<Self> {
+        let plugin = Plugin::new(binary.path.clone(), Limits::default());
+        let mut entry =
+            plugin.describe(binary.address.clone(), Some(binary.version.clone()))?.to_archive(QUICK_COMPRESSION);
+        entry.push(plugin.skips_schema_call().into());
+        entry.shrink_to_fit();
+        release_freed_memory();
+        cache.write(&format!("{key} schema"), &entry);
+        Self::from_entry(binary, key, cache, entry)
+    }
+
+    /// An entry is an archive, and one byte that tells whether validation can do without a schema call.
+    fn from_entry(binary: &Binary, key: &str, cache: &Cache, mut entry: Vec<u8>) -> Result<Self> {
+        let plugin = Plugin::new(binary.path.clone(), Limits::default());
+        if entry.pop() == Some(1) {
+            plugin.skip_schema_call();
+        }
+        let schema = Arc::new(ProviderSchema::from_archive(entry)?);
+        Ok(Self { key: key.into(), schema, plugin, cache: cache.clone(), probes: Memo::default() })
+    }
+
+    /// Returns whether the cache had the type's facts.
+    pub fn recall_facts(&self, kind: TypeKind, name: &str) -> bool {
+        let stored = self.cache.read(&self.facts_key(kind, name));
+        let discoveries = stored.and_then(|json| serde_json::from_slice(&json).ok());
+        discoveries.is_some_and(|discoveries| self.learn(kind, name, &discoveries))
+    }
+
+    /// Returns whether the type has its facts now.
+    pub fn probe(&self, kind: TypeKind, name: &Name) -> bool {
+        self.probes.get(&(kind, name.clone()), || {
+            let Some(block) = self.schema.get(kind, name) else { return };
+            match self.plugin.probe(kind, name, &block) {
+                Ok(discoveries) => {
+                    self.cache
+                        .write(&self.facts_key(kind, name), &serde_json::to_vec(&discoveries).unwrap_or_default());
+                    self.learn(kind, name, &discoveries);
+                }
+                Err(error) => tracing::warn!("cannot probe `{name}`: {error}"),
+            }
+        });
+        self.schema.is_probed(kind, name)
+    }
+
+    fn learn(&self, kind: TypeKind, name: &str, discoveries: &Discoveries) -> bool {
+        let Some(mut block) = self.schema.get(kind, name).map(|block| BlockSchema::clone(&block)) else { return false };
+        discoveries.add_to(&mut block);
+        self.schema.learn(kind, name, block);
+        true
+    }
+
+    fn facts_key(&self, kind: TypeKind, name: &str) -> String {
+        format!("{} facts {kind:?} {name}", self.key)
+    }
+}
+
+/// A large schema passes through tens of megabytes in small pieces, which glibc would keep for good.
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the standard library has no such call")]
+    // SAFETY: it touches only memory that has been freed.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,214 @@
+//! Installed providers: finding them, reading and caching their schemas, probing them and asking them about instances.
+//!
+//! `check` waits for all of that. The server does it in the background, and has modules checked again when there is news.
+
+mod background;
+mod binary;
+mod cache;
+mod installed;
+mod verdicts;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use dashmap::DashMap;
+
+use super::manifest::data_folder;
+use super::memo::Memo;
+use super::{Notifier, Trust, Workspace, lock};
+use crate::module::{LinkedModule, Snapshot, Symbol};
+use crate::plugin;
+use crate::rules::Diagnostic;
+use crate::schema::{Address, Provider, ProviderSchema, SchemaSource, TypeKind, Version};
+use crate::syntax::Name;
+use binary::Binary;
+use cache::Cache;
+use installed::Installed;
+use verdicts::Verdicts;
+
+/// A binary that has changed within this time may still be being unpacked.
+const SETTLING_TIME: Duration = Duration::from_millis(300);
+
+pub struct Providers {
+    notifier: Arc<Notifier>,
+    cache: Cache,
+    /// By the folder in which each was looked for.
+    binaries: Memo<PathBuf, Option<Binary>>,
+    /// Empty while the schema is being read, and if that has failed.
+    by_binary: Memo<Binary, Arc<Mutex<Option<Arc<Installed>>>>>,
+    /// Roots that each have a copy of one binary share its schema and its process.
+    by_content: Memo<String, Result<Arc<Installed>, String>>,
+    all: Mutex<Vec<Arc<Installed>>>,
+    /// By open folder.
+    verdicts: DashMap<PathBuf, Arc<Verdicts>>,
+    queue: Mutex<background::Queue>,
+}
+
+impl Workspace {
+    /// The schema of the provider that `init` has installed for a root, if it may run and has been read.
+    pub(super) fn installed_schema(
+        &self,
+        root: &Path,
+        address: &Address,
+        version: &Version,
+    ) -> Option<Arc<ProviderSchema>> {
+        let options = self.options();
+        let binary = (options.trust != Trust::Nowhere).then(|| self.find_binary(root, address, version))??;
+        if !plugin::IS_SUPPORTED {
+            self.providers.explain_platform(options.waits_for_providers);
+            return None;
+        }
+        if !self.is_trusted(root) {
+            self.notifier.trust_needed(root);
+            return None;
+        }
+        let installed = self.providers.load(&binary, options.waits_for_providers)?;
+        // The copy in another root may since have been removed, or have lost its trust.
+        installed.plugin.relocate(&binary.path);
+        Some(installed.schema.clone())
+    }
+
+    fn find_binary(&self, root: &Path, address: &Address, version: &Version) -> Option<Binary> {
+        let folders = root.is_absolute().then(|| binary::folders(&data_folder(root), address, version))?;
+        folders.iter().find_map(|folder| {
+            self.providers.binaries.get(folder, || {
+                // Where the folder is a link into a plugin cache, only its parent sees it replaced.
+                self.watch_file(folder);
+                self.watch_folder(folder);
+                Binary::find(folder, address, version)
+            })
+        })
+    }
+
+    /// Adds what the installed providers object to, beyond `diagnostics`.
+    pub(super) fn add_provider_findings(
+        &self,
+        snapshot: &Snapshot,
+        linked: &LinkedModule,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        if self.options().waits_for_providers {
+            self.providers.validate(snapshot, linked, &Verdicts::default(), diagnostics);
+        } else if let Some(verdicts) = self.providers.verdicts.get(&linked.module.directory).map(|known| known.clone())
+        {
+            self.providers.recall(snapshot, linked, &verdicts, diagnostics);
+        }
+    }
+}
+
+impl Providers {
+    pub fn new(notifier: Arc<Notifier>) -> Arc<Self> {
+        let (cache, binaries, by_binary, by_content, all, verdicts, queue) = Default::default();
+        Arc::new(Self { notifier, cache, binaries, by_binary, by_content, all, verdicts, queue })
+    }
+
+    /// Returns whether anything was known.
+    pub fn forget_under(&self, path: &Path) -> bool {
+        self.binaries.forget_where(|folder| folder.starts_with(path) || path.parent() == Some(folder))
+    }
+
+    pub fn release_all_but(&self, is_open: impl Fn(&PathBuf) -> bool) {
+        self.verdicts.retain(|directory, _| is_open(directory));
+    }
+
+    /// Probes the types in use that still lack their facts. Returns whether any has gained them.
+    pub fn probe(&self, snapshot: &Snapshot) -> bool {
+        let mut progress = None;
+        let mut learned = false;
+        for (installed, kind, name) in self.unprobed_types(snapshot) {
+            learned |= installed.recall_facts(kind, name) || {
+                progress.get_or_insert_with(|| self.notifier.begin_work("Learning what the providers allow".into()));
+                installed.probe(kind, name)
+            };
+        }
+        learned
+    }
+
+    fn unprobed_types<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = (Arc<Installed>, TypeKind, &'a Name)> {
+        let modules = snapshot.all().iter().filter(|linked| uses_installed(linked));
+        let declarations = modules.flat_map(|linked| linked.module.declarations.iter().map(move |it| (linked, it)));
+        declarations.filter_map(|(linked, declaration)| {
+            let Symbol::Resource { kind, type_name, .. } = &declaration.symbol else { return None };
+            let installed = self.behind(linked.provider_of(declaration.block()?)?)?;
+            (!installed.schema.is_probed(*kind, type_name)).then_some((installed, *kind, type_name))
+        })
+    }
+
+    fn behind(&self, provider: &Provider) -> Option<Arc<Installed>> {
+        let schema = provider.schema.as_ref()?;
+        lock(&self.all).iter().find(|installed| Arc::ptr_eq(&installed.schema, schema)).cloned()
+    }
+
+    fn load(self: &Arc<Self>, binary: &Binary, waits: bool) -> Option<Arc<Installed>> {
+        let slot = self.by_binary.get(binary, || {
+            let known = self.cached(binary);
+            if known.is_some() || waits {
+                return Arc::new(Mutex::new(known.or_else(|| self.fetch(binary))));
+            }
+            let slot = Arc::new(Mutex::new(None));
+            let (providers, binary, filled) = (self.clone(), binary.clone(), slot.clone());
+            background::spawn(move || {
+                std::thread::sleep(SETTLING_TIME.saturating_sub(binary.age()));
+                if let Some(installed) = binary.is_unchanged().then(|| providers.fetch(&binary)).flatten() {
+                    *lock(&filled) = Some(installed);
+                    providers.notifier.setup_changed();
+                }
+            });
+            slot
+        });
+        lock(&slot).clone()
+    }
+
+    /// Neither runs nor reads the binary.
+    fn cached(&self, binary: &Binary) -> Option<Arc<Installed>> {
+        let key = String::from_utf8(self.cache.read(&binary.stamp_key())?).ok()?;
+        let shared = lock(&self.all).iter().find(|installed| installed.key == key).cloned();
+        shared.or_else(|| {
+            let installed = Installed::recall(binary, &key, &self.cache)?;
+            self.by_content.get(&key, || Ok(self.register(installed))).ok()
+        })
+    }
+
+    fn fetch(&self, binary: &Binary) -> Option<Arc<Installed>> {
+        let subject = format!("{} {}", binary.address, binary.version);
+        let _progress = self.notifier.begin_work(format!("Reading the schema of {subject}"));
+        let fetched = binary.content_key().map_err(|error| error.to_string()).and_then(|key| {
+            let installed = self.by_content.get(&key, || {
+                let known = Installed::recall(binary, &key, &self.cache);
+                let installed = known.map_or_else(|| Installed::fetch(binary, &key, &self.cache), Ok);
+                installed.map(|installed| self.register(installed)).map_err(|error| error.to_string())
+            });
+            // The same content may yet run, from another place or once it is made executable.
+            installed.inspect_err(|_| self.by_content.remove(&key))
+        });
+        if !binary.is_unchanged() {
+            return None;
+        }
+        let report = |error: &String| {
+            self.notifier
+                .problem(format!("cannot read the schema of {subject} from `{}`: {error}", binary.path.display()));
+        };
+        fetched
+            .inspect_err(report)
+            .ok()
+            .inspect(|installed| self.cache.write(&binary.stamp_key(), installed.key.as_bytes()))
+    }
+
+    fn register(&self, installed: Installed) -> Arc<Installed> {
+        let installed = Arc::new(installed);
+        lock(&self.all).push(installed.clone());
+        installed
+    }
+
+    /// For `check` it is no failure.
+    fn explain_platform(&self, is_batch: bool) {
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        let message = format!("{}, so bundled schemas are used", plugin::Error::Unsupported);
+        ONCE.call_once(|| if is_batch { tracing::warn!("{message}") } else { self.notifier.problem(message) });
+    }
+}
+
+fn uses_installed(linked: &LinkedModule) -> bool {
+    linked.providers.values().any(|provider| provider.source == SchemaSource::Installed)
+}
