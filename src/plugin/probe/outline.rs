@@ -8,7 +8,9 @@ use crate::schema::{BlockSchema, NestedBlock, Nesting};
 use crate::syntax::Name;
 use crate::value::{Type, Value};
 
-/// Recursive schemas have millions of places. The outermost are probed.
+/// A type with more is recursive. A call that fills its blocks can take a minute, so they are left empty.
+const MOST_PLACES: usize = 2000;
+/// The outermost are probed.
 const MOST_NODES: usize = 700;
 const MOST_CALLS: usize = 2500;
 /// A provider rebuilds a type's whole schema in each call, so a larger one is granted fewer calls.
@@ -55,11 +57,12 @@ impl<'a> Outline<'a> {
     pub fn new(schema: &'a BlockSchema) -> Self {
         let mut remaining = WORK_BUDGET;
         count_places(schema, &mut remaining);
-        let call_budget = (WORK_BUDGET / (WORK_BUDGET - remaining).max(1)).min(MOST_CALLS);
+        let places = WORK_BUDGET - remaining;
+        let call_budget = (WORK_BUDGET / places.max(1)).min(MOST_CALLS);
         let mut outline = Self { nodes: Vec::new(), call_budget, by_path: FxHashMap::default() };
         outline.add_children(schema, None);
         let mut next = 0;
-        while next < outline.nodes.len() && outline.nodes.len() < MOST_NODES.min(call_budget / 3) {
+        while places <= MOST_PLACES && next < outline.nodes.len() && outline.nodes.len() < MOST_NODES {
             if let Shape::Block(nested) = outline.nodes[next].shape {
                 outline.add_children(&nested.block, Some(next));
             }
