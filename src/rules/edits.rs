@@ -70,9 +70,23 @@ pub fn replace_item(module: &Module, item: Span, lines: &str) -> TextEdit {
 
 /// An item's text without the indentation of its first line, ready for the functions above.
 pub fn item_lines(module: &Module, item: Span) -> String {
+    unindented(module, item, module.text(item))
+}
+
+/// Like [`item_lines`], with one part of the item replaced.
+pub fn item_lines_with(module: &Module, item: Span, part: Span, text: &str) -> String {
+    let (before, after) = (Span { end: part.start, ..item }, Span { start: part.end, ..item });
+    unindented(module, item, &[module.text(before), text, module.text(after)].concat())
+}
+
+fn unindented(module: &Module, item: Span, text: &str) -> String {
     let indentation = indentation_at(text_of(module, item.file), item.start);
-    let lines = module.text(item).lines().map(|line| line.strip_prefix(indentation).unwrap_or(line));
-    lines.collect::<Vec<_>>().join("\n")
+    text.lines().map(|line| line.strip_prefix(indentation).unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// A block that holds `lines`.
+pub fn block(header: &str, lines: &str) -> String {
+    format!("{header} {{\n{}\n}}", indented(lines, "  "))
 }
 
 /// Removes an item with its lines, and one of the blank lines around it.

@@ -14,7 +14,10 @@ mod policy;
 mod source;
 #[cfg(test)]
 pub mod testing;
+pub mod view;
 
+pub mod acls;
+pub mod flags;
 mod language;
 mod schema;
 mod unknowns;
@@ -32,4 +35,6 @@ static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, schema::RULES];
 static DOMAIN_PACKS: &[&[&Rule]] = &[
     // One line for each pack.
     unknowns::RULES,
+    flags::RULES,
+    acls::RULES,
 ];

@@ -23,6 +23,9 @@ pub struct Facts {
     pub predicted: bool,
     /// The value names another block of the same resource, by this dotted path: `secret.name`.
     pub names_sibling: Option<Name>,
+    /// Only packs state it, so archives leave it out.
+    #[serde(skip)]
+    pub choices: Option<Choices>,
     /// Our own words, shown in place of the provider's.
     pub documentation: Option<String>,
     /// Written for the version in use, so findings are errors however well the schema fits.
@@ -40,6 +43,14 @@ pub struct Allowed {
     pub open: bool,
     /// The value to suggest for a wrong one that is not spelt like it, by the wrong one in lower case.
     pub corrections: BTreeMap<Name, Name>,
+}
+
+/// The values, or a map's keys, that go with each value of another argument of the same block.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choices {
+    pub by: Name,
+    pub when: BTreeMap<Name, Vec<Name>>,
 }
 
 /// Both ends are included.

@@ -9,7 +9,7 @@ use super::Subject;
 use super::path::{self, Member};
 use crate::schema::json::read_type;
 use crate::schema::{
-    Allowed, AttributeSchema, BlockSchema, Bounds, Constraints, Facts, NestedBlock, Nesting, Pattern, Relation,
+    Allowed, AttributeSchema, BlockSchema, Bounds, Choices, Constraints, Facts, NestedBlock, Nesting, Pattern, Relation,
     TypeKind, Version,
 };
 use crate::syntax::Name;
@@ -62,6 +62,7 @@ pub(super) struct StatedFacts {
     replaces: Option<bool>,
     predicted: Option<bool>,
     names: Option<Name>,
+    choices: Option<Choices>,
     allowed: Option<Allowed>,
     range: Option<Bounds>,
     length: Option<Bounds>,
@@ -141,6 +142,7 @@ impl StatedFacts {
         facts.forces_replacement = self.replaces.or(facts.forces_replacement);
         facts.predicted = self.predicted.unwrap_or(facts.predicted);
         facts.names_sibling = self.names.clone().or(facts.names_sibling.take());
+        facts.choices = self.choices.clone().or(facts.choices.take());
         // Value facts go together: a probed one left among ours would be trusted as much as they are.
         if self.allowed.is_some() || self.range.is_some() || self.length.is_some() || self.pattern.is_some() {
             facts.allowed = self.allowed.clone();

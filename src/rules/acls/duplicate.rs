@@ -1,0 +1,165 @@
+//! Reports two instances that own one ACL.
+
+use std::cell::LazyCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::acl::bindings;
+use crate::eval::Evaluator;
+use crate::module::{Reference, Symbol};
+use crate::rules::view::View;
+use crate::rules::{Diagnostic, Fix, edits};
+
+rule!("acl-duplicate", Warning, evaluated: check);
+
+fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    let referenced = LazyCell::new(|| {
+        let references = evaluator.module().files.iter().flat_map(|file| file.references());
+        references.filter_map(Reference::symbol).collect::<FxHashSet<&Symbol>>()
+    });
+    let mut owners = FxHashMap::default();
+    for (acl, binding) in bindings(evaluator) {
+        let first = *owners.entry(binding).or_insert(acl);
+        if std::ptr::eq(first.instance, acl.instance) {
+            continue;
+        }
+        let message = format!("this is the same ACL as `{}`: destroying either removes it for both", first.address());
+        let mut finding = acl.report(&RULE, message);
+        if !std::ptr::eq(first.resource, acl.resource) {
+            finding = finding.related(first.block.header(), "the first one");
+        }
+        finding = finding.help("keep one; if both are applied, take the other out of the state without destroying it");
+        if stands_alone(acl) && !referenced.contains(&acl.resource.symbol) {
+            finding = removals(acl).into_iter().fold(finding, Diagnostic::fix);
+        }
+        found.push(finding);
+    }
+}
+
+/// Whether the block's text makes this one instance, with no override to leave behind.
+fn stands_alone(acl: View) -> bool {
+    let syntax = &acl.resource.syntax;
+    acl.resource.repetition.is_none() && syntax.body.items.iter().all(|item| syntax.span.contains(item.span()))
+}
+
+fn removals(acl: View) -> [Fix; 2] {
+    let (symbol, span) = (&acl.resource.symbol, acl.resource.syntax.span);
+    let removed = format!("removed {{\n  from = {symbol}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
+    [
+        Fix::new(format!("Remove `{symbol}`"), [edits::remove_item(acl.module, span)]),
+        Fix::new(format!("Forget `{symbol}` with a `removed` block"), [edits::replace_item(acl.module, span, &removed)]),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::{check};
+
+    #[test]
+    fn the_default_pattern_type_counts() {
+        check(
+            &RULE,
+            r#"
+resource "kafka_acl" "first" {
+  resource_type       = "Topic"
+  resource_name       = "orders"
+  acl_principal       = "User:a"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = "Allow"
+}
+resource "kafka_acl" "again" {
+  resource_type                = "Topic"
+  resource_name                = "orders"
+  resource_pattern_type_filter = "Literal"
+  acl_principal                = "User:a"
+  acl_host                     = "*"
+  acl_operation                = "Read"
+  acl_permission_type          = "Allow"
+}
+resource "kafka_acl" "prefixed" {
+  resource_type                = "Topic"
+  resource_name                = "orders"
+  resource_pattern_type_filter = "Prefixed"
+  acl_principal                = "User:a"
+  acl_host                     = "*"
+  acl_operation                = "Read"
+  acl_permission_type          = "Allow"
+}
+resource "kafka_acl" "off" {
+  count               = 0
+  resource_type       = "Topic"
+  resource_name       = "orders"
+  acl_principal       = "User:a"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = "Allow"
+}
+"#,
+            expect![[r#"
+                main.tf:9 warning at «resource "kafka_acl" "again"»: this is the same ACL as `kafka_acl.first`: destroying either removes it for both
+                  help: keep one; if both are applied, take the other out of the state without destroying it
+                  main.tf:1: the first one
+                  fix: Remove `kafka_acl.again`
+                  fix: Forget `kafka_acl.again` with a `removed` block
+            "#]],
+        );
+    }
+
+    #[test]
+    fn what_is_repeated_or_referred_to_is_not_removed() {
+        check(
+            &RULE,
+            r#"
+resource "kafka_acl" "twice" {
+  count               = 2
+  resource_type       = "Topic"
+  resource_name       = "orders"
+  acl_principal       = "User:a"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = "Allow"
+}
+resource "kafka_acl" "read" {
+  resource_type       = "Topic"
+  resource_name       = "orders"
+  acl_principal       = "User:a"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = "Allow"
+}
+output "id" { value = kafka_acl.read.id }
+"#,
+            expect![[r#"
+                main.tf:1 warning at «resource "kafka_acl" "twice"»: this is the same ACL as `kafka_acl.twice[0]`: destroying either removes it for both (in `kafka_acl.twice[1]`)
+                  help: keep one; if both are applied, take the other out of the state without destroying it
+                main.tf:10 warning at «resource "kafka_acl" "read"»: this is the same ACL as `kafka_acl.twice[0]`: destroying either removes it for both
+                  help: keep one; if both are applied, take the other out of the state without destroying it
+                  main.tf:1: the first one
+            "#]],
+        );
+    }
+
+    #[test]
+    fn instances_in_different_clusters_differ() {
+        check(
+            &RULE,
+            r#"
+resource "kafka_acl" "each" {
+  for_each            = toset(["east", "west"])
+  provider            = kafka.region[each.key]
+  resource_type       = "Topic"
+  resource_name       = "orders"
+  acl_principal       = "User:a"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = "Allow"
+}
+"#,
+            expect![[""]],
+        );
+    }
+}

@@ -1,0 +1,38 @@
+//! Kafka's ACLs, topics, quotas and credentials. The provider checks next to nothing before the apply.
+
+mod acl;
+mod cluster_name;
+mod duplicate;
+mod empty_pattern_type;
+mod empty_resource_name;
+mod filter_only_value;
+mod host_not_address;
+mod operation_mismatch;
+mod principal_format;
+mod principal_never_matches;
+mod quota_key;
+mod scram_password;
+mod shadowed_allow;
+mod state_migration;
+mod topic_collision;
+mod wildcard_name;
+
+pub use acl::{ACL, CLUSTER_NAME, CREDENTIAL, PATTERN_TYPE, QUOTA, TOPIC};
+
+pack!(
+    empty_pattern_type,
+    state_migration,
+    filter_only_value,
+    cluster_name,
+    empty_resource_name,
+    principal_format,
+    principal_never_matches,
+    host_not_address,
+    operation_mismatch,
+    wildcard_name,
+    shadowed_allow,
+    duplicate,
+    topic_collision,
+    quota_key,
+    scram_password,
+);

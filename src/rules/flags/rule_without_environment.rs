@@ -1,0 +1,190 @@
+//! Reports a targeting rule that belongs to no environment.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use super::flag::{FLAG, GROUP_RULE, REWRITTEN, TARGET_RULE, WITH_ENVIRONMENT_BLOCKS, WITH_RULES};
+use super::{declared_environments, rules_in};
+use crate::eval::Evaluator;
+use crate::rules::view::{PLACEHOLDER, View};
+use crate::rules::{Diagnostic, Fix, edits};
+use crate::syntax::{Span, quote};
+
+rule!("flag-rule-without-environment", Error, evaluated: check);
+
+const MAX_DESTINATIONS: usize = 3;
+
+fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    let environments = LazyCell::new(|| declared_environments(evaluator));
+    for flag in FLAG.instances(evaluator) {
+        if flag.is_since(&WITH_ENVIRONMENT_BLOCKS) {
+            for kind in [TARGET_RULE, GROUP_RULE] {
+                found.extend(flag.stray_json_block(kind).map(|span| outside_block(flag, kind, span)));
+                let mut rules: Vec<View> = flag.blocks(kind).collect();
+                rules.dedup_by_key(|rule| rule.block.header());
+                for rule in rules {
+                    let fixes = moves(flag, rule, &environments);
+                    found.push(fixes.into_iter().fold(outside_block(flag, kind, rule.block.header()), Diagnostic::fix));
+                }
+            }
+        } else if flag.is_since(&WITH_RULES) && flag.lacks_text("environment") {
+            let message = "the flag has no `environment` for this rule: the apply creates the flag, then fails with \"Empty Summary\"";
+            for rule in rules_in(flag).filter(|rule| rule.is_present()) {
+                let finding = rule.report(&RULE, message).help("set `environment` to the environment's identifier");
+                found.push(finding.fix(set_environment(flag, environments.first().unwrap_or(&PLACEHOLDER))));
+            }
+        }
+    }
+}
+
+fn outside_block(flag: View, kind: &str, header: Span) -> Diagnostic {
+    let advice = if kind == GROUP_RULE && flag.is_since(&REWRITTEN) {
+        "from provider 0.30.5 there are no group rules at all; name the targets in an `add_target_rule`"
+    } else {
+        "from provider 0.29.0 each rule sits in the `environment` block that it is for"
+    };
+    let message = format!("`{kind}` is outside any `environment` block: the provider refuses it there");
+    Diagnostic::new(&RULE, header, message).help(advice).supersedes(header)
+}
+
+fn set_environment(flag: View, environment: &str) -> Option<Fix> {
+    let literal = quote(environment);
+    Some(Fix::new(format!("Set `environment = {literal}`"), flag.set("environment", &literal)?))
+}
+
+/// Into a new `environment` block, or into one that is there.
+fn moves(flag: View, rule: View, environments: &BTreeSet<&str>) -> Vec<Fix> {
+    let is_rewritten = flag.is_since(&REWRITTEN);
+    if is_rewritten && rule.block.kind == GROUP_RULE {
+        return Vec::new();
+    }
+    let (module, span) = (flag.module, rule.block.syntax.span);
+    let lines = edits::item_lines(module, span);
+    let mut blocks: Vec<View> = flag.blocks("environment").collect();
+    let mut fixes = Vec::new();
+    // Before the rewrite only the last environment can have rules.
+    if is_rewritten || blocks.is_empty() {
+        let is_free = |name: &&str| blocks.iter().all(|it| it.block.text("identifier").is_none_or(|used| used != name));
+        // What 0.28 called `environment` is the new block's identifier.
+        let former = flag.given("environment");
+        let identifier = former.map_or_else(
+            || quote(environments.iter().copied().find(is_free).unwrap_or(PLACEHOLDER)),
+            |former| former.source().to_owned(),
+        );
+        let wrapped = edits::block("environment", &format!("identifier = {identifier}\n\n{lines}"));
+        let removal = former.map(|former| edits::remove_item(module, former.argument.syntax.span));
+        let changes = removal.into_iter().chain([edits::replace_item(module, span, &wrapped)]);
+        fixes.push(Fix::new("Wrap in an `environment` block", changes));
+    } else {
+        blocks.drain(..blocks.len() - 1);
+    }
+    for environment in blocks.into_iter().filter(|block| !block.is_dynamic()).take(MAX_DESTINATIONS) {
+        let Some(identifier) = environment.given("identifier") else { continue };
+        let mut changes = edits::add_blocks(module, &environment.block.syntax, &lines);
+        changes.push(edits::remove_item(module, span));
+        fixes.push(Fix::new(format!("Move into the environment {identifier}"), changes));
+    }
+    fixes
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::{check};
+
+    #[test]
+    fn a_stray_rule_is_wrapped_or_moved() {
+        check(
+            &RULE,
+            r#"
+resource "harness_platform_feature_flag" "banner" {
+  add_target_rule {
+    variation = "on"
+  }
+  add_target_group_rule {}
+  environment { identifier = "staging" }
+}
+resource "harness_platform_feature_flag" "upgraded" {
+  environment = "production"
+  dynamic "add_target_rule" {
+    for_each = ["a", "b"]
+    content { variation = "on" }
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:2 error at «add_target_rule»: `add_target_rule` is outside any `environment` block: the provider refuses it there
+                  help: from provider 0.29.0 each rule sits in the `environment` block that it is for
+                  fix: Wrap in an `environment` block
+                  fix: Move into the environment "staging"
+                main.tf:5 error at «add_target_group_rule»: `add_target_group_rule` is outside any `environment` block: the provider refuses it there
+                  help: from provider 0.30.5 there are no group rules at all; name the targets in an `add_target_rule`
+                main.tf:10 error at «dynamic "add_target_rule"»: `add_target_rule` is outside any `environment` block: the provider refuses it there
+                  help: from provider 0.29.0 each rule sits in the `environment` block that it is for
+                  fix: Wrap in an `environment` block
+            "#]],
+        );
+    }
+
+    #[test]
+    fn before_the_rewrite_only_the_last_environment_will_do() {
+        check(
+            &RULE,
+            r#"
+terraform {
+  required_providers {
+    harness = { source = "harness/harness", version = "~> 0.29.0" }
+  }
+}
+resource "harness_platform_feature_flag" "banner" {
+  environment { identifier = "staging" }
+  environment { identifier = "production" }
+  add_target_group_rule { variation = "on" }
+}
+"#,
+            expect![[r#"
+                main.tf:9 error at «add_target_group_rule»: `add_target_group_rule` is outside any `environment` block: the provider refuses it there
+                  help: from provider 0.29.0 each rule sits in the `environment` block that it is for
+                  fix: Move into the environment "production"
+            "#]],
+        );
+    }
+
+    #[test]
+    fn in_0_28_the_argument_must_be_set() {
+        check(
+            &RULE,
+            r#"
+terraform {
+  required_providers {
+    harness = { source = "harness/harness", version = "~> 0.28.0" }
+  }
+}
+variable "environment" {}
+resource "harness_platform_feature_flag" "absent" {
+  add_target_rule {}
+}
+resource "harness_platform_feature_flag" "null" {
+  environment = null
+  add_target_group_rule {}
+}
+resource "harness_platform_feature_flag" "opaque" {
+  environment = var.environment
+  add_target_rule {}
+}
+resource "harness_platform_feature_flag" "no_rules" {}
+resource "harness_platform_feature_flag_target" "tester" { environment = "staging" }
+"#,
+            expect![[r#"
+                main.tf:8 error at «add_target_rule»: the flag has no `environment` for this rule: the apply creates the flag, then fails with "Empty Summary"
+                  help: set `environment` to the environment's identifier
+                  fix: Set `environment = "staging"`
+                main.tf:12 error at «add_target_group_rule»: the flag has no `environment` for this rule: the apply creates the flag, then fails with "Empty Summary"
+                  help: set `environment` to the environment's identifier
+                  fix: Set `environment = "staging"`
+            "#]],
+        );
+    }
+}

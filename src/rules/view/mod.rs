@@ -1,0 +1,232 @@
+//! How the packs read evaluated resources: what is surely there, what is surely not, and where to report it.
+
+mod given;
+mod map;
+mod names;
+
+pub use given::{Given, Text};
+pub use map::{Entry, Map};
+pub use names::{Declared, repeats};
+
+use super::{Diagnostic, Rule, edits};
+use crate::eval::{BlockValue, Evaluator, Instance, Presence, Resource, Setting};
+use crate::module::{Module, ProviderName, Snapshot};
+use crate::schema::{Facts, Provider, Version, nearest};
+use crate::syntax::{Expr, ExprKind, Name, Span, TextEdit};
+
+/// A "did you mean" looks no further, which keeps a module full of mistakes linear.
+const MAX_CANDIDATES: usize = 200;
+
+/// What a fix writes where only the user knows the value.
+pub const PLACEHOLDER: &str = "CHANGE_ME";
+
+/// A managed resource type of one provider.
+#[derive(Clone, Copy)]
+pub struct ResourceType {
+    /// `NAMESPACE/NAME` in lower case.
+    pub provider: &'static str,
+    pub name: &'static str,
+}
+
+/// A block of one instance, at any depth.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub snapshot: &'a Snapshot,
+    pub module: &'a Module,
+    pub resource: &'a Resource,
+    pub instance: &'a Instance,
+    pub block: &'a BlockValue,
+    /// The least likely of this block and those around it.
+    pub presence: Presence,
+}
+
+impl ResourceType {
+    /// Placeholders included.
+    pub fn instances<'a>(self, evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
+        let is_in_use = evaluator.linked.providers.values().any(|provider| self.belongs_to(provider));
+        let instances = is_in_use.then(|| evaluator.instances_of(self.name)).into_iter().flatten();
+        instances
+            .filter(move |(resource, _)| resource.provider.as_ref().is_some_and(|provider| self.belongs_to(provider)))
+            .map(|(resource, instance)| View::new(evaluator, resource, instance))
+    }
+
+    pub fn matches(self, resource: &Resource) -> bool {
+        resource.symbol.is_managed(self.name)
+            && resource.provider.as_ref().is_some_and(|provider| self.belongs_to(provider))
+    }
+
+    fn belongs_to(self, provider: &Provider) -> bool {
+        let address = &provider.address;
+        address.host.is_none() && self.provider.split_once('/') == Some((&address.namespace, &address.name))
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn new(evaluator: &'a Evaluator, resource: &'a Resource, instance: &'a Instance) -> Self {
+        let (snapshot, module, block) = (evaluator.snapshot, evaluator.module(), &instance.body);
+        Self { snapshot, module, resource, instance, block, presence: block.presence }
+    }
+
+    /// The instance's outermost block.
+    pub fn root(self) -> Self {
+        Self { block: &self.instance.body, presence: self.instance.body.presence, ..self }
+    }
+
+    /// Placeholders included.
+    pub fn children(self) -> impl Iterator<Item = View<'a>> {
+        self.block.blocks.iter().map(move |block| Self { block, presence: self.presence.max(block.presence), ..self })
+    }
+
+    /// Placeholders included.
+    pub fn blocks(self, kind: &str) -> impl Iterator<Item = View<'a>> {
+        self.children().filter(move |child| child.block.kind == kind)
+    }
+
+    /// The blocks that exist whenever this one does.
+    pub fn present(self, kind: &str) -> impl Iterator<Item = View<'a>> {
+        self.blocks(kind).filter(|child| child.is_present())
+    }
+
+    /// Whether it exists whenever the block around it does.
+    pub fn is_present(self) -> bool {
+        !self.block.is_placeholder()
+    }
+
+    /// Whether it may exist beside `other`. What is switched off may be switched on together.
+    pub fn may_accompany(self, other: View) -> bool {
+        self.block.presence != Presence::Absent || other.presence == Presence::Absent
+    }
+
+    /// The argument, unless it is absent or null.
+    pub fn given(self, name: &str) -> Option<Given<'a>> {
+        let argument = self.block.argument(name).filter(|argument| !argument.value.is_null())?;
+        Some(Given { view: self, argument })
+    }
+
+    /// The argument, if it is a known string.
+    pub fn text(self, name: &str) -> Option<Text<'a>> {
+        self.given(name)?.text()
+    }
+
+    /// The argument's text, or `default` if it is surely not set.
+    pub fn text_or(self, name: &str, default: &'a str) -> Option<&'a str> {
+        self.text(name).map(|text| text.text).or_else(|| self.lacks(name).then_some(default))
+    }
+
+    /// The argument's whole number, or the schema's default if it is surely not set.
+    pub fn integer_or_default(self, name: &str) -> Option<i64> {
+        match self.given(name) {
+            Some(given) => given.integer(),
+            None => self.facts(name).filter(|_| self.lacks(name))?.default.as_ref()?.parse().ok(),
+        }
+    }
+
+    pub fn facts(self, argument: &str) -> Option<&'a Facts> {
+        self.block.schema.as_ref()?.attributes.get(argument)?.facts.as_deref()
+    }
+
+    /// The values or keys that go with what the deciding argument holds.
+    pub fn choices(self, argument: &str) -> Option<&'a [Name]> {
+        let choices = self.facts(argument)?.choices.as_ref()?;
+        choices.when.get(self.block.text(&choices.by)?).map(Vec::as_slice)
+    }
+
+    /// Whether the argument or block is surely not there.
+    pub fn lacks(self, name: &str) -> bool {
+        self.block.setting(name) == Setting::Unset
+            && !self.blocks(name).any(|block| block.may_accompany(self))
+            && !self.misspells(name)
+    }
+
+    /// An empty string is as good as none.
+    pub fn lacks_text(self, name: &str) -> bool {
+        self.text_or(name, "") == Some("")
+    }
+
+    /// Whether there may be blocks of this kind beyond those that were evaluated.
+    pub fn may_hide(self, kind: &str) -> bool {
+        self.block.damaged || self.block.argument(kind).is_some() || self.misspells(kind)
+    }
+
+    /// The misspelling is the one fault then, and a generic rule reports it.
+    fn misspells(self, name: &str) -> bool {
+        let Some(schema) = &self.block.schema else { return false };
+        let arguments = self.block.arguments.iter().map(|argument| argument.name());
+        let written = arguments.chain(self.block.blocks.iter().map(|block| &block.kind));
+        let strays = written.filter(|name| !schema.attributes.contains_key(*name) && !schema.blocks.contains_key(*name));
+        likeliest(name, strays.map(Name::as_str)).is_some()
+    }
+
+    /// Where a block of a kind that the schema lacks starts, if JSON made an argument of it.
+    pub fn stray_json_block(self, kind: &str) -> Option<Span> {
+        let span = self.block.argument(kind)?.name_span();
+        self.module.file(span.file)?.is_json().then_some(span)
+    }
+
+    /// Whether `ignore_changes` covers a path that starts at the resource.
+    pub fn ignores_changes(self, path: &[&str]) -> bool {
+        let covers = |entry: &Expr| {
+            let names: Vec<Name> = match (entry.as_str(), entry.as_reference()) {
+                (Some(legacy), _) => legacy.split(['.', '[']).map(Name::from).collect(),
+                (_, Some((root, steps))) => {
+                    let rest = steps.iter().filter_map(|step| Some(step.as_attribute()?.name.clone()));
+                    [root.name].into_iter().chain(rest).collect()
+                }
+                _ => return true,
+            };
+            let mut names = names.iter().filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()));
+            let mut path = path.iter();
+            names.all(|name| name == "all" || name == "*" || path.next().is_some_and(|step| name == step))
+        };
+        let lifecycles = self.resource.syntax.body.blocks_of("lifecycle");
+        lifecycles.filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes")).any(|ignored| {
+            match &ignored.value.kind {
+                ExprKind::Tuple(entries) => entries.iter().any(covers),
+                _ => covers(&ignored.value),
+            }
+        })
+    }
+
+    /// Whether the provider in use is this release or a later one.
+    pub fn is_since(self, release: &Version) -> bool {
+        self.resource.provider.as_ref().and_then(|provider| provider.version.as_ref()).is_none_or(|used| used >= release)
+    }
+
+    /// The provider configuration within which the instance can be compared with others. `None` for a placeholder,
+    /// and where an index such as `kafka.region[each.key]` picks the configuration.
+    pub fn comparable_within(self) -> Option<&'a ProviderName> {
+        let chosen = self.resource.syntax.body.attribute("provider").and_then(|chosen| chosen.value.as_reference());
+        let is_indexed = chosen.is_some_and(|(_, steps)| steps.len() > 1);
+        self.resource.provider_name.as_ref().filter(|_| !is_indexed && !self.instance.is_placeholder())
+    }
+
+    pub fn address(self) -> String {
+        self.resource.address_of(self.instance)
+    }
+
+    pub fn is_dynamic(self) -> bool {
+        self.block.syntax.kind.name == "dynamic"
+    }
+
+    /// The edits that give an argument this value, whether it is absent, null or something else.
+    pub fn set(self, name: &str, literal: &str) -> Option<Vec<TextEdit>> {
+        match self.block.argument(name) {
+            Some(argument) => Some(vec![Given { view: self, argument }.replace(literal)?]),
+            None => Some(edits::add_arguments(self.module, &self.block.syntax, &format!("{name} = {literal}"))),
+        }
+    }
+
+    /// A finding on the block's first line.
+    pub(super) fn report(self, rule: &'static Rule, message: impl Into<String>) -> Diagnostic {
+        self.report_at(rule, self.block.header(), message)
+    }
+
+    pub(super) fn report_at(self, rule: &'static Rule, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(rule, span, message).in_instance(self.resource, self.instance)
+    }
+}
+
+/// The candidate that `word` misspells.
+pub(super) fn likeliest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    nearest(word, candidates.into_iter().take(MAX_CANDIDATES))
+}
