@@ -19,6 +19,7 @@ pub mod view;
 pub mod acls;
 pub mod flags;
 mod language;
+pub mod scale;
 mod schema;
 mod unknowns;
 
@@ -37,4 +38,5 @@ static DOMAIN_PACKS: &[&[&Rule]] = &[
     unknowns::RULES,
     flags::RULES,
     acls::RULES,
+    scale::RULES,
 ];

@@ -14,6 +14,7 @@ mod packs;
 mod provider;
 mod provider_schema;
 mod record;
+pub mod scalers;
 mod version;
 mod violation;
 

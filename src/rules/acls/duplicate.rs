@@ -47,7 +47,10 @@ fn removals(acl: View) -> [Fix; 2] {
     let removed = format!("removed {{\n  from = {symbol}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}");
     [
         Fix::new(format!("Remove `{symbol}`"), [edits::remove_item(acl.module, span)]),
-        Fix::new(format!("Forget `{symbol}` with a `removed` block"), [edits::replace_item(acl.module, span, &removed)]),
+        Fix::new(
+            format!("Forget `{symbol}` with a `removed` block"),
+            [edits::replace_item(acl.module, span, &removed)],
+        ),
     ]
 }
 
@@ -56,7 +59,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn the_default_pattern_type_counts() {

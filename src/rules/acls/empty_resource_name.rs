@@ -10,7 +10,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for name in values_of(evaluator, "resource_name") {
         if name.text.is_empty() && !is_about_cluster(name.given.view) {
             let fix = change_pattern(name, "*", "Literal").map(|edits| Fix::new("Match every name with \"*\"", edits));
-            let finding = name.given.report_instead(&RULE, "the resource name is empty: Kafka refuses the ACL at apply");
+            let finding =
+                name.given.report_instead(&RULE, "the resource name is empty: Kafka refuses the ACL at apply");
             found.push(finding.help("to match every name, use \"*\" with the pattern type `Literal`").fix(fix));
         }
     }
@@ -21,7 +22,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn an_empty_prefix_becomes_a_literal_star() {

@@ -14,12 +14,14 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         if fitting.iter().any(|fits| fits == operation.text) || !operation.is_listed() || !kind.is_listed() {
             continue;
         }
-        let finding = operation.report(&RULE, format!("Kafka never checks {operation} on a {kind}, so this ACL has no effect"));
+        let finding =
+            operation.report(&RULE, format!("Kafka never checks {operation} on a {kind}, so this ACL has no effect"));
         found.push(match kind.public() {
-            Some(kind) => fitting.iter().fold(
-                finding.help(format!("a `{kind}` takes {}", listed(fitting, "or"))),
-                |finding, fits| finding.fix(operation.change_to(fits)),
-            ),
+            Some(kind) => fitting
+                .iter()
+                .fold(finding.help(format!("a `{kind}` takes {}", listed(fitting, "or"))), |finding, fits| {
+                    finding.fix(operation.change_to(fits))
+                }),
             None => finding,
         });
     }
@@ -30,7 +32,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn each_instance_is_judged_by_its_own_type() {

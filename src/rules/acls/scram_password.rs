@@ -23,7 +23,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             continue;
         };
         // One expression for both is null in both or in neither.
-        let is_certain = plain.source() == write_only.source() || ![plain, write_only].iter().any(|it| it.value().is_opaque());
+        let is_certain =
+            plain.source() == write_only.source() || ![plain, write_only].iter().any(|it| it.value().is_opaque());
         if is_certain || (is_surely_meant(plain) && is_surely_meant(write_only)) {
             let later = plain.argument.name_span().max(write_only.argument.name_span());
             let finding = credential

@@ -38,7 +38,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for (acl, allow) in stored(evaluator, "Allow") {
         let deny = wider_audiences(allow.audience).find_map(|audience| denies.get(&audience)?.covering(&allow));
         let (Some(deny), Some(permission)) = (deny, acl.given("acl_permission_type")) else { continue };
-        let message = format!("this Allow never applies: `{}` denies all of it, and a Deny always wins", deny.address());
+        let message =
+            format!("this Allow never applies: `{}` denies all of it, and a Deny always wins", deny.address());
         let finding = acl.report_at(&RULE, permission.span(), message).related(deny.block.header(), "the Deny");
         found.push(finding.help("narrow the Deny; Kafka has no way to make an exception to one"));
     }
@@ -84,7 +85,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn a_longer_prefix_does_not_hide_a_shorter_one() {

@@ -19,7 +19,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             if std::ptr::eq(first.given.argument, value.given.argument) {
                 continue;
             }
-            let message = format!("another variation has the value {value} too: switching between them changes nothing");
+            let message =
+                format!("another variation has the value {value} too: switching between them changes nothing");
             let flip = value.change_apart_from(first, if is_true { "false" } else { "true" }).filter(|_| is_pair);
             let finding = value.report(&RULE, message).related(first.given.span(), "the first one");
             found.push(finding.help("a boolean flag has one true and one false variation").fix(flip));
@@ -32,7 +33,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn only_one_of_a_pair_is_flipped() {

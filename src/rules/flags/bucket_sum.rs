@@ -14,7 +14,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         let mut sums = bucket_lists(&definition).filter_map(|(path, buckets)| Some((path, sum_of_sizes(buckets)?)));
         if let Some((path, sum)) = sums.find(|(_, sum)| *sum != 100) {
             let problem = text.public().map_or("do not add up to".to_owned(), |_| format!("add up to {sum}, not"));
-            let finding = text.given.report_on_name(&RULE, format!("the sizes in `{path}` {problem} 100: the apply fails"));
+            let finding =
+                text.given.report_on_name(&RULE, format!("the sizes in `{path}` {problem} 100: the apply fails"));
             found.push(finding.help("each size is a percentage, and an absent one is 0"));
         }
     }
@@ -29,7 +30,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn each_rule_is_summed_by_itself() {

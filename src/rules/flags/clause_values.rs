@@ -23,8 +23,12 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
                 let message = format!("{operator} compares only with the first of `values`, and ignores the others");
                 let finding = values.report(&RULE, message);
                 found.push(match operator.public() {
-                    Some("equal_sensitive") => finding.help("`in` matches any of the values").fix(operator.change_to("in")),
-                    _ => finding.help("write one rule for each value; a target joins when any rule matches").fix(split(clause, values)),
+                    Some("equal_sensitive") => {
+                        finding.help("`in` matches any of the values").fix(operator.change_to("in"))
+                    }
+                    _ => finding
+                        .help("write one rule for each value; a target joins when any rule matches")
+                        .fix(split(clause, values)),
                 });
             }
             _ => {}
@@ -56,7 +60,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn each_operator_has_its_fix() {
@@ -92,14 +96,14 @@ resource "harness_platform_feature_flag_target_group" "staff" {
                 main.tf:5 warning at «["EU", "US"]»: "equal_sensitive" compares only with the first of `values`, and ignores the others
                   help: `in` matches any of the values
                   fix: Change to "in"
-                main.tf:9 warning at «[»: "ends_with" compares only with the first of `values`, and ignores the others
+                main.tf:10 warning at «[»: "ends_with" compares only with the first of `values`, and ignores the others
                   help: write one rule for each value; a target joins when any rule matches
                   fix: Write one rule for each value
-                main.tf:16 warning at «local.domains»: "contains" compares only with the first of `values`, and ignores the others
+                main.tf:17 warning at «local.domains»: "contains" compares only with the first of `values`, and ignores the others
                   help: write one rule for each value; a target joins when any rule matches
                   main.tf:1: the value is written here
                   fix: Write one rule for each value
-                main.tf:22 warning at «[]»: `values` is empty, so this rule never matches
+                main.tf:23 warning at «[]»: `values` is empty, so this rule never matches
                   help: add a value, or remove the rule
             "#]],
         );

@@ -11,7 +11,9 @@ rule!("flag-duplicate-environment", Warning, evaluated: check);
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for flag in FLAG.instances(evaluator).filter(|flag| flag.is_since(&WITH_ENVIRONMENT_BLOCKS)) {
         for (first, again) in repeats(flag.present("environment").filter_map(|block| block.text("identifier"))) {
-            let message = format!("the flag already has a block for the environment {again}: where they differ, the plan never settles");
+            let message = format!(
+                "the flag already has a block for the environment {again}: where they differ, the plan never settles"
+            );
             let finding = again.report(&RULE, message).related(first.given.span(), "the first one");
             found.push(finding.help("merge the two blocks"));
         }
@@ -23,7 +25,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn blocks_of_one_flag_are_compared() {

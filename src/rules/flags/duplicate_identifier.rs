@@ -11,7 +11,9 @@ use crate::rules::view::View;
 rule!("flag-duplicate-identifier", Error, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    for (kind, noun, scope) in [(FLAG, "flag", "project"), (TARGET, "target", "environment"), (GROUP, "group", "environment")] {
+    for (kind, noun, scope) in
+        [(FLAG, "flag", "project"), (TARGET, "target", "environment"), (GROUP, "group", "environment")]
+    {
         let mut owners = FxHashMap::default();
         for object in kind.instances(evaluator) {
             let place = place_of(object, scope == "environment");
@@ -19,7 +21,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             let first = *owners.entry((place, identifier.text)).or_insert(identifier.given);
             if !std::ptr::eq(first.argument, identifier.given.argument) {
                 let owner = first.view.address();
-                let message = format!("`{owner}` makes the {noun} {identifier} too: the apply fails with \"already exists\"");
+                let message =
+                    format!("`{owner}` makes the {noun} {identifier} too: the apply fails with \"already exists\"");
                 let finding = identifier.report(&RULE, message).related(first.span(), "the first one");
                 found.push(finding.help(format!("a {noun}'s identifier is unique in its {scope}")));
             }
@@ -41,7 +44,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn targets_are_unique_in_their_environment() {

@@ -22,7 +22,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn generated_variations_count() {

@@ -33,7 +33,9 @@ pub fn rule_holders(flag: View<'_>) -> impl Iterator<Item = View<'_>> {
 /// The rules of the kinds that the release has, placeholders included.
 pub fn rules_in(holder: View<'_>) -> impl Iterator<Item = View<'_>> {
     let has_group_rules = !holder.is_since(&REWRITTEN);
-    holder.children().filter(move |rule| rule.block.kind == TARGET_RULE || (has_group_rules && rule.block.kind == GROUP_RULE))
+    holder
+        .children()
+        .filter(move |rule| rule.block.kind == TARGET_RULE || (has_group_rules && rule.block.kind == GROUP_RULE))
 }
 
 pub fn rules(flag: View<'_>) -> impl Iterator<Item = View<'_>> {
@@ -42,7 +44,9 @@ pub fn rules(flag: View<'_>) -> impl Iterator<Item = View<'_>> {
 
 /// The clauses of every target group. Before 0.28.0 their block is called `rules`.
 pub fn clauses<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
-    GROUP.instances(evaluator).flat_map(|group| group.blocks(if group.is_since(&WITH_RULES) { "rule" } else { "rules" }))
+    GROUP
+        .instances(evaluator)
+        .flat_map(|group| group.blocks(if group.is_since(&WITH_RULES) { "rule" } else { "rules" }))
 }
 
 /// The environments that the module makes or names.

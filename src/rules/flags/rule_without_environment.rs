@@ -92,7 +92,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn a_stray_rule_is_wrapped_or_moved() {

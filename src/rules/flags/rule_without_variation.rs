@@ -21,7 +21,9 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             };
             let finding = rule.report(&RULE, "the rule names no variation, so it serves nothing").help(advice);
             let identifiers = flag.present("variation").filter_map(|variation| variation.text("identifier")?.public());
-            found.push(identifiers.take(MAX_CHOICES).map(|identifier| serve(rule, identifier)).fold(finding, Diagnostic::fix));
+            found.push(
+                identifiers.take(MAX_CHOICES).map(|identifier| serve(rule, identifier)).fold(finding, Diagnostic::fix),
+            );
         }
     }
 }
@@ -36,7 +38,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn a_distribution_stands_in_for_a_group() {

@@ -8,7 +8,9 @@ use crate::rules::Diagnostic;
 rule!("flag-rule-wrong-environment", Warning, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    for flag in FLAG.instances(evaluator).filter(|flag| flag.is_since(&WITH_ENVIRONMENT_BLOCKS) && !flag.is_since(&REWRITTEN)) {
+    for flag in
+        FLAG.instances(evaluator).filter(|flag| flag.is_since(&WITH_ENVIRONMENT_BLOCKS) && !flag.is_since(&REWRITTEN))
+    {
         let environments: Vec<_> = flag.present("environment").collect();
         let Some((last, earlier)) = environments.split_last() else { continue };
         let receiver = last.block.text("identifier");
@@ -16,7 +18,9 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         for rule in others.copied().flat_map(rules_in).filter(|rule| rule.is_present()) {
             let message = "this provider release applies the rule to the flag's last environment, not to this one";
             let finding = rule.report(&RULE, message).related(last.block.header(), "the rule goes here");
-            found.push(finding.help("require provider 0.30.5 or later, or keep rules only in the last `environment` block"));
+            found.push(
+                finding.help("require provider 0.30.5 or later, or keep rules only in the last `environment` block"),
+            );
         }
     }
 }
@@ -26,7 +30,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn all_but_the_last_environment() {

@@ -19,9 +19,12 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             for (name, target) in targets.strings() {
                 let (first, first_targets) = *served.entry(name).or_insert((variation, targets));
                 if first.text != variation.text {
-                    let message = format!("an earlier rule serves {first} to {}, so it never gets {variation}", shown(&target));
+                    let message =
+                        format!("an earlier rule serves {first} to {}, so it never gets {variation}", shown(&target));
                     let finding = rule.report_at(&RULE, targets.span(), message).about(&target);
-                    found.push(finding.related(first_targets.span(), "the earlier rule").help("keep the target in one rule"));
+                    found.push(
+                        finding.related(first_targets.span(), "the earlier rule").help("keep the target in one rule"),
+                    );
                 }
             }
         }
@@ -33,7 +36,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn only_different_variations_in_one_environment_conflict() {

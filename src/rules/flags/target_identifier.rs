@@ -10,7 +10,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     let is_allowed = |character: char| character.is_ascii_alphanumeric() || ".@_-".contains(character);
     for identifier in TARGET.instances(evaluator).filter_map(|target| target.text("identifier")) {
         if identifier.text.is_empty() || !identifier.text.chars().all(is_allowed) {
-            let message = format!("{identifier} is not a target identifier that Harness allows, so it may refuse the target");
+            let message =
+                format!("{identifier} is not a target identifier that Harness allows, so it may refuse the target");
             found.push(identifier.report(&RULE, message).help("use ASCII letters, digits, `.`, `@`, `_` and `-`"));
         }
     }
@@ -21,7 +22,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn an_address_passes_unless_it_has_a_plus() {

@@ -25,7 +25,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn operators_that_only_sdks_know_pass() {

@@ -16,7 +16,9 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         if let Some((path, name)) = parsed.as_ref().ok().and_then(first_undeclared) {
             let name = shown(&Value::string(name).with_marks(text.given.value().marks));
             let message = format!("`{path}` names {name}, which is not among the `treatments`, so it cannot be served");
-            found.push(text.given.report_on_name(&RULE, message).help("use the `name` of a treatment, in its exact case"));
+            found.push(
+                text.given.report_on_name(&RULE, message).help("use the `name` of a treatment, in its exact case"),
+            );
         }
     }
 }
@@ -29,8 +31,9 @@ fn first_undeclared(definition: &Json) -> Option<(String, &str)> {
     // The baseline is optional, so an empty one is not set.
     let baseline = undeclared(definition, "baselineTreatment").filter(|name| !name.is_empty());
     default().or_else(|| Some(("baselineTreatment".to_owned(), baseline?))).or_else(|| {
-        bucket_lists(definition)
-            .find_map(|(path, buckets)| Some((path, buckets.iter().find_map(|bucket| undeclared(bucket, "treatment"))?)))
+        bucket_lists(definition).find_map(|(path, buckets)| {
+            Some((path, buckets.iter().find_map(|bucket| undeclared(bucket, "treatment"))?))
+        })
     })
 }
 
@@ -39,7 +42,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn buckets_and_the_baseline_are_checked() {

@@ -59,7 +59,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn a_name_or_a_value_leads_to_the_identifier() {

@@ -10,9 +10,17 @@ rule!("flag-value-kind", Warning, evaluated: check);
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for flag in FLAG.instances(evaluator) {
         let (fits, problem, advice): (fn(&str) -> bool, _, _) = match flag.text("kind").map(|kind| kind.text) {
-            Some("boolean") => (is_boolean, "neither true nor false: SDKs read it as false", "write \"true\" or \"false\""),
-            Some("int") => (is_decimal, "not a number: SDKs fail to read it", "write a decimal number, or make the flag's `kind` \"string\""),
-            Some("json") => (is_json, "not valid JSON: SDKs fail to read it", "`jsonencode(...)` always gives valid JSON"),
+            Some("boolean") => {
+                (is_boolean, "neither true nor false: SDKs read it as false", "write \"true\" or \"false\"")
+            }
+            Some("int") => (
+                is_decimal,
+                "not a number: SDKs fail to read it",
+                "write a decimal number, or make the flag's `kind` \"string\"",
+            ),
+            Some("json") => {
+                (is_json, "not valid JSON: SDKs fail to read it", "`jsonencode(...)` always gives valid JSON")
+            }
             _ => continue,
         };
         let values = flag.blocks("variation").filter_map(|variation| variation.text("value"));
@@ -35,7 +43,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn each_kind_has_its_values() {

@@ -32,7 +32,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
-    use crate::rules::testing::{check};
+    use crate::rules::testing::check;
 
     #[test]
     fn an_absent_weight_is_zero_and_an_unknown_one_may_fit() {

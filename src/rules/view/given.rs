@@ -112,8 +112,9 @@ impl<'a> Text<'a> {
     pub fn meant<'c>(self, candidates: impl Iterator<Item = &'c str> + Clone) -> Option<&'c str> {
         let text = self.public().filter(|text| !text.is_empty())?;
         likeliest(text, candidates.clone()).or_else(|| {
-            let mut akin =
-                candidates.take(super::MAX_CANDIDATES).filter(|other| other.starts_with(text) || text.starts_with(other));
+            let mut akin = candidates
+                .take(super::MAX_CANDIDATES)
+                .filter(|other| other.starts_with(text) || text.starts_with(other));
             akin.next().filter(|_| akin.next().is_none())
         })
     }
@@ -131,7 +132,8 @@ impl<'a> Text<'a> {
 
     /// Like [`Self::change_to`], unless that would change `other` with it.
     pub fn change_apart_from(self, other: Text, text: &str) -> Option<Fix> {
-        let is_shared = |edit: &TextEdit| edit.span == other.given.span() || Some(edit.span) == other.given.value().origin;
+        let is_shared =
+            |edit: &TextEdit| edit.span == other.given.span() || Some(edit.span) == other.given.value().origin;
         self.change_to(text).filter(|fix| !fix.edits.iter().any(is_shared))
     }
 

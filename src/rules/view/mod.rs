@@ -153,7 +153,8 @@ impl<'a> View<'a> {
         let Some(schema) = &self.block.schema else { return false };
         let arguments = self.block.arguments.iter().map(|argument| argument.name());
         let written = arguments.chain(self.block.blocks.iter().map(|block| &block.kind));
-        let strays = written.filter(|name| !schema.attributes.contains_key(*name) && !schema.blocks.contains_key(*name));
+        let strays =
+            written.filter(|name| !schema.attributes.contains_key(*name) && !schema.blocks.contains_key(*name));
         likeliest(name, strays.map(Name::as_str)).is_some()
     }
 
@@ -189,7 +190,11 @@ impl<'a> View<'a> {
 
     /// Whether the provider in use is this release or a later one.
     pub fn is_since(self, release: &Version) -> bool {
-        self.resource.provider.as_ref().and_then(|provider| provider.version.as_ref()).is_none_or(|used| used >= release)
+        self.resource
+            .provider
+            .as_ref()
+            .and_then(|provider| provider.version.as_ref())
+            .is_none_or(|used| used >= release)
     }
 
     /// The provider configuration within which the instance can be compared with others. `None` for a placeholder,

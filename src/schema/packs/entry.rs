@@ -9,8 +9,8 @@ use super::Subject;
 use super::path::{self, Member};
 use crate::schema::json::read_type;
 use crate::schema::{
-    Allowed, AttributeSchema, BlockSchema, Bounds, Choices, Constraints, Facts, NestedBlock, Nesting, Pattern, Relation,
-    TypeKind, Version,
+    Allowed, AttributeSchema, BlockSchema, Bounds, Choices, Constraints, Facts, NestedBlock, Nesting, Pattern,
+    Relation, TypeKind, Version,
 };
 use crate::syntax::Name;
 use crate::value::Type;

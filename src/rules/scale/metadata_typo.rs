@@ -1,0 +1,64 @@
+//! Reports a metadata key that misspells one which the scaler reads.
+
+use super::trigger::triggers;
+use crate::eval::Evaluator;
+use crate::rules::Diagnostic;
+
+rule!("scale-metadata-typo", Warning, evaluated: check);
+
+fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    for trigger in triggers(evaluator) {
+        for (meant, entry) in trigger.entries.iter().filter(|(meant, entry)| meant != entry.key) {
+            let message = format!("the `{}` scaler ignores the key {}", trigger.kind, entry.shown_key());
+            found.push(entry.report(&RULE, message).help(format!("did you mean `{meant}`?")).fix(entry.rename(meant)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::RULE;
+    use crate::rules::testing::check;
+
+    #[test]
+    fn near_keys_are_typos_and_others_may_be_new() {
+        check(
+            &RULE,
+            r#"
+locals { counts = { mesageCount = "5" } }
+resource "azurerm_container_app" "worker" {
+  template {
+    custom_scale_rule {
+      custom_rule_type = "azure-servicebus"
+      metadata         = { "queue-name" = "orders", somethingNew = "true" }
+    }
+    custom_scale_rule {
+      custom_rule_type = "azure-servicebus"
+      metadata         = local.counts
+    }
+    custom_scale_rule {
+      custom_rule_type = "cpu"
+      metadata         = { valu = "70", Type = "Utilization" }
+    }
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:6 warning at «"queue-name"»: the `azure-servicebus` scaler ignores the key "queue-name"
+                  help: did you mean `queueName`?
+                  main.tf:6: the value is written here
+                  fix: Rename to `queueName`
+                main.tf:10 warning at «metadata»: the `azure-servicebus` scaler ignores the key "mesageCount"
+                  help: did you mean `messageCount`?
+                  main.tf:1: the value is written here
+                  fix: Rename to `messageCount`
+                main.tf:14 warning at «Type»: the `cpu` scaler ignores the key "Type"
+                  help: did you mean `type`?
+                  main.tf:14: the value is written here
+                  fix: Rename to `type`
+            "#]],
+        );
+    }
+}

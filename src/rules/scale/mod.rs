@@ -1,0 +1,50 @@
+//! How Azure container apps and jobs scale. Most mistakes apply cleanly and leave an app that does not scale.
+
+mod app;
+mod block_shape;
+mod concurrency;
+mod cpu_memory_zero;
+mod duplicate_rule;
+mod executions_range;
+mod extra_block;
+mod identity_unsupported;
+mod job_rule_type;
+mod metadata_typo;
+mod metadata_value;
+mod min_above_max;
+mod missing_auth;
+mod missing_metadata;
+mod needs_ingress;
+mod never_starts;
+mod rule_name;
+mod transport_mismatch;
+mod trigger;
+mod trigger_parameter;
+mod undeclared_env;
+mod undeclared_secret;
+
+pub use app::{APP, CUSTOM_RULE, HTTP_RULE, JOB, JOB_RULE, QUEUE_RULE, TCP_RULE, rules_of};
+pub use trigger::{first_container, scaler_of};
+
+pack!(
+    block_shape,
+    rule_name,
+    concurrency,
+    min_above_max,
+    executions_range,
+    undeclared_secret,
+    duplicate_rule,
+    needs_ingress,
+    transport_mismatch,
+    never_starts,
+    cpu_memory_zero,
+    missing_metadata,
+    metadata_typo,
+    metadata_value,
+    missing_auth,
+    trigger_parameter,
+    undeclared_env,
+    identity_unsupported,
+    job_rule_type,
+    extra_block,
+);
