@@ -1,6 +1,7 @@
 // Connects the editor's events and commands to the server and the status item.
 
 import * as vscode from "vscode";
+import { SHOW_REFERENCES, showReferences } from "./references";
 import { Server } from "./server";
 import { SECTION } from "./settings";
 import { StatusItem } from "./status";
@@ -18,6 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("tf-analyzer.showLog", () => {
       log.show();
     }),
+    vscode.commands.registerCommand(SHOW_REFERENCES, showReferences),
     // The server takes trust only at its start, so that no later setting can grant it.
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { findExecutable } from "./executable";
+import { showReferencesFeature } from "./references";
 import { SECTION, serverSettings } from "./settings";
 
 /** Files are chosen by name, as the server classifies them, whichever extension supplies their language. */
@@ -75,6 +76,7 @@ export class Server {
     const announce = () => {
       this.statusChanged.fire();
     };
+    client.registerFeature(showReferencesFeature);
     client.onDidChangeState(announce);
     client.onNotification("tf-analyzer/statusChanged", announce);
     this.client = client;

@@ -20,8 +20,11 @@ function setWorkspaceSettings(settings: object): void {
 }
 
 function step(name: string, run: () => Promise<void>): void {
-  test(name, async () => {
-    assert.ok(!hasFailed, "an earlier step failed");
+  test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("an earlier step failed");
+      return;
+    }
     hasFailed = true;
     await run().finally(() => workbench.screenshot(name.replace(/\W+/g, "-")));
     hasFailed = false;
@@ -94,6 +97,12 @@ step("saving formats", async () => {
       /^ {8}secret_name {7}= "queue-connection"$/m,
     );
   });
+});
+
+step("a lens shows the references", async () => {
+  await workbench.openFile("scale/variables.tf");
+  await (await workbench.shows(".codelens-decoration a", /1\sreference/)).click();
+  await workbench.shows(".reference-zone-widget .ref-tree", /var\.(environment_id|queue_connection)/);
 });
 
 step("an ACL that fails at apply is an error", async () => {

@@ -77,7 +77,7 @@ export class Workbench {
     try {
       await eventually(() => fetch(`http://${ADDRESS}/healthz`));
       const browser = await chromium.launch({ executablePath: which("chromium"), args: ["--disable-gpu"] });
-      const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "dark" });
+      const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
       page.setDefaultTimeout(DEADLINE_MILLISECONDS);
       await page.goto(`http://${ADDRESS}/?folder=${encodeURIComponent(folder)}`);
       return new Workbench(page, () => browser.close().finally(stopCodeServer));
