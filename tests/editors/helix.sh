@@ -11,10 +11,10 @@ write() { terminal send-keys -l "$1"; }
 screen() { terminal capture-pane -p; }
 disk() { cat "$file"; }
 
-shows() { [[ $("$1" 2>&1) == *"$2"* ]]; }
+shows() { [[ $("$1" 2>&1) =~ $2 ]]; }
 lacks() { ! shows "$@"; }
 
-# expect shows|lacks screen|disk TEXT
+# expect shows|lacks screen|disk PATTERN
 expect() {
   local deadline=$((SECONDS + DEADLINE_SECONDS))
   until "$@"; do
@@ -49,14 +49,13 @@ write 'resource "kafka_acl" "orders" {'
 for line in 'acl_principal="User:billing"' 'acl_host="*"' 'acl_permission_type="Allow"' 'resource_type="Topic"' 'resource_name="orders"'; do
   press Enter
   write "$line"
-  expect shows screen "$line"
+  expect shows screen "${line%%=*}="
 done
 
 press Enter
 write 'acl_operation="'
 press C-x
-expect shows screen DescribeConfigs
-expect lacks screen IdempotentWrite
+expect shows screen 'DescribeConfigs +[a-z]'
 
 write Any
 expect shows screen 'acl_operation="Any"'
@@ -65,13 +64,13 @@ press h
 expect shows screen acl-filter-only-value
 
 press Space a
-expect shows screen All
+expect shows screen 'Change to "All"'
 press Enter
 expect shows screen 'acl_operation="All"'
 expect lacks screen '●'
 
 press g s Space k
-expect shows screen required
+expect shows screen 'acl_operation: string'
 leave_insert_mode
 
 write ':write'

@@ -22,7 +22,10 @@ local views = {
   filetype = "return vim.fs.basename(vim.api.nvim_buf_get_name(0)) .. ' ' .. vim.bo.filetype",
   line = "return vim.api.nvim_get_current_line()",
   menu = "return vim.iter(vim.fn.complete_info().items):map(function(item) return item.abbr end):join(' ')",
-  problems = "return #vim.diagnostic.get(0, { severity = { min = vim.diagnostic.severity.WARN } }) .. ' problems'",
+  problems = [[
+    local problems = vim.diagnostic.get(0, { severity = { min = vim.diagnostic.severity.WARN } })
+    return #problems == 0 and "no problems" or vim.iter(problems):map(function(problem) return problem.message end):join("\n")
+  ]],
   popup = [[
     local window = vim.b.lsp_floating_preview
     local is_open = window and vim.api.nvim_win_is_valid(window)
@@ -52,13 +55,13 @@ expect("menu", "classic")
 
 press("<C-e>Semantic<Esc>")
 expect("line", 'variation="Semantic"')
-expect("problems", "1 problems")
+expect("problems", '"Semantic"')
 press("<C-w>d")
 expect("popup", "flag-unknown-variation")
 
 press(":lua vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })<CR>")
 expect("line", 'variation="semantic"')
-expect("problems", "0 problems")
+expect("problems", "no problems")
 
 press("k^K")
 expect("popup", "list(string)")
