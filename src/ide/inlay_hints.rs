@@ -116,7 +116,13 @@ locals {
   outside = local.sum
 }
 "#,
-            expect![[r#""#]],
+            expect![[r#"
+                  sum      = 1 + 2 «= 3»
+                  name     = "${var.team}-${local.sum}" «= "shop-3" by default»
+                  token    = terraform_data.seed.id «known after apply»
+                  tokens   = [local.token, "b"] «partly known after apply»
+                  long     = "${local.sum} is followed by more words than a hint has room for" «= "3 is followed by more words than a hin…»
+                    sum   = local.sum «= 3»"#]],
         );
     }
 
@@ -144,7 +150,7 @@ output "key" {
   sensitive = true
 }
 $0"#,
-            expect![[r#""#]],
+            expect!["  shown   = 1 + 1 «= 2»"],
         );
     }
 }

@@ -97,6 +97,14 @@ mod tests {
         let mut markdown = Markdown::default();
         markdown.text("# a_b _c_ ![x](y) <b> `*kept*`\n===\n    ``` `<i>");
         markdown.code("\"```\"");
-        expect![[r#""#]].assert_eq(&markdown.to_markdown());
+        expect![[r#"
+            \# a_b \_c\_ !\[x\](y) \<b\> `*kept*`
+            \===
+            \`\`\` \`\<i\>
+
+            ````terraform
+            "```"
+            ````"#]]
+        .assert_eq(&markdown.to_markdown());
     }
 }

@@ -4,11 +4,14 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::symbols::OutlineEntry;
-use super::{actions, folding, lenses, links, navigation, rename, selection, semantic_tokens, symbols};
+use super::{
+    actions, completion, folding, hover, inlay_hints, lenses, links, navigation, rename, selection, semantic_tokens,
+    signature_help, symbols,
+};
 use crate::module::SourceFile;
 use crate::module::fixture::Fixture;
 use crate::rules::testing::findings;
-use crate::syntax::{Span, TextEdit};
+use crate::syntax::{CURSOR, Span, TextEdit};
 
 const FILES: [(&str, &str); 5] = [
     (
@@ -30,6 +33,11 @@ resource "acme_a" "r" {
     for_each = local.l
     content { e = d.value.o }
   }
+}
+resource "random_pet" "p" {
+  count   = 2
+  keepers = { "k" = upper(format("%s", random_pet.p[0].id)) }
+  lifecycle { ignore_changes = [keepers] }
 }
 moved {
   from = acme_a.new
@@ -86,6 +94,7 @@ fn check_file(fixture: &Fixture, file: &SourceFile) {
             .map(|token| fixture.text(token.span))
             .all(|text| !text.is_empty() && !text.contains(['\r', '\n']))
     );
+    assert_inside(fixture, inlay_hints::inlay_hints(&fixture.snapshot, whole).into_iter().map(|hint| hint.position));
     let mut own = findings(fixture);
     own.retain(|finding| finding.span.file == file.id());
     actions::actions(file, &own).into_iter().for_each(|action| check_edits(fixture, action.fix.edits));
@@ -100,6 +109,16 @@ fn check_cursor(fixture: &Fixture, file: &SourceFile, cursor: Span) {
     assert_inside(fixture, semantic_tokens::semantic_tokens(file, cursor).into_iter().map(|token| token.span));
     assert_inside(fixture, rename::prepare_rename(snapshot, cursor).ok());
     check_edits(fixture, rename::rename(snapshot, cursor, "new").unwrap_or_default());
+    assert_inside(fixture, hover::hover(snapshot, cursor).map(|hover| hover.span));
+    if let Some(help) = signature_help::signature_help(snapshot, cursor) {
+        assert!(help.active.is_none_or(|active| help.label.contains(&help.parameters[active])));
+    }
+    if let Some(found) = completion::completions(snapshot, cursor) {
+        assert!(found.span.contains(cursor) && !fixture.text(found.span).contains('\n'));
+        assert!(found.items.iter().all(|item| !item.snippet.contains(CURSOR)));
+        let first = found.items.into_iter().find_map(|item| item.also);
+        check_edits(fixture, first.into_iter().chain([TextEdit::replace(found.span, "")]).collect());
+    }
     let ranges = selection::selection_ranges(file, cursor);
     assert!(ranges[0].contains(cursor) && ranges.windows(2).all(|pair| pair[1].contains(pair[0])));
     assert_inside(fixture, ranges);

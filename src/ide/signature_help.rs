@@ -117,6 +117,21 @@ mod tests {
             let Some(help) = signature_help(&fixture.snapshot, fixture.cursor()) else { return "none\n".to_owned() };
             format!("{} @ {:?}\n", help.label, help.active.map(|active| &help.parameters[active]))
         });
-        expect![[r#""#]].assert_eq(&answers.concat());
+        expect![[r#"
+            substr(text: string, offset: number, length: number) -> string @ Some("text: string")
+            substr(text: string, offset: number, length: number) -> string @ Some("offset: number")
+            substr(text: string, offset: number, length: number) -> string @ Some("length: number")
+            lower(text: string) -> string @ Some("text: string")
+            substr(text: string, offset: number, length: number) -> string @ None
+            format(format: string, ...values: any) -> string @ Some("...values: any")
+            join(separator: string, ...lists: list(string)) -> string @ Some("separator: string")
+            replace(text: string, search: string, replacement: string) -> string @ Some("search: string")
+            flatten(list: any) -> any @ Some("list: any")
+            provider::aws::arn_parse(arn: string) -> object({ account_id = string, partition = string, region = string, resource = string, service = string }) @ Some("arn: string")
+            none
+            none
+            none
+            none
+        "#]].assert_eq(&answers.concat());
     }
 }

@@ -11,6 +11,7 @@ mod check;
 mod commands;
 mod diagnostics;
 mod disk_changes;
+mod editing;
 mod formatting;
 mod navigation;
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use super::snippet::Stops;
 use super::{Completion, CompletionKind, Completions, Rank, Word, meta};
 use crate::ide::packs;
 use crate::ide::place::{Place, slot};
-use crate::schema::{AttributeSchema, NestedBlock};
+use crate::schema::{AttributeSchema, NestedBlock, language};
 use crate::syntax::{Item, Name};
 
 pub fn complete(place: &Place, word: &Word) -> Completions {
@@ -44,7 +44,7 @@ fn dynamic(place: &Place) -> Option<Completion> {
     generated_blocks(place).first()?;
     let snippet = "dynamic \"${1}\" {\n\tfor_each = ${2}\n\n\tcontent {\n\t\t${3}\n\t}\n}";
     let item = Completion::new("dynamic", CompletionKind::Block).detailed("block").writing(snippet.to_owned());
-    Some(item.documented(crate::schema::language::dynamic().description.as_deref()))
+    Some(item.documented(language::dynamic().description.as_deref()))
 }
 
 struct Body<'b, 'a> {

@@ -37,6 +37,9 @@ pub fn complete(place: &Place, spot: &Spot, base: &Expr, steps: &[Step], word: &
         _ if spot.usage != Usage::Value && spot.attribute.name.name != "replace_triggered_by" => None,
         Target::Context(name) if !references::is_in_scope(place, spot, name) => None,
         Target::Context(name) if rest.is_empty() && name != "self" => owner.fields_of_value(steps, Some(name)),
+        Target::Symbol(symbol @ Symbol::Output(_)) if rest.is_empty() && place.scope().id == place.linked.id => {
+            owner.fields_of(place.evaluator().value(place.linked.module.declaration(symbol)?), rest, None)
+        }
         Target::Run(name) if rest.is_empty() => {
             let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
             Some(owner.outputs(place.module_of_run(run)?))
@@ -84,7 +87,10 @@ impl Owner<'_, '_> {
 
     /// `context` is the name before the dot, if that is one of the language's own.
     fn fields_of_value(&self, steps: &[Step], context: Option<&Name>) -> Option<Completions> {
-        let mut value = self.place.value_at(self.spot.attribute, self.before)?.value;
+        self.fields_of(self.place.value_at(self.spot.attribute, self.before)?.value, steps, context)
+    }
+
+    fn fields_of(&self, mut value: Value, steps: &[Step], context: Option<&Name>) -> Option<Completions> {
         for _ in 0..open_splats(steps) {
             value = any_element(&value);
         }

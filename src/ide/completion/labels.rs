@@ -26,7 +26,7 @@ pub fn complete(place: &Place, block: &Block, index: usize, word: &Word) -> Opti
         found.items.extend(body::generated_blocks(place).iter().map(|(kind, nested)| {
             let item = Completion::described(kind, CompletionKind::Block, &slot::of_block(nested)).detailed("block");
             header.write(item, |stops| {
-                let (collection, lines) = (stops.stop(""), stops.required(&nested.block));
+                let (collection, lines) = (stops.stop("[]"), stops.required(&nested.block));
                 format!("for_each = {collection}\n\ncontent {}", stops.braces(&lines))
             })
         }));

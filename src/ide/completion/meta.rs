@@ -4,7 +4,7 @@ use super::snippet::escape;
 use super::{Completion, CompletionKind, Rank, Word, labels};
 use crate::ide::place::{Place, Spot, slot};
 use crate::module::{LinkedModule, ProviderName, Symbol, Target};
-use crate::schema::Provider;
+use crate::schema::{Provider, bundles};
 use crate::syntax::{Block, Expr, ExprKind, Name, Step, quote};
 
 /// Each type's name, what follows it, and its meaning.
@@ -139,7 +139,7 @@ pub fn requirements(place: &Place, word: &Word, is_missing: impl Fn(&str) -> boo
 pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Name> {
     match key {
         "source" => {
-            let bundles = crate::schema::bundles::all().filter(|bundle| !bundle.address.is_built_in());
+            let bundles = bundles::all().filter(|bundle| !bundle.address.is_built_in());
             let mut addresses: Vec<_> = bundles.map(|bundle| bundle.address.clone()).collect();
             addresses.sort_by_key(|address| address.name != *local_name);
             addresses.iter().map(|address| address.to_string().into()).collect()

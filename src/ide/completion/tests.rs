@@ -1,1 +1,409 @@
-//! Tests.
+//! Half-typed code beside what is offered for it, and beside the text that picking an item leaves.
+
+use expect_test::{Expect, expect};
+
+use super::*;
+use crate::module::fixture::Fixture;
+use crate::syntax::TextEdit;
+
+/// Declarations that every case can see. The case itself is `main.tf`, unless it names its file.
+const MODULE: &str = r#"
+#- shared.tf
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", configuration_aliases = [aws.east] }
+  }
+}
+provider "aws" { alias = "west" }
+variable "size" { type = number }
+variable "tier" {
+  type = string
+  validation {
+    condition     = contains(["free", "pro-1.5", "$${x}"], var.tier)
+    error_message = "No."
+  }
+}
+variable "apps" { type = map(object({ port = number, tags = optional(list(object({ key = string }))) })) }
+variable "secret" {
+  default   = { hidden = 1 }
+  sensitive = true
+}
+locals {
+  zones = { "eu-1" = { id = 1, a = 1 }, us = { id = 2 } }
+  on    = true
+}
+resource "random_pet" "many" { count = 2 }
+data "aws_region" "here" {}
+module "net" { source = "./net" }
+#- net/main.tf
+variable "name" { type = string }
+variable "rules" {
+  type    = list(object({ action = string, note = optional(string) }))
+  default = []
+  validation {
+    condition     = alltrue([for rule in var.rules : contains(["allow", "deny"], rule.action)])
+    error_message = "No."
+  }
+}
+output "subnet" { value = { cidr = "10.0.0.0/8" } }
+#- main.tf
+"#;
+
+fn fixture(case: &str) -> Fixture {
+    Fixture::new(&format!("{MODULE}{case}"))
+}
+
+/// Each case's line with the cursor, and the first labels.
+fn check_labels<const N: usize>(cases: [impl AsRef<str>; N], expected: Expect) {
+    let answers = cases.map(|case| {
+        let fixture = fixture(case.as_ref());
+        let items = completions(&fixture.snapshot, fixture.cursor()).map(|found| found.items).unwrap_or_default();
+        let labels = items.iter().take(8).map(|item| format!(" {}", item.label)).collect::<String>();
+        let line = case.as_ref().lines().find(|line| line.contains("$0")).unwrap().trim();
+        format!("{line} →{labels}{}\n", if items.len() > 8 { " …" } else { "" })
+    });
+    expected.assert_eq(&answers.concat());
+}
+
+/// Each case after its label is picked by a client without snippets.
+fn check_picks(cases: &[(&str, &str)], expected: Expect) {
+    let results = cases.iter().map(|(case, label)| {
+        let fixture = fixture(case);
+        let (cursor, tree) = (fixture.cursor(), &fixture.files.last().unwrap().tree);
+        let found = completions(&fixture.snapshot, cursor).unwrap_or_else(|| panic!("nothing for {case}"));
+        let item = found.items.iter().find(|item| item.label == *label).unwrap_or_else(|| panic!("no {label}"));
+        let mut edits = vec![TextEdit::replace(found.span, item.plain_text(tree.line_at(cursor.start)))];
+        edits.extend(item.also.clone());
+        edits.sort_by_key(|edit| edit.span);
+        let mut text = tree.text.to_string();
+        edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.text));
+        format!("{}\n", text.trim_end())
+    });
+    expected.assert_eq(&results.collect::<String>());
+}
+
+fn in_resource(lines: &str) -> String {
+    format!("resource \"random_pet\" \"own\" {{\n  {lines}\n}}\n")
+}
+
+fn in_local(value: &str) -> String {
+    format!("locals {{\n  own = {value}\n}}\n")
+}
+
+#[test]
+fn offers_what_a_body_can_still_take() {
+    check_labels(
+        [
+            "$0",
+            "resource \"random_integer\" \"a\" {\n  $0\n  max = 1\n  count = 1\n  lifecycle {}\n}",
+            "resource \"random_integer\" \"a\" {\n$0\n  max = 1\n}",
+            "resource \"random_integer\" \"a\" {\n  max = 1\n  $0",
+            "resource \"random_integer\" \"a\" {\n  ma$0x = 1\n}",
+            "resource \"random_integer\" \"a\" { $0 }",
+            "resource \"random_string\" \"a\" {\n  length = (\n  lifecycle {\n    $0\n  }\n}",
+            "resource \"aws_instance\" \"a\" {\n  dynamic \"ebs_block_device\" {\n    $0\n  }\n}",
+            "resource \"aws_instance\" \"a\" {\n  dynamic \"ebs_block_device\" {\n    content {\n      $0\n    }\n  }\n}",
+            "resource \"aws_security_group\" \"a\" {\n  ingress {\n    $0\n  }\n}",
+            "module \"other\" {\n  source = \"./net\"\n  $0\n}",
+            "terraform {\n  backend \"local\" {\n    $0\n  }\n}",
+            "resource \"random_pet\" \"a\" {\n  # $0\n}",
+            "#- terraform.tfvars\nsize = 1\n$0",
+            "#- a.tftest.hcl\nrun \"a\" {\n  variables {\n    $0\n  }\n}",
+            "#- terragrunt.hcl\n$0",
+        ],
+        expect![[r#"
+            $0 → action check data ephemeral import language locals module …
+            $0 → min keepers seed depends_on provider connection provisioner
+            $0 → max min keepers seed count depends_on for_each provider …
+            $0 → min keepers seed count depends_on for_each provider connection …
+            ma$0x = 1 → max min keepers seed count depends_on for_each provider
+            resource "random_integer" "a" { $0 } → max min keepers seed count depends_on for_each provider …
+            $0 → create_before_destroy destroy enabled ignore_changes prevent_destroy replace_triggered_by action_trigger postcondition …
+            $0 → for_each content iterator labels
+            $0 → device_name delete_on_termination encrypted iops kms_key_id snapshot_id tags tags_all …
+            $0 → cidr_blocks description from_port ipv6_cidr_blocks prefix_list_ids protocol security_groups self …
+            $0 → name rules count depends_on for_each ignore_nested_deprecations providers version …
+            $0 → path workspace_dir
+            # $0 →
+            $0 → apps tier secret
+            $0 → apps size tier secret
+            $0 →
+        "#]],
+    );
+}
+
+#[test]
+fn offers_labels() {
+    check_labels(
+        [
+            "resource \"random_p$0",
+            "resource \"tls_p$0\" \"a\" {}",
+            "data \"caller_id$0\"",
+            "ephemeral random_$0",
+            "resource \"random_pet\" \"$0\"",
+            "provider \"$0\" {}",
+            "terraform {\n  backend \"$0\"\n}",
+            "resource \"random_pet\" \"a\" {\n  provisioner \"$0\n}",
+            "resource \"aws_security_group\" \"a\" {\n  dynamic \"$0\" {\n  }\n}",
+            "#- a.tfmock.hcl\nmock_data \"aws_caller$0\" {}",
+        ],
+        expect![[r#"
+            resource "random_p$0 → random_password random_pet
+            resource "tls_p$0" "a" {} → tls_private_key
+            data "caller_id$0" → aws_caller_identity
+            ephemeral random_$0 → random_bytes random_password
+            resource "random_pet" "$0" →
+            provider "$0" {} → aws random azurerm google harness kafka kubernetes local …
+            backend "$0" → azurerm consul cos gcs http kubernetes local oci …
+            provisioner "$0 → file local-exec remote-exec
+            dynamic "$0" { → timeouts egress ingress
+            mock_data "aws_caller$0" {} → aws_caller_identity
+        "#]],
+    );
+}
+
+#[test]
+fn offers_references_and_fields() {
+    check_labels(
+        [
+            "var.$0",
+            "local.$0",
+            "data.$0",
+            "data.aws_region.$0",
+            "module.net.$0",
+            "module.net.subnet.$0",
+            "random_pet.many[0].$0",
+            "random_pet.many[*].$0",
+            "var.apps[\"a\"].tags[*].$0",
+            "values(var.apps)[0].$0",
+            "local.zones[\"$0\"]",
+            "lookup(local.zones, \"$0",
+            "var.secret.$0",
+            "var.secret[\"$0\"]",
+            "[for name, app in var.apps : $0",
+            "{ for zone in local.zones : zone.$0",
+            "\"a ${upper(path.$0",
+            "<<-EOT\n    %{for app in var.apps}${app.$0}%{endfor}\n  EOT",
+            "<<-EOT\n    var.$0\n  EOT",
+            "each.$0",
+            "1 + $0",
+            "provider::aws::$0",
+            "var.tier == \"$0\"",
+        ]
+        .map(in_local),
+        expect![[r#"
+            own = var.$0 → size tier apps secret
+            own = local.$0 → zones on
+            own = data.$0 → aws_region
+            own = data.aws_region.$0 → here
+            own = module.net.$0 → subnet
+            own = module.net.subnet.$0 → cidr
+            own = random_pet.many[0].$0 → id keepers length prefix separator
+            own = random_pet.many[*].$0 → id keepers length prefix separator
+            own = var.apps["a"].tags[*].$0 → key
+            own = values(var.apps)[0].$0 → port tags
+            own = local.zones["$0"] → eu-1 us
+            own = lookup(local.zones, "$0 → eu-1 us
+            own = var.secret.$0 →
+            own = var.secret["$0"] →
+            own = [for name, app in var.apps : $0 → app name path terraform var local random_pet data …
+            own = { for zone in local.zones : zone.$0 → id
+            own = "a ${upper(path.$0 → cwd module root
+            %{for app in var.apps}${app.$0}%{endfor} → port tags
+            var.$0 →
+            own = each.$0 →
+            own = 1 + $0 → path terraform var.size var local random_pet data module …
+            own = provider::aws::$0 → provider::aws::arn_build provider::aws::arn_parse provider::aws::trim_iam_role_path provider::aws::user_agent
+            own = var.tier == "$0" → free pro-1.5 ${x}
+        "#]],
+    );
+}
+
+#[test]
+fn offers_what_is_in_scope_and_fits() {
+    check_labels(
+        [
+            "length = var.$0",
+            "prefix = random_pet.$0",
+            "count = 2\n  length = count.$0",
+            "count = count.$0",
+            "for_each = local.zones\n  length = each.value.$0",
+            "prefix = self.$0",
+            "provisioner \"local-exec\" {\n    command = self.$0\n  }",
+            "dynamic \"a\" {\n    for_each = var.apps\n    iterator = it\n    content {\n      b = it.value.$0\n    }\n  }",
+            "provider = $0",
+            "provider = aws.$0",
+            "depends_on = [module.net, $0]",
+            "lifecycle {\n    ignore_changes = [length, $0]\n  }",
+            "lifecycle {\n    prevent_destroy = t$0\n  }",
+            "provisioner \"local-exec\" {\n    when = $0\n  }",
+        ]
+        .map(in_resource),
+        expect![[r#"
+            length = var.$0 → size secret tier apps
+            prefix = random_pet.$0 → many
+            length = count.$0 → index
+            count = count.$0 →
+            length = each.value.$0 → id
+            prefix = self.$0 →
+            command = self.$0 → id prefix separator keepers length
+            b = it.value.$0 → port tags
+            provider = $0 → random aws aws.east aws.west
+            provider = aws.$0 → east west
+            depends_on = [module.net, $0] → random_pet.many data.aws_region.here
+            ignore_changes = [length, $0] → keepers prefix separator
+            prevent_destroy = t$0 → true false path terraform random_pet data alltrue anytrue …
+            when = $0 → create destroy
+        "#]],
+    );
+}
+
+#[test]
+fn offers_values_and_keys() {
+    check_labels(
+        [
+            "resource \"kafka_acl\" \"a\" {\n  resource_pattern_type_filter = \"$0\"\n}",
+            "variable \"a\" {\n  type = list(object({ a = $0 }))\n}",
+            "variable \"a\" {\n  type = object({ b = bool })\n  default = { $0 }\n}",
+            "variable \"a\" {\n  default = var.$0\n}",
+            "module \"a\" {\n  source = \"$0\"\n}",
+            "module \"a\" {\n  source = \"./net\"\n  rules = [{\n    note = \"\"\n    $0\n  }]\n}",
+            "module \"a\" {\n  source = \"./net\"\n  rules = concat([{ action = \"$0\n}",
+            "terraform {\n  required_providers {\n    tls = { $0 }\n  }\n}",
+            "terraform {\n  required_providers {\n    tls = { source = \"$0\" }\n  }\n}",
+            "#- terraform.tfvars\ntier = $0",
+            "#- terraform.tfvars\napps = {\n  web = { $0 }\n}",
+            "#- a.tftest.hcl\nrun \"a\" {}\nrun \"b\" {\n  assert {\n    condition = run.$0\n  }\n}",
+            "#- net/a.tftest.hcl\nrun \"b\" {\n  assert {\n    condition = output.$0\n  }\n}",
+            "#- net/a.tftest.hcl\nrun \"b\" {\n  assert {\n    condition = output.subnet.$0\n  }\n}",
+        ],
+        expect![[r#"
+            resource_pattern_type_filter = "$0" → Literal Prefixed
+            type = list(object({ a = $0 })) → string number bool list map set object tuple …
+            default = { $0 } → b
+            default = var.$0 →
+            source = "$0" → ./net
+            $0 → action
+            rules = concat([{ action = "$0 → allow deny
+            tls = { $0 } → configuration_aliases source version
+            tls = { source = "$0" } → hashicorp/tls hashicorp/aws hashicorp/azurerm hashicorp/google harness/harness mongey/kafka hashicorp/kubernetes hashicorp/local …
+            tier = $0 → free pro-1.5 ${x} null
+            web = { $0 } → port tags
+            condition = run.$0 → a
+            condition = output.$0 → subnet
+            condition = output.subnet.$0 → cidr
+        "#]],
+    );
+}
+
+#[test]
+fn replaces_exactly_the_word() {
+    check_picks(
+        &[
+            ("#- a.tfvars\ntier = \"pro-$01.x\" # é", "pro-1.5"),
+            ("#- a.tfvars\ntier = \"pro-1.$0", "pro-1.5"),
+            ("#- a.tfvars\ntier = $0", "${x}"),
+            ("#- a.tfvars\ns$0iz = 1", "size"),
+            ("locals { a = \"é${var.s$0iz}-b\" }", "size"),
+            ("locals { a = upp$0(\"a\") }", "upper"),
+            ("locals { a = [upp$0] }", "upper"),
+            ("locals { a = local.zones[$0] }", "eu-1"),
+            ("locals { a = random_pet.many.$0 }", "id"),
+            ("output \"a\" { depends_on = $0 }", "module.net"),
+            ("resource \"random_in$0 \"a\" {}", "random_integer"),
+        ],
+        expect![[r#"
+            tier = "pro-1.5" # é
+            tier = "pro-1.5"
+            tier = "$${x}"
+            size = 1
+            locals { a = "é${var.size}-b" }
+            locals { a = upper("a") }
+            locals { a = [upper()] }
+            locals { a = local.zones["eu-1"] }
+            locals { a = random_pet.many[0].id }
+            output "a" { depends_on = [module.net] }
+            resource "random_integer" "a" {}
+        "#]],
+    );
+}
+
+#[test]
+fn fills_in_what_is_required() {
+    check_picks(
+        &[
+            ("resource \"random_in$0\"", "random_integer"),
+            ("resource \"random_in$0\" \"a\" {\n}", "random_integer"),
+            ("resource \"azurerm_container_a$0", "azurerm_container_app"),
+            ("resource \"aws_instance\" \"a\" {\n  dynamic \"$0\n}", "ebs_block_device"),
+            ("terraform {\n  required_providers {\n    $0\n  }\n}", "tls"),
+            ("outp$0", "output"),
+        ],
+        expect![[r#"
+            resource "random_integer" "name" {
+              max = 0
+              min = 0
+            }
+            resource "random_integer" "a" {
+              max = 0
+              min = 0
+            }
+            resource "azurerm_container_app" "name" {
+              container_app_environment_id = ""
+              name                         = ""
+              resource_group_name          = ""
+              revision_mode                = ""
+
+              template {
+                container {
+                  cpu    = 0
+                  image  = ""
+                  memory = ""
+                  name   = ""
+                }
+              }
+            }
+            resource "aws_instance" "a" {
+              dynamic "ebs_block_device" {
+                for_each = []
+
+                content {
+                  device_name = ""
+                }
+              }
+            }
+            terraform {
+              required_providers {
+                tls = {
+                  source  = "hashicorp/tls"
+                  version = "~> 4.3"
+                }
+              }
+            }
+            output "name" {
+              value = null
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn escapes_text_in_snippets() {
+    let fixture = fixture("#- a.tfvars\ntier = \"$0\"");
+    let found = completions(&fixture.snapshot, fixture.cursor()).unwrap();
+    assert_eq!(found.items[2].snippet, r"\$\${x\}");
+}
+
+#[test]
+fn puts_deprecated_arguments_last() {
+    let fixture = fixture("resource \"random_string\" \"a\" {\n  $0\n}");
+    let found = completions(&fixture.snapshot, fixture.cursor()).unwrap();
+    assert_eq!(found.items.last().map(|last| (last.label.as_str(), last.is_deprecated())), Some(("number", true)));
+}
+
+#[test]
+fn cuts_long_lists() {
+    let fixture = fixture("resource \"$0");
+    let found = completions(&fixture.snapshot, fixture.cursor()).unwrap();
+    assert_eq!((found.items.len(), found.is_incomplete), (MAX_ITEMS, true));
+}
