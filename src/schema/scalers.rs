@@ -92,6 +92,13 @@ impl From<WrittenRequirement> for Requirement {
     }
 }
 
+impl Requirement {
+    /// Whether any alternative has this setting.
+    pub fn names(&self, setting: &str) -> bool {
+        self.alternatives.iter().flatten().any(|name| name == setting)
+    }
+}
+
 pub fn get(name: &str) -> Option<&'static Scaler> {
     SCALERS.get(name)
 }

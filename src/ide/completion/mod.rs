@@ -15,6 +15,7 @@ mod word;
 
 use item::Rank;
 pub use item::{Completion, CompletionKind};
+pub use snippet::Stops;
 use word::Word;
 
 use super::place::Place;

@@ -32,13 +32,18 @@ impl Stops {
             (ty, Some(allowed)) if ty.element().is_none() => allowed.values.iter().map(|it| it.as_str()).collect(),
             _ => return None,
         };
+        let menu = self.menu(&words)?;
+        Some(if schema.ty == Type::String { format!("\"{menu}\"") } else { menu })
+    }
+
+    /// `None` unless the words are few and simple.
+    pub fn menu(&mut self, words: &[&str]) -> Option<String> {
         let is_simple = |word: &&str| !word.is_empty() && !word.contains(|letter| "\\\"$%{}|,\n".contains(letter));
         if !(1..=MAX_CHOICES).contains(&words.len()) || !words.iter().all(is_simple) {
             return None;
         }
         self.0 += 1;
-        let choice = format!("${{{}|{}|}}", self.0, words.join(","));
-        Some(if schema.ty == Type::String { format!("\"{choice}\"") } else { choice })
+        Some(format!("${{{}|{}|}}", self.0, words.join(",")))
     }
 
     /// Something of the right type for the user to fill in.

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::snippet::Stops;
 use super::word::Quotes;
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, meta};
-use crate::eval::BlockValue;
 use crate::ide::packs::{self, Suggestion};
 use crate::ide::place::{Place, Spot, slot};
 use crate::module::{Symbol, Target};
@@ -79,9 +78,11 @@ fn suggestions(place: &Place, spot: &Spot) -> Option<(Vec<Suggestion>, bool)> {
     let slot = spot.slot.as_ref().filter(|slot| slot.usage == Usage::Value)?;
     let facts = slot.facts.as_ref()?;
     if let Some(path) = &facts.names_sibling {
-        let path: Vec<&str> = path.split('.').collect();
-        let names = |focus: &packs::Focus| Some(sibling_names(focus.blocks[0], &path));
+        let names = |focus: &packs::Focus| Some(packs::sibling_names(focus, path));
         return strings(packs::with_focus(place, place.evaluator_with_defaults(), names)?);
+    }
+    if let Some(values) = choices(place, spot) {
+        return strings(values);
     }
     let values = facts.allowed.as_ref()?.values.iter().cloned().map(Suggestion::from).collect();
     Some((values, *slot.ty.element().unwrap_or(&slot.ty) != Type::Number))
@@ -126,15 +127,15 @@ fn validated(place: &Place, spot: &Spot) -> Option<Vec<Value>> {
     Some(place.validated_values(owner, variable, spot.keys.as_ref()?))
 }
 
-fn sibling_names(block: &BlockValue, path: &[&str]) -> Vec<Name> {
-    match path {
-        [] => Vec::new(),
-        [name] => {
-            let value = block.argument(name).map(|argument| &argument.value).filter(|value| !value.marks.sensitive);
-            value.and_then(Value::as_str).into_iter().cloned().collect()
-        }
-        [kind, rest @ ..] => block.blocks_of(kind).flat_map(|nested| sibling_names(nested, rest)).collect(),
-    }
+/// The values or keys that go with another argument's value; while that is not known, those that go with any.
+fn choices(place: &Place, spot: &Spot) -> Option<Vec<Name>> {
+    let is_whole = spot.keys.as_ref().is_some_and(Vec::is_empty);
+    let choices = spot.slot.as_ref().filter(|_| is_whole)?.facts.as_ref()?.choices.as_ref()?;
+    let fitting = |focus: &packs::Focus| Some(focus.view().choices(&spot.attribute.name.name)?.to_vec());
+    packs::with_focus(place, place.evaluator_with_defaults(), fitting).or_else(|| {
+        let mut seen = FxHashSet::default();
+        spot.is_key.then(|| choices.when.values().flatten().filter(|key| seen.insert(*key)).cloned().collect())
+    })
 }
 
 /// The other modules of the snapshot, as paths from this one, nearest first.
@@ -176,7 +177,8 @@ pub fn keys(place: &Place, spot: &Spot, word: &Word) -> Completions {
         let (argument, keys) = (&spot.attribute.name.name, spot.keys.as_deref()?);
         packs::with_focus(place, place.evaluator_with_defaults(), |focus| Some(pack.keys(focus, argument, keys)))
     };
-    let suggested = packs::covering(place).and_then(ask).unwrap_or_default().into_iter().map(|key| {
+    let chosen = choices(place, spot).into_iter().flatten().map(Suggestion::from);
+    let suggested = packs::covering(place).and_then(ask).into_iter().flatten().chain(chosen).map(|key| {
         write(Completion::new(key.text, CompletionKind::Argument).documented(key.documentation.as_deref()), " = ")
     });
     Completions::new(word, described.chain(suggested).filter(|item| !written.contains(&item.label)))

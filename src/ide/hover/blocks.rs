@@ -43,9 +43,9 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
 fn summary(place: &Place, contents: &mut Markdown) {
     let Some(pack) = packs::covering(place) else { return };
     let ask = |evaluator| packs::with_focus(place, evaluator, |focus| pack.summary(focus));
-    let by_default =
-        || ask(place.evaluator_with_defaults()).map(|summary| format!("{}\n{summary}", values::BY_DEFAULT));
-    contents.lead_with(ask(place.evaluator()).or_else(by_default));
+    let (certain, by_default) = (ask(place.evaluator()), ask(place.evaluator_with_defaults()));
+    let by_default = by_default.filter(|summary| Some(summary) != certain.as_ref());
+    contents.lead_with(by_default.map(|summary| format!("{}\n{summary}", values::BY_DEFAULT)).or(certain));
 }
 
 pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: &mut Markdown) -> Option<()> {

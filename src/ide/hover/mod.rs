@@ -9,6 +9,7 @@ mod tests;
 mod values;
 
 use super::markdown::Markdown;
+use super::packs;
 use super::place::Place;
 use crate::module::Snapshot;
 use crate::syntax::{Item, Span};
@@ -30,7 +31,15 @@ pub fn hover(snapshot: &Snapshot, cursor: Span) -> Option<Hover> {
             attribute.name.span
         }
         Item::Attribute(attribute) => {
-            expressions::describe(&place, &place.spot(attribute, cursor)?, cursor, &mut contents)?
+            let spot = place.spot(attribute, cursor)?;
+            match packs::documentation(&place, &spot) {
+                Some(documentation) => {
+                    contents.code(place.file.tree.slice(spot.expr.span));
+                    contents.text(documentation);
+                    spot.expr.span
+                }
+                None => expressions::describe(&place, &spot, cursor, &mut contents)?,
+            }
         }
     };
     Some(Hover { span, contents }).filter(|hover| !hover.contents.is_empty())

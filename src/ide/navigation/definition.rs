@@ -2,11 +2,13 @@
 
 use super::fields::field_definitions;
 use super::{Entity, Occurrence, Role, Scanner};
+use crate::ide::packs::sibling_definitions;
 use crate::module::{LinkedModule, ProviderName, Snapshot, Symbol, Target, TestFile};
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, Span};
 
 /// Each knows one kind of thing that a cursor can be on. The first with an answer wins.
-const FINDERS: &[fn(&Place) -> Option<Vec<Span>>] = &[name, module_source, provider_of_type, repetition, field];
+const FINDERS: &[fn(&Place) -> Option<Vec<Span>>] =
+    &[name, module_source, provider_of_type, repetition, field, sibling];
 
 pub fn definition(snapshot: &Snapshot, cursor: Span) -> Vec<Span> {
     let Some(place) = Place::at(snapshot, cursor) else { return Vec::new() };
@@ -119,6 +121,11 @@ fn repetition(place: &Place) -> Option<Vec<Span>> {
         "self" => block.labels.last()?.name_span,
         _ => return None,
     }])
+}
+
+/// From the name of a variation or a secret to the block that declares it.
+fn sibling(place: &Place) -> Option<Vec<Span>> {
+    sibling_definitions(place.snapshot, place.cursor)
 }
 
 /// To where a field is written or, failing that, to the declaration that the traversal starts from.

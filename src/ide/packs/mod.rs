@@ -1,20 +1,35 @@
 //! Completion and hover that know one domain. A pack answers from the evaluated resource around the cursor.
 
+mod acls;
+mod flags;
+mod phrases;
+mod scale;
+mod siblings;
+mod snippets;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
+pub use siblings::{sibling_definitions, sibling_names};
+
 use super::completion::Completion;
-use super::place::Place;
+use super::place::{Place, Spot};
 use crate::eval::{BlockValue, Evaluator, Resource};
 use crate::module::Symbol;
+use crate::rules::view::{ResourceType, Text, View};
 use crate::syntax::Name;
 
 static PACKS: &[&dyn Pack] = &[
     // One line for each pack.
+    &flags::Flags,
+    &acls::Acls,
+    &scale::Scale,
 ];
 
 pub trait Pack: Sync {
     /// Only a managed resource of such a type is evaluated for the pack.
-    fn covers(&self, type_name: &str) -> bool;
+    fn types(&self) -> &[ResourceType];
 
     /// The strings to offer for `argument`, or for its part under `keys`, in place of those that the facts list.
     fn values(&self, _focus: &Focus, _argument: &str, _keys: &[Name]) -> Option<Vec<Suggestion>> {
@@ -31,8 +46,7 @@ pub trait Pack: Sync {
         Vec::new()
     }
 
-    /// What the innermost block does, for a hover on its header. It is asked with opaque inputs first, and with the
-    /// default ones if it has no answer. It must leave out values that are marked sensitive.
+    /// What the innermost block does, for a hover on its header. It must leave out values that are marked sensitive.
     fn summary(&self, _focus: &Focus) -> Option<String> {
         None
     }
@@ -42,6 +56,17 @@ pub trait Pack: Sync {
 pub struct Suggestion {
     pub text: Name,
     pub documentation: Option<String>,
+}
+
+impl Suggestion {
+    fn new(text: &str, documentation: &str) -> Self {
+        Self { text: text.into(), documentation: Some(documentation.to_owned()) }
+    }
+
+    /// What another resource declares, unless that is sensitive.
+    fn declared(name: Text) -> Option<Self> {
+        Some(Self::new(name.public()?, &format!("From `{}`.", name.given.view.address())))
+    }
 }
 
 impl From<Name> for Suggestion {
@@ -58,11 +83,41 @@ pub struct Focus<'f, 'a> {
     pub blocks: Vec<&'f BlockValue>,
 }
 
+impl<'f> Focus<'f, '_> {
+    /// Of the innermost block.
+    pub fn view(&self) -> View<'f> {
+        self.view_at(self.blocks.len() - 1)
+    }
+
+    fn view_at(&self, depth: usize) -> View<'f> {
+        let root = View::new(self.evaluator, self.resource, &self.resource.instances[0]);
+        self.blocks[1..=depth].iter().fold(root, |outer, block| outer.inside(block))
+    }
+}
+
+/// What an argument holds in the module's resources of one type.
+fn declared<'f>(focus: &Focus<'f, '_>, kind: ResourceType, argument: &'f str) -> impl Iterator<Item = Suggestion> {
+    kind.instances(focus.evaluator).filter_map(move |resource| Suggestion::declared(resource.text(argument)?))
+}
+
+/// What a pack says of the key or the string at `spot`, as it does in completion.
+pub fn documentation(place: &Place, spot: &Spot) -> Option<String> {
+    let (pack, text) = (covering(place)?, spot.expr.as_str()?);
+    let (argument, keys) = (&spot.attribute.name.name, spot.keys.as_deref()?);
+    with_focus(place, place.evaluator_with_defaults(), |focus| {
+        let offered = if spot.is_key { pack.keys(focus, argument, keys) } else { pack.values(focus, argument, keys)? };
+        offered.into_iter().find(|suggestion| suggestion.text == *text)?.documentation
+    })
+}
+
 /// The pack for the resource that `place` lies in.
 pub fn covering(place: &Place) -> Option<&'static dyn Pack> {
     let block = place.resource_block().filter(|block| block.kind.name == "resource")?;
     let type_name = block.label(0)?;
-    PACKS.iter().copied().find(|pack| pack.covers(type_name))
+    let is_this = |kind: &ResourceType| {
+        kind.name == type_name && place.linked.provider_of(block).is_some_and(|provider| kind.belongs_to(provider))
+    };
+    PACKS.iter().copied().find(|pack| pack.types().iter().any(is_this))
 }
 
 /// Evaluates the resource that `place` lies in. `None` in a block that is no part of its value, such as `lifecycle`.

@@ -28,6 +28,10 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         if !std::ptr::eq(first.resource, acl.resource) {
             finding = finding.related(first.block.header(), "the first one");
         }
+        // In a called module, the input that names the resource is the one to look at.
+        if let Some(name) = acl.given("resource_name").filter(|name| name.varies() && acl.instance.key.is_some()) {
+            finding = finding.about(name.value());
+        }
         finding = finding.help("keep one; if both are applied, take the other out of the state without destroying it");
         if stands_alone(acl) && !referenced.contains(&acl.resource.symbol) {
             finding = removals(acl).into_iter().fold(finding, Diagnostic::fix);

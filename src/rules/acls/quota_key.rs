@@ -56,7 +56,6 @@ resource "kafka_quota" "invalid_type" {
             expect![[r#"
                 main.tf:4 error at «"producer.byte.rate"»: a quota for `client-id` has no limit "producer.byte.rate": Kafka refuses it at apply
                   help: it takes `producer_byte_rate`, `consumer_byte_rate`, `request_percentage` and `controller_mutation_rate`
-                  main.tf:4: the value is written here
                   fix: Rename to `producer_byte_rate`
                 main.tf:8 error at «config»: a quota for `user` has no limit "consumer_bytes_rate": Kafka refuses it at apply
                   help: it takes `producer_byte_rate`, `consumer_byte_rate`, `request_percentage` and `controller_mutation_rate`
@@ -64,7 +63,6 @@ resource "kafka_quota" "invalid_type" {
                   fix: Rename to `consumer_byte_rate`
                 main.tf:12 error at «producer_byte_rate»: a quota for `ip` has no limit "producer_byte_rate": Kafka refuses it at apply
                   help: it takes `connection_creation_rate`
-                  main.tf:12: the value is written here
             "#]],
         );
     }

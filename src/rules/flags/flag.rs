@@ -1,9 +1,7 @@
 //! The Harness provider's resources, and where each release keeps a flag's rules.
 
-use std::collections::BTreeSet;
-
 use crate::eval::Evaluator;
-use crate::rules::view::{ResourceType, View};
+use crate::rules::view::{ResourceType, Text, View};
 use crate::schema::Version;
 
 const PROVIDER: &str = "harness/harness";
@@ -11,6 +9,7 @@ pub const FLAG: ResourceType = ResourceType { provider: PROVIDER, name: "harness
 pub const TARGET: ResourceType = ResourceType { provider: PROVIDER, name: "harness_platform_feature_flag_target" };
 pub const GROUP: ResourceType = ResourceType { provider: PROVIDER, name: "harness_platform_feature_flag_target_group" };
 pub const DEFINITION: ResourceType = ResourceType { provider: PROVIDER, name: "harness_fme_feature_flag_definition" };
+pub const FME_FLAG: ResourceType = ResourceType { provider: PROVIDER, name: "harness_fme_feature_flag" };
 const ENVIRONMENT: ResourceType = ResourceType { provider: PROVIDER, name: "harness_platform_environment" };
 
 pub const TARGET_RULE: &str = "add_target_rule";
@@ -50,10 +49,10 @@ pub fn clauses<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
 }
 
 /// The environments that the module makes or names.
-pub fn declared_environments<'a>(evaluator: &'a Evaluator) -> BTreeSet<&'a str> {
+pub fn declared_environments<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = Text<'a>> {
     let blocks = FLAG.instances(evaluator).flat_map(|flag| flag.blocks("environment"));
     let identifiers = ENVIRONMENT.instances(evaluator).chain(blocks).filter_map(|it| it.text("identifier"));
     let users = [FLAG, TARGET, GROUP].into_iter().flat_map(|kind| kind.instances(evaluator));
     let all = identifiers.chain(users.filter_map(|user| user.text("environment")));
-    all.filter_map(|environment| environment.public()).filter(|name| !name.is_empty()).collect()
+    all.filter(|environment| !environment.text.is_empty())
 }

@@ -21,7 +21,9 @@ mod unknown_variation;
 mod value_kind;
 mod weights_sum;
 
-pub use flag::{FLAG, GROUP, TARGET, declared_environments, rule_holders, rules_in};
+pub use flag::{
+    DEFINITION, FLAG, FME_FLAG, GROUP, GROUP_RULE, TARGET, TARGET_RULE, declared_environments, rule_holders, rules_in,
+};
 
 pack!(
     rule_without_environment,

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::flag::{FLAG, GROUP_RULE, REWRITTEN, TARGET_RULE, WITH_ENVIRONMENT_BLOCKS, WITH_RULES};
 use super::{declared_environments, rules_in};
 use crate::eval::Evaluator;
-use crate::rules::view::{PLACEHOLDER, View};
+use crate::rules::view::{PLACEHOLDER, Text, View};
 use crate::rules::{Diagnostic, Fix, edits};
 use crate::syntax::{Span, quote};
 
@@ -15,7 +15,8 @@ rule!("flag-rule-without-environment", Error, evaluated: check);
 const MAX_DESTINATIONS: usize = 3;
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    let environments = LazyCell::new(|| declared_environments(evaluator));
+    let environments =
+        LazyCell::new(|| declared_environments(evaluator).filter_map(Text::public).collect::<BTreeSet<_>>());
     for flag in FLAG.instances(evaluator) {
         if flag.is_since(&WITH_ENVIRONMENT_BLOCKS) {
             for kind in [TARGET_RULE, GROUP_RULE] {

@@ -48,7 +48,6 @@ resource "azurerm_container_app" "worker" {
             expect![[r#"
                 main.tf:6 warning at «"queue-name"»: the `azure-servicebus` scaler ignores the key "queue-name"
                   help: did you mean `queueName`?
-                  main.tf:6: the value is written here
                   fix: Rename to `queueName`
                 main.tf:10 warning at «metadata»: the `azure-servicebus` scaler ignores the key "mesageCount"
                   help: did you mean `messageCount`?
@@ -56,7 +55,6 @@ resource "azurerm_container_app" "worker" {
                   fix: Rename to `messageCount`
                 main.tf:14 warning at «Type»: the `cpu` scaler ignores the key "Type"
                   help: did you mean `type`?
-                  main.tf:14: the value is written here
                   fix: Rename to `type`
             "#]],
         );

@@ -91,20 +91,15 @@ resource "azurerm_container_app" "worker" {
             expect![[r#"
                 main.tf:5 warning at «value»: `value` must be a whole number, not "70%": the scaler fails, so the rule never fires
                   help: write digits only, with no unit
-                  main.tf:5: the value is written here
                 main.tf:9 warning at «type»: `type` must be `Utilization` or `AverageValue`, not "averagevalue": the scaler fails, so the rule never fires
                   help: letter case counts
-                  main.tf:9: the value is written here
                   fix: Change to "AverageValue"
                 main.tf:13 warning at «start»: `start` must be a cron schedule of five fields, not "@daily": the scaler fails, so the rule never fires
                   help: they are minute, hour, day of month, month and day of week
-                  main.tf:13: the value is written here
                 main.tf:17 warning at «topicName»: `topicName` cannot be set together with `queueName`: the scaler fails, so the rule never fires
                   help: write a rule for each
-                  main.tf:17: the value is written here
                 main.tf:21 warning at «messageCount»: `messageCount` must be a whole number, not (sensitive): the scaler fails, so the rule never fires
                   help: write digits only, with no unit
-                  main.tf:21: the value is written here
             "#]],
         );
     }

@@ -23,7 +23,7 @@ mod trigger_parameter;
 mod undeclared_env;
 mod undeclared_secret;
 
-pub use app::{APP, CUSTOM_RULE, HTTP_RULE, JOB, JOB_RULE, QUEUE_RULE, TCP_RULE, rules_of};
+pub use app::{APP, CUSTOM_RULE, HTTP_RULE, JOB, JOB_RULE, QUEUE_RULE, TCP_RULE, job_scales, rules_of};
 pub use trigger::{first_container, scaler_of};
 
 pack!(

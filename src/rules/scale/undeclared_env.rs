@@ -72,12 +72,10 @@ resource "azurerm_container_app" "worker" {
             expect![[r#"
                 main.tf:12 warning at «bootstrapServersFromEnv»: the first container has no variable "BROKER", so the scaler gets nothing from it
                   help: give the `name` of one of its `env` blocks: `BROKERS`
-                  main.tf:12: the value is written here
                   main.tf:3: the first container
                   fix: Change to "BROKERS"
                 main.tf:14 warning at «topicFromEnv»: the first container has no variable "TOPIC", so the scaler gets nothing from it
                   help: give the `name` of one of its `env` blocks: `BROKERS`
-                  main.tf:14: the value is written here
                   main.tf:3: the first container
             "#]],
         );

@@ -52,7 +52,10 @@ impl Entry<'_> {
     /// A finding on the key, or on the argument if the map comes from elsewhere.
     pub(in crate::rules) fn report(self, rule: &'static Rule, message: impl Into<String>) -> Diagnostic {
         let Given { view, argument } = self.map.given;
-        view.report_at(rule, self.key_in_place().unwrap_or(argument.name_span()), message).about(self.value)
+        match self.key_in_place() {
+            Some(key) => view.report_at(rule, key, message),
+            None => view.report_at(rule, argument.name_span(), message).about(self.value),
+        }
     }
 
     /// `None` if the map has that key already.

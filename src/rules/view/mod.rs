@@ -55,7 +55,7 @@ impl ResourceType {
             && resource.provider.as_ref().is_some_and(|provider| self.belongs_to(provider))
     }
 
-    fn belongs_to(self, provider: &Provider) -> bool {
+    pub fn belongs_to(self, provider: &Provider) -> bool {
         let address = &provider.address;
         address.host.is_none() && self.provider.split_once('/') == Some((&address.namespace, &address.name))
     }
@@ -72,9 +72,14 @@ impl<'a> View<'a> {
         Self { block: &self.instance.body, presence: self.instance.body.presence, ..self }
     }
 
+    /// Of a block that is directly in this one.
+    pub fn inside(self, block: &'a BlockValue) -> Self {
+        Self { block, presence: self.presence.max(block.presence), ..self }
+    }
+
     /// Placeholders included.
     pub fn children(self) -> impl Iterator<Item = View<'a>> {
-        self.block.blocks.iter().map(move |block| Self { block, presence: self.presence.max(block.presence), ..self })
+        self.block.blocks.iter().map(move |block| self.inside(block))
     }
 
     /// Placeholders included.

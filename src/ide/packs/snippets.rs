@@ -1,0 +1,19 @@
+//! The parts that the packs' snippets are made of.
+
+use crate::ide::completion::Stops;
+use crate::rules::edits::indented;
+
+pub fn block(kind: &str, lines: &str) -> String {
+    format!("{kind} {{\n{}\n}}", indented(lines, "\t"))
+}
+
+/// A string to fill in. `text` is ours, and needs no escapes in a string.
+pub fn string(stops: &mut Stops, text: &str) -> String {
+    format!("\"{}\"", stops.stop(text))
+}
+
+/// A string with a menu of the words, or an empty one if they do not suit a menu.
+pub fn one_of<'w>(stops: &mut Stops, words: impl IntoIterator<Item = &'w str>) -> String {
+    let words: Vec<&str> = words.into_iter().collect();
+    stops.menu(&words).map_or_else(|| string(stops, ""), |menu| format!("\"{menu}\""))
+}
