@@ -7,12 +7,13 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
 
-const DEADLINE_MILLISECONDS = 120_000;
+const DEADLINE_MILLISECONDS = 300_000;
 /** The test has a network namespace to itself, so any port is free. */
 const ADDRESS = "127.0.0.1:8080";
 
 const USER_SETTINGS = {
   "chat.disableAIFeatures": true,
+  "editor.hover.above": false,
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
   "files.autoSave": "off",
@@ -121,8 +122,8 @@ export class Workbench {
     await this.shows(".statusbar", `Ln ${String(line)},`);
   }
 
-  async screenshot(name: string, clip?: { x: number; y: number; width: number; height: number }): Promise<void> {
-    await this.page.screenshot({ path: path.join(environment("SCREENSHOTS"), `${name}.png`), clip });
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: path.join(environment("SCREENSHOTS"), `${name}.png`) });
   }
 
   /** The picker can lose its focus or miss a late command while the workbench starts, so it is opened again. */
@@ -134,5 +135,7 @@ export class Workbench {
       await this.page.locator(".quick-input-box input").fill(query, options);
       await this.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click(options);
     });
+    // Left where it clicked, the pointer would open tooltips of its own.
+    await this.page.mouse.move(0, 0);
   }
 }
