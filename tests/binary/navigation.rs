@@ -81,7 +81,17 @@ fn renames_in_callers_or_says_why_not() {
         client.apply(name, &edit["changes"][client.uri(name)]);
         client.text(name).to_owned()
     });
-    expect![].assert_eq(&texts.concat());
+    expect![[r#"
+        variable "address_range" {}
+        output "id" {
+          value = "😀${var.address_range}"
+        }
+        address_range = "10.0.0.0/8"
+        module "net" {
+          source        = "../modules/net"
+          address_range = "10.0.0.0/16"
+        }
+    "#]].assert_eq(&texts.concat());
 }
 
 #[test]
