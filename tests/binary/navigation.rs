@@ -91,7 +91,8 @@ fn renames_in_callers_or_says_why_not() {
           source        = "../modules/net"
           address_range = "10.0.0.0/16"
         }
-    "#]].assert_eq(&texts.concat());
+    "#]]
+    .assert_eq(&texts.concat());
 }
 
 #[test]
@@ -102,7 +103,8 @@ fn applies_a_quick_fix() {
     let line_start = client.cursor("main.tf", "$0output")["position"].take();
     let mut on_the_line = client.diagnostics("main.tf");
     on_the_line.retain(|diagnostic| diagnostic["range"]["start"]["line"] == 1);
-    let more = json!({ "range": { "start": line_start, "end": line_start }, "context": { "diagnostics": on_the_line } });
+    let more =
+        json!({ "range": { "start": line_start, "end": line_start }, "context": { "diagnostics": on_the_line } });
     let mut params = with(client.document("main.tf"), more);
     let actions = client.request("textDocument/codeAction", params.clone());
     assert_eq!((&actions[0]["isPreferred"], &actions[0]["diagnostics"]), (&json!(true), &json!(on_the_line)));
@@ -116,12 +118,15 @@ fn applies_a_quick_fix() {
 fn counts_tokens_in_the_clients_encoding() {
     let project = Project::new(PROJECT);
     for (encoding, width) in [("utf-8", 4), ("utf-16", 2)] {
-        let mut client = Client::start_with(&project, json!({ "capabilities": { "general": { "positionEncodings": [encoding] } } }));
+        let mut client =
+            Client::start_with(&project, json!({ "capabilities": { "general": { "positionEncodings": [encoding] } } }));
         client.open(NET);
         let line = json!({ "start": { "line": 2, "character": 0 }, "end": { "line": 2, "character": 99 } });
-        let range = client.request("textDocument/semanticTokens/range", with(client.document(NET), json!({ "range": line })));
+        let range =
+            client.request("textDocument/semanticTokens/range", with(client.document(NET), json!({ "range": line })));
         let full = client.request("textDocument/semanticTokens/full", client.document(NET));
-        let [range, full] = [range, full].map(|tokens| serde_json::from_value::<Vec<u32>>(tokens["data"].clone()).unwrap());
+        let [range, full] =
+            [range, full].map(|tokens| serde_json::from_value::<Vec<u32>>(tokens["data"].clone()).unwrap());
         // `value`, the quote, the emoji and `${`, each as line, column and length.
         let first: Vec<_> = range.chunks(5).take(4).map(|token| &token[..3]).collect();
         assert_eq!(first, [[2, 2, 5], [0, 8, 1], [0, 1, width], [0, width, 2]]);
@@ -142,9 +147,15 @@ fn answers_in_the_form_that_the_client_asks_for() {
         let lenses = client.request("textDocument/codeLens", client.document(NET));
         (client.request("textDocument/documentSymbol", client.document(NET)), lenses[0]["command"].clone())
     });
-    assert_eq!((&flat[2]["name"], &flat[2]["containerName"]), (&nested[1]["children"][0]["name"], &json!("output \"id\"")));
+    assert_eq!(
+        (&flat[2]["name"], &flat[2]["containerName"]),
+        (&nested[1]["children"][0]["name"], &json!("output \"id\""))
+    );
     assert_eq!(label, json!({ "title": "1 reference", "command": "" }));
-    assert_eq!((&clickable["command"], &clickable["arguments"][0]), (&json!("show"), &json!({ "line": 0, "character": 10 })));
+    assert_eq!(
+        (&clickable["command"], &clickable["arguments"][0]),
+        (&json!("show"), &json!({ "line": 0, "character": 10 }))
+    );
 }
 
 #[test]
@@ -154,7 +165,10 @@ fn serves_folds_selections_highlights_links_and_workspace_symbols() {
     assert_eq!(client.request("workspace/symbol", json!({ "query": "cidr" }))[0]["location"]["uri"], client.uri(NET));
     client.open(NET);
     let cursor = client.cursor(NET, "var.$0cidr");
-    assert_eq!(client.request("textDocument/foldingRange", client.document(NET)), json!([{ "startLine": 1, "endLine": 2 }]));
+    assert_eq!(
+        client.request("textDocument/foldingRange", client.document(NET)),
+        json!([{ "startLine": 1, "endLine": 2 }])
+    );
     let highlights = client.request("textDocument/documentHighlight", cursor.clone());
     assert_eq!([&highlights[0]["kind"], &highlights[1]["kind"]], [3, 2]);
     let positions = with(client.document(NET), json!({ "positions": [cursor["position"]] }));

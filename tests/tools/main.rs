@@ -3,5 +3,9 @@
 // Clippy lets test code unwrap only where it sees this.
 #![cfg(test)]
 
+#[path = "../binary/support/mod.rs"]
+pub mod support;
+
 #[cfg(unix)]
 mod providers;
+mod rename;

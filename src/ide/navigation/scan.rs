@@ -51,7 +51,11 @@ impl<'a> Scanner<'a> {
 
     /// A place where a whole instance of the module goes somewhere that its outputs cannot be followed.
     pub fn lost_track_of(&mut self, module: ModuleId) -> Option<Span> {
-        self.snapshot.files().for_each(|file| _ = self.scan(file, |_| true));
+        let snapshot = self.snapshot;
+        let has_calls = |file: &SourceFile| snapshot.module_of(file.id()).is_some_and(|own| !own.children.is_empty());
+        for file in snapshot.files().filter(|file| file.kind == FileKind::Test || has_calls(file)) {
+            self.scan(file, |_| true);
+        }
         self.flow.lost_track_of(self.snapshot.get(module))
     }
 

@@ -172,9 +172,12 @@ impl Rename<'_> {
         Ok(())
     }
 
-    /// A place with the name that lies in no attribute and in no block's header.
+    /// A place with the name that lies in no attribute and in no block's header. In JSON, any place with it.
     fn hidden_mention(&self, file: &SourceFile) -> Option<Span> {
         let text = &file.tree.text;
+        if file.is_json() {
+            return text.find(self.start.name.as_str()).map(|offset| Span::at(file.id(), offset as u32));
+        }
         let mentions =
             tokens(text).filter(|token| token.kind == TokenKind::Identifier && text[token.range()] == self.start.name);
         mentions.map(|token| Span::new(file.id(), token.start, token.end)).find(|&span| !is_parsed(file.body(), span))

@@ -279,6 +279,13 @@ fn refuses_with_a_reason() {
 }
 
 #[test]
+fn refuses_while_broken_json_has_the_name() {
+    let text = "variable \"$0zone\" {}\n#- a.tf.json\n{\"locals\" {\"a\": \"${var.zone}\"}}";
+    let reason = "cannot rename `zone`: a syntax error may hide a use of it at a.tf.json:1";
+    assert_eq!(renamed(text, "region"), Err(Refusal(reason.into())));
+}
+
+#[test]
 fn a_resource_is_moved_and_earlier_moves_chain() {
     let text = r#"
 #- child/main.tf

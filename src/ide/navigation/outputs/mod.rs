@@ -214,6 +214,9 @@ impl<'a> OutputFlow<'a> {
                 scope.test.and_then(|test| test.module_in(test.runs.get(run)?)).map(|module| Held::Instance(module.id))
             }
             (Target::Context(name), Some(module)) if name == "each" => scope.top.map(|top| {
+                if let Some(known) = self.bound.get(&top.span) {
+                    return known.clone();
+                }
                 let merged = Symbol::declared_by(top).and_then(|symbol| module.module.declaration(&symbol)?.block());
                 let has_own = top.body.attribute("for_each").is_some();
                 self.iterate(top.span, merged.filter(|_| !has_own).map_or(top, |merged| merged), scope)
