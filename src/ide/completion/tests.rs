@@ -114,7 +114,7 @@ fn offers_what_a_body_can_still_take() {
         expect![[r#"
             $0 → action check data ephemeral import language locals module …
             $0 → min keepers seed depends_on provider connection provisioner
-            $0 → max min keepers seed count depends_on for_each provider …
+            $0 → min keepers seed count depends_on for_each provider connection …
             $0 → min keepers seed count depends_on for_each provider connection …
             ma$0x = 1 → max min keepers seed count depends_on for_each provider
             resource "random_integer" "a" { $0 } → max min keepers seed count depends_on for_each provider …
@@ -130,6 +130,14 @@ fn offers_what_a_body_can_still_take() {
             $0 →
         "#]],
     );
+}
+
+#[test]
+fn an_unindented_cursor_stays_in_its_block() {
+    let fixture = fixture(&in_resource("lifecycle {\n    destroy = true\n$0\n    precondition {\n    }\n  }"));
+    let found = completions(&fixture.snapshot, fixture.cursor()).unwrap();
+    let offers = |label: &str| found.items.iter().any(|item| item.label == label);
+    assert_eq!((offers("prevent_destroy"), offers("destroy")), (true, false));
 }
 
 #[test]
@@ -352,11 +360,11 @@ fn fills_in_what_is_required() {
               container_app_environment_id = ""
               name                         = ""
               resource_group_name          = ""
-              revision_mode                = ""
+              revision_mode                = "Single"
 
               template {
                 container {
-                  cpu    = 0
+                  cpu    = 0.1
                   image  = ""
                   memory = ""
                   name   = ""

@@ -119,13 +119,20 @@ impl<'a> Parser<'a> {
 
     /// Skips a header that has no body. Under the cursor it is an item all the same.
     fn bodiless(&mut self, kind: Token, labels: Vec<Label>, place: Place) -> Option<Item> {
-        self.skip_broken(kind, kind.end as usize, place);
+        let (text, end) = (self.source.text, kind.end as usize);
+        let is_typed = self.strictness(kind.start, kind.end) == Strictness::Forgiving;
+        if is_typed && text[end..line_end(text, end)].trim().is_empty() {
+            // The lines below are not part of it, however little its own is indented.
+            self.rewind(end);
+        } else {
+            self.skip_broken(kind, end, place);
+        }
         let name = self.source.ident(kind);
         let span = labels.last().map_or(name.span, |last| name.span.to(last.span));
         if self.strictness(span.start, span.end) == Strictness::Strict {
             return None;
         }
-        Some(if self.strictness(kind.start, kind.end) == Strictness::Forgiving && labels.is_empty() {
+        Some(if is_typed && labels.is_empty() {
             Item::Attribute(Arc::new(Attribute { name, value: unparsed(self.source, kind, &[]), span }))
         } else {
             let body = Body { items: Vec::new(), span: Span::at(span.file, span.end), damaged: true };
