@@ -50,6 +50,11 @@ pub fn get(address: &Address) -> Option<Arc<ProviderSchema>> {
     bundle.schema().filter(|schema| schema.address == *address)
 }
 
+/// For `google-beta`, the bundle of `google`: the beta provider has all of it, and more.
+pub fn stable_sibling(address: &Address) -> Option<Arc<ProviderSchema>> {
+    get(&Address { name: address.name.strip_suffix("-beta")?.into(), ..address.clone() })
+}
+
 /// By name.
 pub fn all() -> impl Iterator<Item = Arc<ProviderSchema>> {
     BUNDLES.iter().filter_map(Bundle::schema)

@@ -63,7 +63,10 @@ impl Provider {
             .is_some_and(|(used, bundled)| used < bundled && used.major() == bundled.major() && used.major() > 0);
         let (schema, source, confidence) = match (exact, bundle) {
             (Some((schema, source)), _) => (Some(schema), source, Confidence::Exact),
-            (None, None) => (None, SchemaSource::Absent, Confidence::Mismatched),
+            (None, None) => match bundles::stable_sibling(&address) {
+                Some(sibling) => (Some(sibling), SchemaSource::Bundle, Confidence::Mismatched),
+                None => (None, SchemaSource::Absent, Confidence::Mismatched),
+            },
             (None, bundle) => {
                 let confidence = if address.is_built_in() || locked == bundled.as_ref() {
                     Confidence::Exact
@@ -108,6 +111,14 @@ impl Provider {
             SchemaSource::File(path) => format!("`{address}` uses the schema in `{}`", path.display()),
             SchemaSource::Installed => format!("`{address}` uses the schema of the installed provider{release}"),
             SchemaSource::Bundle if address.is_built_in() => format!("`{address}` is built into Terraform"),
+            SchemaSource::Bundle
+                if let Some(sibling) = self.schema.as_ref().filter(|schema| schema.address != *address) =>
+            {
+                format!(
+                    "`{address}` borrows the bundled schema of `{}`, but only for completion and hover",
+                    sibling.address
+                )
+            }
             SchemaSource::Bundle => {
                 let reason = self.reason_for_bundle(schema_version);
                 match self.confidence {
@@ -183,6 +194,7 @@ pub(super) mod tests {
             ("harness/harness", "0.44.0", None),
             ("terraform.io/builtin/terraform", "", None),
             ("example-corp/aws", "", None),
+            ("google-beta", "", Some("7.33.0")),
         ];
         let lines = cases.map(|(source, constraints, locked)| {
             let provider = resolve(source, constraints, locked);
@@ -201,6 +213,7 @@ pub(super) mod tests {
             Mismatched 0.44.0: `harness/harness` uses the bundled schema of 0.45.1, but only for completion and hover, since the constraints select 0.44.0
             Exact -: `terraform.io/builtin/terraform` is built into Terraform
             Mismatched -: `example-corp/aws` has no schema, since it is neither bundled nor read from an installed provider
+            Mismatched 7.33.0: `hashicorp/google-beta` borrows the bundled schema of `hashicorp/google`, but only for completion and hover
         "#]].assert_eq(&lines.concat());
     }
 
