@@ -1,0 +1,136 @@
+//! Times the release binary from outside, on generated Container Apps modules. Run it with `cargo bench`.
+
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
+#[expect(clippy::unwrap_used, reason = "test support")]
+#[path = "../tests/binary/support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use support::{Client, Project};
+
+const SAMPLES: usize = 41;
+const APP: &str = r#"
+resource "azurerm_container_app" "app_N" {
+  name                         = "app-N"
+  resource_group_name          = lower("Group-${local.team_N}")
+  container_app_environment_id = var.environment_id
+  revision_mode                = "Single"
+
+  template {
+    min_replicas = 1
+
+    container {
+      name   = "web"
+      image  = "registry.example/web:N"
+      cpu    = 0.25
+      memory = "0.5Gi"
+    }
+  }
+}
+
+locals {
+  team_N = "team-N"
+}
+
+output "url_N" {
+  value = azurerm_container_app.app_N.latest_revision_fqdn
+}
+"#;
+const ACLS: &str = r#"
+resource "kafka_acl" "read" {
+  count               = N
+  resource_type       = "Topic"
+  resource_name       = "topic-${count.index}"
+  acl_principal       = "User:service-${count.index % 50}"
+  acl_host            = "*"
+  acl_operation       = "Read"
+  acl_permission_type = count.index % 5 == 0 ? "Deny" : "Allow"
+}
+"#;
+
+fn main() {
+    println!("| Open file | Other modules | First completion | Edit to diagnostics | Completion | Hover | Resident |");
+    println!("|---|---|---|---|---|---|---|");
+    for (lines, modules) in [(1_000, 0), (10_000, 0), (1_000, 2_000)] {
+        edit(&workspace(lines, modules), lines, modules);
+    }
+    println!("\n| `check` of | Time | Ten times as much |\n|---|---|---|");
+    check("One file of 10,000 lines", |scale| workspace(10_000 * scale, 0));
+    check("200 modules of 500 lines", |scale| workspace(0, 200 * scale));
+    check("5,000 ACL instances", |scale| Project::new(&ACLS.replace('N', &(5_000 * scale).to_string())));
+}
+
+fn module(lines: usize) -> String {
+    let apps = (0..lines / APP.lines().count()).map(|number| APP.replace('N', &number.to_string()));
+    format!("variable \"environment_id\" {{\n  type = string\n}}\n{}", apps.collect::<String>())
+}
+
+fn workspace(lines: usize, modules: usize) -> Project {
+    let project = Project::new(&module(lines));
+    (0..modules).for_each(|number| project.write(&format!("modules/m{number}/main.tf"), module(500)));
+    project
+}
+
+fn edit(project: &Project, lines: usize, modules: usize) {
+    let text = project.read("main.tf");
+    let argument = "min_replicas = 1\n";
+    let cursor = text.match_indices(argument).map(|(at, _)| at + argument.len()).find(|&at| at > text.len() / 2);
+    let cursor = cursor.unwrap_or_default();
+    let at = |offset: usize| {
+        json!({ "textDocument": { "uri": project.uri("main.tf") }, "position": support::position(&text, offset) })
+    };
+    let (completing, hovering) = (at(cursor), at(cursor - 10));
+    let start = || {
+        let mut client = Client::start(project);
+        client.open_text("main.tf", &text);
+        let offered: Value = client.request("textDocument/completion", completing.clone());
+        assert!(offered.to_string().contains("max_replicas"), "{offered}");
+        client
+    };
+    let first_completion = median(9, || drop(start()));
+    let mut client = start();
+    client.diagnostics("main.tf");
+    let completion = median(SAMPLES, || drop(client.request("textDocument/completion", completing.clone())));
+    let hover = median(SAMPLES, || drop(client.request("textDocument/hover", hovering.clone())));
+    let typo = "    max_replica = 2";
+    let keystroke = median(SAMPLES, || {
+        let is_present = client.text("main.tf")[cursor..].starts_with(typo);
+        let (end, new) = if is_present { (cursor + typo.len(), "") } else { (cursor, typo) };
+        client.edit("main.tf", cursor..end, new);
+        assert_ne!(client.diagnostics("main.tf").iter().any(|found| found["code"] == "unknown-argument"), is_present);
+    });
+    client.request("workspace/symbol", json!({ "query": "app_7" }));
+    let memory = resident(&client).unwrap_or_else(|| "not measured".into());
+    println!(
+        "| {lines} lines | {modules} | {first_completion:.1?} | {keystroke:.1?} | {completion:.1?} | {hover:.1?} | {memory} |"
+    );
+}
+
+fn check(label: &str, project_at_scale: impl Fn(usize) -> Project) {
+    let [usual, tenfold] = [1, 10].map(|scale| {
+        let project = project_at_scale(scale);
+        median(3, || assert_eq!(project.run(&["check", "--no-providers"]).code, 0))
+    });
+    println!("| {label} | {usual:.0?} | {tenfold:.0?} |");
+}
+
+fn median(samples: usize, mut action: impl FnMut()) -> Duration {
+    let mut times: Vec<Duration> = (0..samples)
+        .map(|_| {
+            let start = Instant::now();
+            action();
+            start.elapsed()
+        })
+        .collect();
+    times.sort();
+    times[samples / 2]
+}
+
+/// Only Linux tells.
+fn resident(client: &Client) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", client.process.id())).ok()?;
+    let kibibytes: u64 = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()?;
+    Some(format!("{} MiB", kibibytes / 1024))
+}
