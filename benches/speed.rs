@@ -78,9 +78,7 @@ fn edit(project: &Project, lines: usize, modules: usize) {
     let argument = "min_replicas = 1\n";
     let cursor = text.match_indices(argument).map(|(at, _)| at + argument.len()).find(|&at| at > text.len() / 2);
     let cursor = cursor.unwrap_or_default();
-    let at = |offset: usize| {
-        json!({ "textDocument": { "uri": project.uri("main.tf") }, "position": support::position(&text, offset) })
-    };
+    let at = |offset: usize| json!({ "textDocument": { "uri": project.uri("main.tf") }, "position": support::position(&text, offset) });
     let (completing, hovering) = (at(cursor), at(cursor - 10));
     let start = || {
         let mut client = Client::start(project);
@@ -131,6 +129,7 @@ fn median(samples: usize, mut action: impl FnMut()) -> Duration {
 /// Only Linux tells.
 fn resident(client: &Client) -> Option<String> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", client.process.id())).ok()?;
-    let kibibytes: u64 = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()?;
+    let kibibytes: u64 =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()?;
     Some(format!("{} MiB", kibibytes / 1024))
 }

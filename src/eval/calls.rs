@@ -36,7 +36,7 @@ pub struct CallInstance<'a> {
 }
 
 /// The arguments of a `module` block that set the child's variables.
-pub fn call_arguments(block: &Block) -> impl Iterator<Item = &Arc<Attribute>> {
+fn call_arguments(block: &Block) -> impl Iterator<Item = &Arc<Attribute>> {
     let meta = language_schema(block);
     let own = block
         .body

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;

@@ -16,7 +16,7 @@ mod scope;
 mod shape;
 mod variables;
 
-pub use calls::{Call, CallInstance, call_arguments};
+pub use calls::{Call, CallInstance};
 pub use deferral::Deferral;
 pub use evaluator::{Evaluator, Inputs, ScopedFault};
 pub use expression::{Fault, FaultKind, type_constraint};

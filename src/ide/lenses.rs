@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::module::{Module, SourceFile, Symbol};
-use crate::schema::Usage;
+use crate::schema::{TypeKind, Usage};
 use crate::syntax::Span;
 
 /// The name of each declaration, in source order, with the number of references to it.
@@ -26,6 +26,10 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
             *count += 1;
         }
     }
+    // A resource or a call is there for its own sake, so it is no news that nothing reads it.
+    let stands_alone =
+        |symbol: &Symbol| matches!(symbol, Symbol::Call(_) | Symbol::Resource { kind: TypeKind::Resource, .. });
+    counts.retain(|symbol, (_, count)| *count > 0 || !stands_alone(symbol));
     let mut counts: Vec<_> = counts.into_values().collect();
     counts.sort();
     counts
@@ -42,9 +46,6 @@ mod tests {
             "variable \"a\" {}\nresource \"t\" \"b\" { c = var.a }\nmoved { to = t.b }\n#- more.tf\noutput \"d\" { value = var.a }",
         );
         let counts = reference_counts(&fixture.module().module, &fixture.files[0]);
-        assert_eq!(
-            counts.iter().map(|&(name, count)| (fixture.text(name), count)).collect::<Vec<_>>(),
-            [("a", 2), ("b", 0)]
-        );
+        assert_eq!(counts.iter().map(|&(name, count)| (fixture.text(name), count)).collect::<Vec<_>>(), [("a", 2)]);
     }
 }

@@ -5,7 +5,8 @@ mod complaint;
 mod connection;
 mod describe;
 mod error;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod fake;
 mod messages;
 #[cfg(unix)]

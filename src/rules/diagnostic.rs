@@ -78,7 +78,8 @@ impl Diagnostic {
 
     /// The message with its advice on the lines below.
     pub fn text(&self) -> String {
-        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}\n{help}", self.message))
+        let advice = self.help.iter().flat_map(|help| help.lines());
+        advice.fold(self.message.clone(), |text, line| text + "\nhelp: " + line)
     }
 
     /// Adds a line of advice.

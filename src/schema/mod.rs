@@ -27,4 +27,3 @@ pub use nearest::nearest;
 pub use provider::{Provider, SchemaSource, TypeSchema};
 pub use provider_schema::ProviderSchema;
 pub use version::{Constraints, Version};
-pub use violation::Violation;

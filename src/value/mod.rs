@@ -13,7 +13,7 @@ mod types;
 mod unify;
 
 pub use budget::{Budget, MAX_SIZE, MAX_TEXT};
-pub use convert::{ConversionError, PathStep, convert};
+pub use convert::{ConversionError, convert};
 pub use equality::equals;
 pub use model::*;
 pub use number::{Arithmetic, Number};

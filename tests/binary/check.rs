@@ -58,7 +58,7 @@ fn sarif_names_the_rule_and_escapes_the_path() {
 fn a_github_annotation_is_one_line() {
     let output = Project::new(&format!("#- a,b%/main.tf\n{MISSPELT}")).run(&["check", "--format", "github"]);
     expect![[r#"
-        ::error file=a%2Cb%25/main.tf,line=4,endLine=4,col=21,endColumn=27,title=unknown-reference::variable `regoin` is not declared%0Adid you mean `region`?
+        ::error file=a%2Cb%25/main.tf,line=4,endLine=4,col=21,endColumn=27,title=unknown-reference::variable `regoin` is not declared%0Ahelp: did you mean `region`?
     "#]].assert_eq(&output.stdout);
 }
 

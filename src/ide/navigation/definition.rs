@@ -6,9 +6,10 @@ use crate::ide::packs::sibling_definitions;
 use crate::module::{LinkedModule, ProviderName, Snapshot, Symbol, Target, TestFile};
 use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, Span};
 
+type Finder = fn(&Place) -> Option<Vec<Span>>;
+
 /// Each knows one kind of thing that a cursor can be on. The first with an answer wins.
-const FINDERS: &[fn(&Place) -> Option<Vec<Span>>] =
-    &[name, module_source, provider_of_type, repetition, field, sibling];
+const FINDERS: &[Finder] = &[name, module_source, provider_of_type, repetition, field, sibling];
 
 pub fn definition(snapshot: &Snapshot, cursor: Span) -> Vec<Span> {
     let Some(place) = Place::at(snapshot, cursor) else { return Vec::new() };

@@ -11,6 +11,9 @@ use crate::rules::flags::{
 use crate::rules::view::{Map, ResourceType, Text, View};
 use crate::syntax::Name;
 
+/// Writes a snippet for a block.
+type Writer = fn(View, &mut Stops) -> String;
+
 pub struct Flags;
 
 impl Pack for Flags {
@@ -53,7 +56,7 @@ impl Pack for Flags {
         let view = focus.view();
         let schema = view.block.schema.as_deref();
         let takes = |kind: &str| schema.is_some_and(|schema| schema.blocks.contains_key(kind));
-        let offers: [(bool, &str, &str, fn(View, &mut Stops) -> String); 6] = [
+        let offers: [(bool, &str, &str, Writer); 6] = [
             (
                 takes("variation") && view.blocks("variation").next().is_none(),
                 "variation: true and false",

@@ -42,10 +42,9 @@ impl Entry {
             if self.takes.last().is_some_and(|last| last.starts_with("...")) { parameters.pop() } else { None };
         let most = if variadic.is_some() { usize::MAX } else { parameters.len() };
         let arity = self.at_least.unwrap_or(parameters.len())..=self.at_most.unwrap_or(most);
-        let description = self.description;
         let signature =
-            Signature { parameters, variadic, result: parse_type(&self.gives), description: Some(description.clone()) };
-        Function { behaviour: behaviour(&name), name, signature, description, arity }
+            Signature { parameters, variadic, result: parse_type(&self.gives), description: Some(self.description) };
+        Function { behaviour: behaviour(&name), name, signature, arity }
     }
 }
 

@@ -28,7 +28,6 @@ use crate::syntax::{Name, Span};
 pub struct Function {
     pub name: Name,
     pub signature: Signature,
-    pub description: String,
     arity: RangeInclusive<usize>,
     behaviour: Behaviour,
 }
