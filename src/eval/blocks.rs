@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Argument, BlockValue, FaultKind, Presence};
+use super::{Argument, BlockValue, FaultKind, Inputs, Presence};
 use crate::module::iterator_of;
 use crate::schema::{BlockSchema, Usage};
-use crate::syntax::{Attribute, Block, Body, Item, Name};
+use crate::syntax::{Attribute, Block, Body, Expr, Item, Name};
 use crate::value::{Confidence, Marks, Type, Value, convert};
 
 /// What is known of the block being evaluated.
@@ -63,14 +63,15 @@ impl Scope<'_, '_> {
         let name = &attribute.name.name;
         let mut value = self.evaluate(&attribute.value);
         if let Some(described) = shape.schema.as_ref().and_then(|schema| schema.attributes.get(name)) {
+            let secrecy = Marks { sensitive: described.sensitive || described.write_only, ..Marks::default() };
+            value = value.with_marks(secrecy);
             value = convert(&value, &described.ty).unwrap_or_else(|error| {
                 let doubted = value.clone().with_marks(Marks { confidence: shape.confidence, ..Marks::default() });
                 let message = format!("wrong type for `{name}`: {error}");
                 self.refuse(FaultKind::TypeMismatch, attribute.value.span, &doubted, message);
                 Value::opaque(Type::Any)
             });
-            value =
-                value.with_marks(Marks { sensitive: described.sensitive || described.write_only, ..Marks::default() });
+            value = value.with_marks(secrecy);
         }
         Argument { syntax: attribute.clone(), value }
     }
@@ -120,10 +121,35 @@ impl Scope<'_, '_> {
                 Item::Block(block) => {
                     if let Some(nested) = schema.blocks.get(&block.kind.name) {
                         self.check_language_body(&block.body, nested.body_for(block), &[]);
+                        if block.kind.name == "precondition" {
+                            self.check_precondition(&block.body);
+                        }
                     }
                 }
             }
         }
+    }
+
+    /// One that fails for the defaults, or in a block that may not exist, is there to catch just that case.
+    fn check_precondition(&self, body: &Body) {
+        if self.presence != Presence::Certain || matches!(self.evaluator.inputs, Inputs::Defaults) {
+            return;
+        }
+        let Some(condition) = body.attribute("condition").map(|condition| &condition.value) else { return };
+        let holds = self.evaluate(condition);
+        if holds.as_bool() == Some(false) && !self.evaluator.module().references_in(condition.span).is_empty() {
+            let reason = body.attribute("error_message").and_then(|message| self.error_message(&message.value));
+            let message =
+                format!("the precondition fails{}", reason.map(|reason| format!(": {reason}")).unwrap_or_default());
+            self.refuse(FaultKind::InvalidValue, condition.span, &holds, message);
+        }
+    }
+
+    /// A condition's `error_message` on one line. `None` if it is not known or is sensitive.
+    pub fn error_message(&self, expr: &Expr) -> Option<String> {
+        let message = self.evaluate(expr);
+        let text = message.as_str().filter(|_| !message.marks.sensitive)?;
+        Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 }
 

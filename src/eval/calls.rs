@@ -90,7 +90,7 @@ impl Scope<'_, '_> {
         let Some((child, variable)) = declared else {
             return Argument { syntax: syntax.clone(), value: self.evaluate(&syntax.value) };
         };
-        let value = self.evaluate_as(&syntax.value, &self.evaluator.variable_type(child, variable), name);
+        let value = self.evaluate_for(&syntax.value, child, variable, name);
         if value.is_null() && !variable.is_nullable() && variable.argument("default").is_none() {
             self.refuse(FaultKind::InvalidValue, syntax.value.span, &value, format!("`{name}` must not be null"));
         }

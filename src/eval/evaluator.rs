@@ -8,15 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::expression::Budget;
 use super::scope::Scope;
+use super::secrets::secrecy_of;
 use super::{Call, Deferral, Fault, Import, Instance, Presence, Resource};
 use crate::module::{Declaration, DeclarationId, LinkedModule, Module, ModuleId, Snapshot, Symbol};
 use crate::syntax::{Item, Name, Span};
-use crate::value::{Marks, Type, Value};
+use crate::value::{Type, Value};
 
 /// How many declarations may wait on one another. It bounds the stack; past it a value is opaque.
 const MAX_DEPTH: usize = 128;
-/// In one evaluation, child modules and `dynamic` blocks included.
-const MAX_INSTANCES: usize = 200_000;
+/// In one evaluation, child modules and `dynamic` blocks included. Unit tests reach it sooner.
+const MAX_INSTANCES: usize = if cfg!(test) { 20_000 } else { 200_000 };
 
 /// Where a module's variables get their values.
 pub enum Inputs {
@@ -140,6 +141,9 @@ impl<'a> Evaluator<'a> {
         }
         // A block that refers to itself, as through `self`, must not settle its own value as opaque.
         let value = match &declaration.symbol {
+            Symbol::Resource { .. } | Symbol::Call(_) if self.module().may_hide_repetition(declaration) => {
+                self.remember(memo, || Value::opaque(Type::Any))
+            }
             Symbol::Resource { .. } => self
                 .resource(declaration)
                 .and_then(|resource| self.remember(memo, || self.resource_value(declaration, resource))),
@@ -157,8 +161,14 @@ impl<'a> Evaluator<'a> {
             Item::Attribute(local) => Some(&local.value),
             Item::Block(output) => output.body.attribute("value").map(|value| &value.value),
         };
-        let value = expr.map_or_else(|| Value::opaque(Type::Any), |expr| scope.evaluate(expr));
-        value.with_marks(Marks { sensitive: declaration.is_secret(), ..Marks::default() })
+        let value = match expr {
+            Some(expr) if declaration.argument("type").is_some() => {
+                scope.evaluate_for(expr, self.linked, declaration, "value")
+            }
+            Some(expr) => scope.evaluate(expr),
+            None => Value::opaque(Type::Any),
+        };
+        value.with_marks(secrecy_of(declaration))
     }
 
     /// The instances of a resource or `provider` block. `None` for any other declaration, and within a cycle.

@@ -13,6 +13,7 @@ mod instance;
 mod repetition;
 mod resources;
 mod scope;
+mod secrets;
 mod shape;
 mod variables;
 
@@ -23,5 +24,6 @@ pub use expression::{Fault, FaultKind, type_constraint};
 pub use instance::{Argument, BlockValue, Instance, Presence, Setting};
 pub use repetition::{Key, Repetition};
 pub use resources::{Import, Resource};
+pub use secrets::{secrecy_of, secrets_in};
 pub use shape::{BodyShape, variables_of};
 pub use variables::FailedValidation;

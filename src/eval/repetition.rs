@@ -65,7 +65,8 @@ pub(super) fn assemble(
         None if is_possible => Value::opaque(like),
         None => present.pop().map_or_else(|| Value::opaque(like), |(.., value)| value),
         Some(true) if is_possible => Value::opaque(Type::list(like)),
-        Some(false) if is_possible => Value::opaque(Type::map(like)),
+        // A sensitive key gives an instance no name.
+        Some(false) if is_possible || present.iter().any(|(key, ..)| key.is_none()) => Value::opaque(Type::map(like)),
         Some(true) => Value::tuple(present.into_iter().map(|(.., value)| value).collect()),
         Some(false) => Value::object(
             present

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::expression::{Budget, Environment, evaluate};
+use super::secrets::secrecy_of;
 use super::{Evaluator, Fault, FaultKind, Presence};
-use crate::module::{Declaration, Symbol, Target, parse_target};
+use crate::module::{Declaration, InstanceKey, LinkedModule, Symbol, Target, parse_target};
 use crate::schema::TypeKind;
 use crate::syntax::{Expr, Ident, Name, Span, Step};
 use crate::value::{Confidence, Signature, Type, Value, convert};
@@ -37,10 +38,19 @@ impl<'s, 'a> Scope<'s, 'a> {
 
     /// Evaluates what is given for `name`, as a `ty`.
     pub fn evaluate_as(&self, expr: &Expr, ty: &Type, name: &str) -> Value {
-        let value = self.evaluate(expr);
-        convert(&value, ty).unwrap_or_else(|error| {
+        self.convert(&self.evaluate(expr), expr.span, ty, name)
+    }
+
+    /// Like [`Self::evaluate_as`], for the value of one of `owner`'s variables or outputs.
+    pub fn evaluate_for(&self, expr: &Expr, owner: &LinkedModule, declaration: &Declaration, name: &str) -> Value {
+        let value = self.evaluate(expr).with_marks(secrecy_of(declaration));
+        self.convert(&value, expr.span, &self.evaluator.variable_type(owner, declaration), name)
+    }
+
+    fn convert(&self, value: &Value, span: Span, ty: &Type, name: &str) -> Value {
+        convert(value, ty).unwrap_or_else(|error| {
             let message = format!("wrong type for `{name}`: {error}");
-            self.refuse(FaultKind::TypeMismatch, expr.span, &value, message);
+            self.refuse(FaultKind::TypeMismatch, span, value, message);
             Value::opaque(ty.clone())
         })
     }
@@ -72,11 +82,15 @@ impl Environment for Scope<'_, '_> {
             _ => None,
         };
         // Rules about names report these, and one fault gives one diagnostic.
-        let lacks_key = |declaration: &&Declaration| {
-            steps.get(used).is_some_and(|step| step.as_attribute().is_some()) && declaration.needs_instance_key()
+        let has_wrong_key = |declaration: &&Declaration| match steps.get(used).map(InstanceKey::of) {
+            Some(None) => declaration.needs_instance_key(),
+            Some(Some(InstanceKey::Literal)) => {
+                matches!(declaration.symbol, Symbol::Resource { .. }) && !declaration.needs_instance_key()
+            }
+            _ => false,
         };
         let is_action = matches!(target, Target::Symbol(Symbol::Resource { kind: TypeKind::Action, .. }));
-        match declaration.filter(|declaration| !lacks_key(declaration) && !is_action) {
+        match declaration.filter(|declaration| !has_wrong_key(declaration) && !is_action) {
             Some(declaration) => (self.evaluator.value(declaration), used),
             None => (Value::opaque(Type::Any), used),
         }

@@ -81,6 +81,14 @@ impl BodyShape {
         }
     }
 
+    /// The block that has this shape with, if it is JSON, the provider's blocks made out of its properties.
+    pub fn with_nested_blocks(&self, module: &Module, block: &Arc<Block>) -> Arc<Block> {
+        match self.provider.is_some() && self.language.is_some() {
+            true => module.with_nested_blocks(block, self.provided.as_deref()),
+            false => block.clone(),
+        }
+    }
+
     /// Whether blocks may be generated here.
     pub fn takes_dynamic(&self) -> bool {
         self.provider.is_some() || (self.is_open() && !self.owner.starts_with("module.") && self.owner != "locals")

@@ -6,20 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::expression::evaluate;
 use super::scope::Scope;
+use super::secrets::secrecy_of;
 use super::{Evaluator, Inputs, type_constraint};
 use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol};
-use crate::syntax::{Attribute, Block, Name, Span};
-use crate::value::{Kind, Marks, Type, Value, convert};
+use crate::syntax::{Attribute, Block, Span};
+use crate::value::{Kind, Type, Value, convert};
 
 /// A `validation` block whose condition is false.
 pub struct FailedValidation {
     pub condition: Span,
     /// `None` if it is not known or is sensitive.
-    pub message: Option<Name>,
+    pub message: Option<String>,
 }
 
 impl Evaluator<'_> {
-    /// The type of one of `owner`'s variables; `any` if it has none or a faulty one.
+    /// The type of one of `owner`'s variables or outputs; `any` if it has none or a faulty one.
     pub fn variable_type(&self, owner: &LinkedModule, variable: &Declaration) -> Type {
         let mut types = self.shared.variable_types.borrow_mut();
         let declared = || variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
@@ -30,13 +31,8 @@ impl Evaluator<'_> {
         let ty = self.variable_type(self.linked, variable);
         let name = variable.symbol.name();
         let scope = Scope::new(self);
-        // Terraform does not read templates in a JSON default.
-        let is_json = self.module().file(variable.name_span.file).is_some_and(|file| file.is_json());
-        let default = || {
-            let default = variable.argument("default")?;
-            let is_literal = !is_json || self.module().references_in(default.span).is_empty();
-            is_literal.then(|| scope.evaluate_as(&default.value, &ty, "default"))
-        };
+        let default =
+            || Some(scope.evaluate_for(&variable.argument("default")?.value, self.linked, variable, "default"));
         let given = |value: &Value| match value.is_null() && !variable.is_nullable() {
             true => default(),
             // Which of the two it is cannot be told.
@@ -53,7 +49,7 @@ impl Evaluator<'_> {
         };
         let value = value.unwrap_or_else(|| Value::opaque(Type::Any));
         let value = if value.is_opaque() { convert(&value, &ty).unwrap_or(value) } else { value };
-        value.with_marks(Marks { sensitive: variable.is_secret(), ..Marks::default() })
+        value.with_marks(secrecy_of(variable))
     }
 
     /// From the value files that Terraform loads by itself, of which the last one wins.
@@ -82,9 +78,8 @@ impl Evaluator<'_> {
         let fails = |validation: &Arc<Block>| {
             let condition = &validation.body.attribute("condition")?.value;
             scope.evaluate(condition).as_bool().filter(|holds| !holds)?;
-            let message = validation.body.attribute("error_message").map(|message| scope.evaluate(&message.value));
             let message =
-                message.filter(|message| !message.marks.sensitive).and_then(|message| message.as_str().cloned());
+                validation.body.attribute("error_message").and_then(|message| scope.error_message(&message.value));
             Some(FailedValidation { condition: condition.span, message })
         };
         variable.block().into_iter().flat_map(|block| block.body.blocks_of("validation")).filter_map(fails).collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileKind, Reference, Requirement, SourceFile, Symbol, overrides, requirements};
 use crate::syntax::{Attribute, Block, Body, ExprKind, FileId, Item, Name, Span};
@@ -41,6 +41,8 @@ pub struct Module {
     by_file: FxHashMap<FileId, usize>,
     /// The `.tf` files for which a `.tofu` file stands in.
     shadowed: Vec<FileId>,
+    /// The arguments and blocks that override files replace, in order.
+    overridden: Vec<Span>,
 }
 
 impl Declaration {
@@ -69,6 +71,10 @@ impl Declaration {
     /// Whether a variable's or output's value must not be shown.
     pub fn is_secret(&self) -> bool {
         ["sensitive", "ephemeral"].iter().any(|name| self.argument(name).is_some() && self.flag(name) != Some(false))
+    }
+
+    pub fn is_sensitive(&self) -> bool {
+        self.flag("sensitive") == Some(true)
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -103,6 +109,7 @@ impl Module {
             by_symbol: FxHashMap::default(),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             shadowed: files.iter().filter(|file| file.stand_in().is_some_and(exists)).map(|file| file.id()).collect(),
+            overridden: Vec::new(),
             files,
         };
         let configuration: Vec<Arc<SourceFile>> = module.configuration_files().cloned().collect();
@@ -111,6 +118,7 @@ impl Module {
                 file.body().blocks().for_each(|block| module.add_block(block, kind));
             }
         }
+        module.overridden.sort();
         module.requirements = requirements::read(&module.unnamed_blocks);
         module
     }
@@ -135,11 +143,14 @@ impl Module {
         let is_default_provider = matches!(symbol, Symbol::Provider { alias: None, .. });
         match (self.by_symbol.get(&symbol), kind) {
             (Some(&id), FileKind::Override) => {
-                let base = &mut self.declarations[id.0].item;
-                *base = match (&*base, &item) {
+                let declaration = &mut self.declarations[id.0];
+                let before: Vec<Span> = declaration.parts().map(Item::span).collect();
+                declaration.item = match (&declaration.item, &item) {
                     (Item::Block(base), Item::Block(block)) => Item::Block(Arc::new(overrides::merge(base, block))),
                     _ => item,
                 };
+                let kept: FxHashSet<Span> = declaration.parts().map(Item::span).collect();
+                self.overridden.extend(before.into_iter().filter(|part| !kept.contains(part)));
             }
             (Some(&id), _) => self.duplicates.push((name_span, id)),
             (None, FileKind::Override) if !is_default_provider => self.stray_overrides.push((name_span, symbol)),
@@ -153,6 +164,22 @@ impl Module {
 
     pub fn declaration(&self, symbol: &Symbol) -> Option<&Declaration> {
         self.by_symbol.get(symbol).map(|id| &self.declarations[id.0])
+    }
+
+    /// Whether an override file replaces the text at `span`, so that Terraform never evaluates it.
+    pub fn is_overridden(&self, span: Span) -> bool {
+        span_around(&self.overridden, span).is_some()
+    }
+
+    /// Whether a broken line of the block may be its `count` or `for_each`.
+    pub fn may_hide_repetition(&self, declaration: &Declaration) -> bool {
+        let is_lost =
+            |block: &Block, name| block.body.attribute(name).is_none() && self.text(block.span).contains(name);
+        declaration.block().is_some_and(|block| {
+            block.body.damaged
+                && !declaration.needs_instance_key()
+                && (is_lost(block, "count") || is_lost(block, "for_each"))
+        })
     }
 
     /// The blocks and the attribute that hold `span`, outermost first.
@@ -228,6 +255,12 @@ impl Module {
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file).map_or("", |file| file.tree.slice(span))
     }
+}
+
+/// The one of `spans`, which are in order and do not overlap, that holds `span`.
+pub fn span_around(spans: &[Span], span: Span) -> Option<Span> {
+    let after = spans.partition_point(|other| (other.file, other.start) <= (span.file, span.start));
+    spans[..after].last().copied().filter(|other| other.contains(span))
 }
 
 fn item_around(body: &Body, span: Span) -> Option<&Item> {

@@ -18,6 +18,9 @@ pub(super) fn lift(body: &Body, schema: &BlockSchema) -> Body {
         } else if schema.attributes.get(name).is_some_and(|attribute| attribute.usage != Usage::Value) {
             let value = unquote(&attribute.value);
             items.push(Item::Attribute(Arc::new(Attribute { value, ..Attribute::clone(attribute) })));
+        } else if schema.attributes.get(name).is_some_and(|attribute| attribute.constant) {
+            let value = without_templates(&attribute.value);
+            items.push(Item::Attribute(Arc::new(Attribute { value, ..Attribute::clone(attribute) })));
         } else {
             items.push(Item::Attribute(attribute.clone()));
         }
@@ -66,6 +69,22 @@ fn unquote(expr: &Expr) -> Expr {
         ExprKind::Tuple(elements) => elements.iter_mut().for_each(|element| *element = unquote(element)),
         ExprKind::Object(items) => items.iter_mut().for_each(|item| item.value = unquote(&item.value)),
         _ => return json_expression(&expr).unwrap_or(expr),
+    }
+    expr
+}
+
+/// In a constant, `${` is plain text. The tree no longer has that text, so such a string is opaque.
+fn without_templates(expr: &Expr) -> Expr {
+    let mut expr = expr.clone();
+    match &mut expr.kind {
+        ExprKind::Tuple(elements) => elements.iter_mut().for_each(|element| *element = without_templates(element)),
+        ExprKind::Object(items) => {
+            for item in items {
+                (item.key, item.value) = (without_templates(&item.key), without_templates(&item.value));
+            }
+        }
+        ExprKind::Template(_) | ExprKind::Unparsed(_) => expr.kind = ExprKind::Unparsed(Vec::new()),
+        _ => {}
     }
     expr
 }

@@ -14,10 +14,10 @@ mod sites;
 mod snapshot;
 mod symbol;
 
-pub use declarations::{Declaration, DeclarationId, Module};
+pub use declarations::{Declaration, DeclarationId, Module, span_around};
 pub use file::{FileKind, SourceFile};
 pub use link::{Loader, MAX_HOST_DISTANCE, local_source};
-pub use references::{InstanceKey, Reference, Target, parse_target};
+pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_target};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, picked_folder, picks_module};
 pub use sites::{Site, for_each_site, iterator_of};

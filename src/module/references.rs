@@ -40,6 +40,19 @@ pub enum Target {
     Incomplete(Name),
 }
 
+impl InstanceKey {
+    pub fn of(step: &Step) -> Option<Self> {
+        match &step.kind {
+            StepKind::Attribute(_) => None,
+            StepKind::LegacyIndex(_)
+            | StepKind::Index(Expr { kind: ExprKind::Number(_) | ExprKind::String(_), .. }) => {
+                Some(InstanceKey::Literal)
+            }
+            _ => Some(InstanceKey::Computed),
+        }
+    }
+}
+
 impl Reference {
     pub fn symbol(&self) -> Option<&Symbol> {
         match &self.target {
@@ -142,13 +155,21 @@ impl Collector {
 fn reference(target: Target, root: &Ident, steps: &[Step], used: usize, usage: Usage) -> Reference {
     let (own, rest) = steps.split_at(used);
     let name_span = own.last().and_then(Step::as_attribute).map_or(root.span, |name| name.span);
-    let key = rest.first().and_then(|step| match &step.kind {
-        StepKind::Attribute(_) => None,
-        StepKind::LegacyIndex(_) | StepKind::Index(Expr { kind: ExprKind::Number(_) | ExprKind::String(_), .. }) => {
-            Some(InstanceKey::Literal)
-        }
-        _ => Some(InstanceKey::Computed),
-    });
+    let key = rest.first().and_then(InstanceKey::of);
     let member = rest.get(usize::from(key.is_some())).and_then(Step::as_attribute).cloned();
     Reference { target, span: root.span.to(name_span), name_span, key, member, usage, salvaged: false }
+}
+
+/// The references and calls that make a constant fail. Those in a branch that may be skipped do not.
+pub fn non_constant_parts(expr: &Expr) -> Vec<&Expr> {
+    let mut parts = Vec::new();
+    expr.walk(&mut |part, bound| {
+        let is_free = part.as_reference().is_some_and(|(root, _)| bound.iter().all(|name| name.name != root.name));
+        if is_free || matches!(part.kind, ExprKind::Call(_)) {
+            parts.push(part);
+            return false;
+        }
+        !matches!(part.kind, ExprKind::Conditional(_) | ExprKind::Unparsed(_))
+    });
+    parts
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Severity, Source, all, attribution, faults, language};
 use crate::eval::{Evaluator, Inputs};
-use crate::module::{FileKind, LinkedModule, Snapshot};
+use crate::module::{FileKind, LinkedModule, Snapshot, span_around};
 use crate::syntax::{Name, Span};
 
 /// Several instances may each bring a fix for one line.
@@ -42,11 +42,13 @@ impl<'a> Checker<'a> {
         let source = Source::new(self.snapshot, linked);
         let mut found = Vec::new();
         for (rule, check) in all().filter_map(|rule| Some((rule, rule.written?))).take_while(|_| !self.is_cancelled()) {
-            let first = found.len();
-            check(&source, &mut found);
+            let mut of_rule = Vec::new();
+            check(&source, &mut of_rule);
             if language::ABOUT_EXPRESSIONS.contains(&rule) {
-                faults::soften_in_dynamic_content(source.module, &mut found[first..]);
+                of_rule.retain(|finding| !source.module.is_overridden(finding.span));
+                faults::soften_in_dynamic_content(source.module, &mut of_rule);
             }
+            found.append(&mut of_rule);
         }
         found.extend(self.own(linked).certain.iter().cloned());
         let mut found = settle(found);
@@ -124,11 +126,7 @@ fn settle(found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     superseded.sort_by_key(|span| (span.file, span.start, u32::MAX - span.end));
     superseded.dedup_by(|inner, outer| outer.contains(*inner));
     let is_superseded = |finding: &Diagnostic| {
-        let after =
-            superseded.partition_point(|span| (span.file, span.start) <= (finding.span.file, finding.span.start));
-        superseded[..after].last().is_some_and(|span| span.contains(finding.span))
-            && finding.rule.is_generic()
-            && finding.rule.code != "syntax"
+        span_around(&superseded, finding.span).is_some() && finding.rule.is_generic() && finding.rule.code != "syntax"
     };
     let mut settled: Vec<Diagnostic> = Vec::new();
     let mut places = FxHashMap::default();

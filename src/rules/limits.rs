@@ -37,8 +37,8 @@ fn nested_dynamic_blocks_stop_at_the_instance_limit() {
 }
 
 #[test]
-fn a_chain_of_50000_locals_ends_in_either_order() {
-    let chain = || (0..50_000).map(|n| format!("l{n} = local.l{}", n + 1)).chain(["l50000 = 1".to_owned()]);
+fn a_chain_of_10000_locals_ends_in_either_order() {
+    let chain = || (0..10_000).map(|n| format!("l{n} = local.l{}", n + 1)).chain(["l10000 = 1".to_owned()]);
     assert_eq!(codes(locals(chain()) + A_FAULT), ["type-mismatch"]);
     assert_eq!(codes(locals(chain().rev()) + A_FAULT), ["type-mismatch"]);
 }

@@ -3,10 +3,12 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use crate::eval::BodyShape;
-use crate::module::{FileKind, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site};
-use crate::schema::{TypeSchema, Usage, nearest};
-use crate::syntax::{Block, Body, Call, ExprKind, Item, Span};
+use crate::eval::{BodyShape, secrets_in};
+use crate::module::{
+    FileKind, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site, span_around,
+};
+use crate::schema::{AttributeSchema, TypeSchema, Usage, nearest};
+use crate::syntax::{Attribute, Block, Body, Call, ExprKind, Item, Span};
 
 /// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
 const MAX_SUGGESTIONS: usize = 200;
@@ -20,6 +22,7 @@ pub(super) struct Source<'a> {
     /// The value files that are surely meant for [`Snapshot::subject_of`] this folder.
     pub value_files: Vec<&'a SourceFile>,
     calls: OnceCell<Vec<&'a Call>>,
+    secrets: OnceCell<Vec<Span>>,
     suggestions_left: Cell<usize>,
 }
 
@@ -63,6 +66,7 @@ impl<'a> Source<'a> {
             bodies: Vec::new(),
             value_files,
             calls: OnceCell::new(),
+            secrets: OnceCell::new(),
             suggestions_left: Cell::new(MAX_SUGGESTIONS),
         };
         for file in described {
@@ -90,10 +94,7 @@ impl<'a> Source<'a> {
 
     fn describe(&mut self, file: &'a SourceFile, parent: &BodyShape, block: &Arc<Block>, is_partial: bool) {
         let shape = parent.nested(self.snapshot, self.linked, block);
-        let block = match shape.provider.is_some() && shape.language.is_some() {
-            true => self.module.with_nested_blocks(block, shape.provided.as_deref()),
-            false => block.clone(),
-        };
+        let block = shape.with_nested_blocks(self.module, block);
         for item in &block.body.items {
             if let Item::Block(nested) = item {
                 self.describe(file, &shape, nested, is_partial);
@@ -143,6 +144,32 @@ impl<'a> Source<'a> {
         let first = declarations
             .find(|declared| declared.provider().is_some_and(|provider| provider.local_name == local_name))?;
         Some(first.block()?.labels.first()?.name_span)
+    }
+
+    /// Whether the text at `span` is part of a sensitive value.
+    pub fn is_secret(&self, span: Span) -> bool {
+        let secrets = self.secrets.get_or_init(|| {
+            let mut all: Vec<Span> =
+                self.module.files.iter().flat_map(|file| secrets_in(self.snapshot, file)).collect();
+            all.sort();
+            all
+        });
+        span_around(secrets, span).is_some()
+    }
+
+    /// The arguments that the language itself defines, each with its body and description.
+    pub fn language_arguments(
+        &self,
+    ) -> impl Iterator<Item = (&DescribedBody<'a>, &Attribute, &'static AttributeSchema)> {
+        self.bodies.iter().flat_map(|described| {
+            let attributes = described.shape.language.into_iter().flat_map(move |language| {
+                described
+                    .body()
+                    .attributes()
+                    .filter_map(move |argument| Some((&**argument, language.attributes.get(&argument.name.name)?)))
+            });
+            attributes.map(move |(argument, schema)| (described, argument, schema))
+        })
     }
 
     pub fn may_suggest(&self) -> bool {

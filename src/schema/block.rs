@@ -64,6 +64,8 @@ pub struct AttributeSchema {
     /// Present when deprecated; the advice may be empty.
     pub deprecation: Option<String>,
     pub usage: Usage,
+    /// Read before anything is evaluated, so it can hold no reference and no call.
+    pub constant: bool,
     pub facts: Option<Arc<Facts>>,
 }
 
@@ -136,6 +138,13 @@ impl BlockSchema {
 }
 
 impl AttributeSchema {
+    /// At any depth.
+    pub fn holds_secret(&self) -> bool {
+        self.sensitive
+            || self.write_only
+            || self.nested.as_ref().is_some_and(|nested| nested.block.attributes.values().any(Self::holds_secret))
+    }
+
     pub fn is_read_only(&self) -> bool {
         !self.required && !self.optional
     }

@@ -60,6 +60,8 @@ struct AttributeDefinition {
     #[serde(default)]
     usage: Usage,
     #[serde(default)]
+    constant: bool,
+    #[serde(default)]
     required: bool,
     #[serde(default)]
     sensitive: bool,
@@ -155,6 +157,7 @@ impl AttributeDefinition {
             description: Some(self.description.clone()),
             deprecation: self.deprecation.clone(),
             usage: self.usage,
+            constant: self.constant,
             facts: (facts != Facts::default()).then(|| Arc::new(facts)),
             ..AttributeSchema::default()
         }

@@ -266,6 +266,7 @@ impl Decoder {
             description,
             deprecation,
             usage,
+            constant: false,
             facts,
         })
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::embedded::Sealed;
 use super::{Budget, Fault, FaultKind, evaluate};
+use crate::module::non_constant_parts;
 use crate::syntax::{Call, Expr, ExprKind, ObjectItem, Span};
 use crate::value::{Field, Marks, Type, convert};
 
@@ -96,6 +97,9 @@ impl Reader {
             },
             _ => return Ok(Field { ty: self.ty(expr)?, ..Field::default() }),
         };
+        if let Some(part) = default.and_then(|default| non_constant_parts(default).first().copied()) {
+            return invalid(part.span, "the default of an optional attribute cannot hold a reference or a call");
+        }
         let default = default.map(|default| {
             convert(&evaluate(default, &Sealed(&self.0), &mut Vec::new()), &ty).or_else(|error| {
                 invalid(default.span, format!("this default does not fit the attribute's type: {error}"))

@@ -59,13 +59,6 @@ pub fn after(slot: &AttributeSchema, step: &Step) -> Option<AttributeSchema> {
     }
 }
 
-/// At any depth.
-pub fn holds_secret(slot: &AttributeSchema) -> bool {
-    slot.sensitive
-        || slot.write_only
-        || slot.nested.as_ref().is_some_and(|nested| nested.block.attributes.values().any(holds_secret))
-}
-
 /// Our own words if there are any, else the provider's or the user's.
 pub fn documentation(slot: &AttributeSchema) -> Option<&str> {
     slot.facts.as_ref().and_then(|facts| facts.documentation.as_deref()).or(slot.description.as_deref())

@@ -104,7 +104,7 @@ impl<'a> Spot<'a> {
 
     /// Whether its value has to stay hidden.
     pub fn hides_value(&self) -> bool {
-        self.is_secret || self.slot.as_ref().is_some_and(slot::holds_secret)
+        self.is_secret || self.slot.as_ref().is_some_and(AttributeSchema::holds_secret)
     }
 
     /// Moves to an expression directly inside this one.

@@ -2,7 +2,7 @@
 
 use crate::module::{Declaration, Module, Symbol};
 use crate::rules::{Diagnostic, Source};
-use crate::schema::Usage;
+use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Item, Span};
 
 rule!("dependency-cycle", Error, written: check);
@@ -57,9 +57,14 @@ fn is_one_step(declaration: &Declaration) -> bool {
 }
 
 fn dependencies<'a>(module: &'a Module, declaration: &'a Declaration) -> impl Iterator<Item = (Span, &'a Declaration)> {
-    let runs_later = |part: &Item| matches!(part, Item::Block(block) if ["provisioner", "connection", "lifecycle"].contains(&block.kind.name.as_str()));
-    let references =
-        declaration.parts().filter(move |part| !runs_later(part)).flat_map(|part| module.references_in(part.span()));
+    let references = declaration.parts().flat_map(move |part| {
+        // These may read their own resource, and so may the actions that it triggers.
+        let runs_later = matches!(part, Item::Block(block) if ["provisioner", "connection", "lifecycle"].contains(&block.kind.name.as_str()));
+        let is_exempt = move |symbol: &Symbol| {
+            runs_later && (*symbol == declaration.symbol || matches!(symbol, Symbol::Resource { kind: TypeKind::Action, .. }))
+        };
+        module.references_in(part.span()).iter().filter(move |reference| !reference.symbol().is_some_and(is_exempt))
+    });
     references
         .filter(|reference| matches!(reference.usage, Usage::Value | Usage::References) && !reference.salvaged)
         .filter_map(|reference| {
@@ -125,6 +130,21 @@ variable "peer" {}
 output "name" { value = "fixed" }
 "#,
             expect![""],
+        );
+    }
+
+    #[test]
+    fn provisioners_are_dependencies_except_on_their_own_resource() {
+        crate::rules::testing::check_all(
+            r#"
+resource "terraform_data" "first" {
+  provisioner "local-exec" { command = "${terraform_data.first.id} ${terraform_data.second.id}" }
+}
+resource "terraform_data" "second" { input = terraform_data.first.id }
+"#,
+            expect![[r#"
+                main.tf:4 error at «terraform_data.first»: `terraform_data.first` depends on itself through `terraform_data.second`
+            "#]],
         );
     }
 }

@@ -37,10 +37,7 @@ pub fn check_value_file_validations(source: &Source, rule: &'static Rule, found:
 
 fn describe(rule: &'static Rule, variable: &Declaration, failure: &FailedValidation, span: Span) -> Diagnostic {
     let name = variable.symbol.name();
-    let advice = failure
-        .message
-        .as_ref()
-        .map(|message| format!(": {}", message.split_whitespace().collect::<Vec<_>>().join(" ")));
+    let advice = failure.message.as_ref().map(|message| format!(": {message}"));
     Diagnostic::new(rule, span, format!("`{name}` fails its validation{}", advice.unwrap_or_default()))
 }
 

@@ -4,6 +4,7 @@ mod argument_count;
 mod block_labels;
 mod dependency_cycle;
 mod duplicate_declaration;
+mod exposed_secret;
 mod failed_validation;
 mod invalid_declaration;
 mod missing_instance_key;
@@ -15,6 +16,7 @@ mod unknown_reference;
 mod unknown_rule_code;
 mod unused_declaration;
 
+pub(super) use exposed_secret::check_exposed_secrets;
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
 pub use invalid_declaration::RESERVED_VARIABLES;
 

@@ -1,6 +1,6 @@
 //! Reports a value that cannot be converted to the type that its place needs.
 
-use crate::eval::{Evaluator, FaultKind, Inputs};
+use crate::eval::{Evaluator, FaultKind, Inputs, secrecy_of};
 use crate::module::Symbol;
 use crate::rules::{Diagnostic, Source, faults};
 use crate::value::convert;
@@ -20,7 +20,8 @@ fn check_value_files(source: &Source, found: &mut Vec<Diagnostic>) {
     for attribute in source.value_files.iter().flat_map(|file| file.body().attributes()) {
         let name = &attribute.name.name;
         let Some(variable) = subject.module.declaration(&Symbol::Variable(name.clone())) else { continue };
-        if let Err(error) = convert(&evaluator.constant(attribute), &evaluator.variable_type(subject, variable)) {
+        let value = evaluator.constant(attribute).with_marks(secrecy_of(variable));
+        if let Err(error) = convert(&value, &evaluator.variable_type(subject, variable)) {
             let diagnostic = Diagnostic::new(&RULE, attribute.value.span, format!("wrong type for `{name}`: {error}"));
             found.push(diagnostic.related(variable.name_span, "the variable is declared here"));
         }

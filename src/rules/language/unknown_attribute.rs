@@ -4,7 +4,7 @@ use crate::eval::{Evaluator, FaultKind};
 use crate::module::{InstanceKey, Reference};
 use crate::rules::{Diagnostic, Source, faults};
 use crate::schema::nearest;
-use crate::syntax::{Name, Span};
+use crate::syntax::{Block, Expr, ExprKind, Ident, Name, Span, is_identifier};
 
 rule!("unknown-attribute", Error, written: check_written, evaluated: check_evaluated);
 
@@ -23,6 +23,34 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
             .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
     };
     found.extend(source.references().filter_map(check));
+    for block in source.module.declarations.iter().filter_map(|declaration| declaration.block()) {
+        let lifecycles = block.body.blocks_of("lifecycle").filter(|_| block.kind.name == "resource");
+        for ignored in lifecycles.filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes")) {
+            let ExprKind::Tuple(paths) = &ignored.value.kind else { continue };
+            found.extend(paths.iter().filter_map(|path| check_ignored(source, block, path)));
+        }
+    }
+}
+
+fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {
+    let first = match path.as_str() {
+        Some(quoted) => {
+            let name = quoted.split(['.', '[']).next().filter(|name| is_identifier(name))?;
+            Ident { name: name.into(), span: path.span }
+        }
+        None => path.as_reference()?.0,
+    };
+    let schema = source.linked.schema_of(resource)?;
+    let names = || schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
+    if names().any(|name| name == first.name) {
+        return None;
+    }
+    let diagnostic = missing(resource.label(0)?, &first.name, first.span);
+    let diagnostic = match first.name.as_str() {
+        "all" => diagnostic.help("to ignore everything, write `ignore_changes = all`, without brackets"),
+        name => diagnostic.suggest(first.span, source.nearest(name, names()).filter(|_| path.as_str().is_none())),
+    };
+    diagnostic.resting_on(schema.confidence, source.linked.provider_of(resource).map(|provider| &**provider))
 }
 
 fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
@@ -123,6 +151,25 @@ locals { address = merge(aws_eip.a, {}) }
 output "vpc" { value = [aws_eip.a.vpc, local.address.vpc] }
 "#,
             expect![""],
+        );
+    }
+
+    #[test]
+    fn ignored_changes_name_attributes_of_the_resource() {
+        crate::rules::testing::check_all(
+            r#"
+resource "terraform_data" "main" {
+  lifecycle { ignore_changes = [input["a"], "input.b", inptu, "outptu", all] }
+}
+"#,
+            expect![[r#"
+                main.tf:2 error at «inptu»: `terraform_data` has no attribute `inptu`
+                  help: did you mean `input`?
+                  fix: Change to `input`
+                main.tf:2 error at «"outptu"»: `terraform_data` has no attribute `outptu`
+                main.tf:2 error at «all»: `terraform_data` has no attribute `all`
+                  help: to ignore everything, write `ignore_changes = all`, without brackets
+            "#]],
         );
     }
 }

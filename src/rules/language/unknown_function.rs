@@ -1,12 +1,22 @@
 //! Reports a call of a function that neither the language nor the provider has.
 
+use crate::module::non_constant_parts;
 use crate::rules::{Diagnostic, Source};
-use crate::syntax::{Call, Name};
+use crate::syntax::{Call, ExprKind, Name};
 use crate::value::functions;
 
 rule!("unknown-function", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    let constants = source.language_arguments().filter(|(.., schema)| schema.constant).map(|(_, argument, _)| argument);
+    let given = source.value_files.iter().flat_map(|file| file.body().attributes()).map(|argument| &**argument);
+    for argument in constants.chain(given) {
+        for part in non_constant_parts(&argument.value) {
+            let ExprKind::Call(call) = &part.kind else { continue };
+            let message = format!("`{}` must be a constant, so it cannot call a function", argument.name.name);
+            found.push(Diagnostic::new(&RULE, call.name.span, message));
+        }
+    }
     for call in source.calls() {
         if functions::lookup(&call.name.name).is_none() {
             found.extend(if call.name.name.starts_with("provider::") {
@@ -68,6 +78,24 @@ output "good" { value = [core::upper("a"), provider::aws::arn_parse("a"), try(ne
                   help: did you mean `provider::aws::arn_parse`?
                   fix: Change to `provider::aws::arn_parse`
                 main.tf:7 error at «provider::google::region_from_zone»: the functions of provider `google` need it to be in `required_providers`
+            "#]],
+        );
+    }
+
+    #[test]
+    fn constants_cannot_call_functions() {
+        crate::rules::testing::check_all(
+            r#"
+variable "name" { default = upper("a") }
+variable "skipped" { default = true ? 1 : upper("a") }
+variable "shape" { type = object({ tags = optional(map(string), tomap({})) }) }
+#- terraform.tfvars
+name = [for word in ["a"] : lower(word)]
+"#,
+            expect![[r#"
+                main.tf:1 error at «upper»: `default` must be a constant, so it cannot call a function
+                main.tf:3 error at «tomap({})»: the default of an optional attribute cannot hold a reference or a call
+                terraform.tfvars:1 error at «lower»: `name` must be a constant, so it cannot call a function
             "#]],
         );
     }

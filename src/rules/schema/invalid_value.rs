@@ -6,9 +6,10 @@ use crate::rules::{Diagnostic, Source, edits, faults, language};
 use crate::schema::{AttributeSchema, Facts, Nesting};
 use crate::value::Value;
 
-rule!("invalid-value", Error, written: check_value_files, evaluated: check_evaluated);
+rule!("invalid-value", Error, written: check_written, evaluated: check_evaluated);
 
-fn check_value_files(source: &Source, found: &mut Vec<Diagnostic>) {
+fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
+    language::check_exposed_secrets(source, &RULE, found);
     language::check_value_file_validations(source, &RULE, found);
 }
 
@@ -177,6 +178,32 @@ output "fails" { value = terraform_data.off[0].id }
 "#,
             expect![[r#"
                 main.tf:7 error at «[0]»: index `0` is out of range: the length is 0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_call_that_fails_a_precondition_is_reported() {
+        crate::rules::testing::check_all(
+            r#"
+module "child" {
+  source = "./child"
+  size   = 1
+}
+#- child/main.tf
+variable "size" { default = 0 }
+resource "terraform_data" "main" {
+  lifecycle {
+    precondition {
+      condition     = var.size > 2
+      error_message = "Needs three nodes."
+    }
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:3 error at «size»: in `module.child`: the precondition fails: Needs three nodes.
+                  child/main.tf:5: the called module fails here
             "#]],
         );
     }

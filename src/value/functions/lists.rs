@@ -49,6 +49,9 @@ fn like(model: &Value, elements: Vec<Value>) -> Value {
 /// One element that is `decisive` settles the result.
 fn quantify(arguments: Arguments, decisive: bool) -> Outcome {
     let Some(elements) = arguments[0].elements() else { return Ok(arguments.pending(Type::Bool)) };
+    // `alltrue` gives up at the first unknown, where `anytrue` reads on.
+    let stop = elements.iter().position(|element| !decisive && element.as_unknown().is_some());
+    let elements = stop.map_or(elements, |stop| &elements[..=stop]);
     let truths = elements.iter().map(|element| if element.is_null() { Value::bool(false) } else { element.clone() });
     Ok(settle(truths, decisive))
 }

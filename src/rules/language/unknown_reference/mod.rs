@@ -1,5 +1,6 @@
 //! Reports a reference to something that is not declared, or not available where it stands.
 
+mod placement;
 mod test_files;
 
 use std::mem::discriminant;
@@ -17,7 +18,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         for block in file.body().blocks() {
             for item in &block.body.items {
                 let references =
-                    file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, item, reference));
+                    file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, reference));
                 found.extend(references.filter_map(|reference| check_reference(source, block, item, reference)));
             }
         }
@@ -31,11 +32,10 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn is_checked(file: &SourceFile, top: &Block, item: &Item, reference: &Reference) -> bool {
+fn is_checked(file: &SourceFile, top: &Block, reference: &Reference) -> bool {
     // JSON shows neither which strings are literal nor which properties are `dynamic` blocks.
     let is_doubtful_json = file.is_json()
         && (matches!(top.kind.name.as_str(), "terraform" | "variable")
-            || item.name().name == "description"
             || matches!(reference.symbol(), Some(Symbol::Resource { name, .. }) if name == "key" || name == "value"));
     matches!(reference.usage, Usage::Value | Usage::References | Usage::Provider)
         && !reference.salvaged
@@ -45,8 +45,8 @@ fn is_checked(file: &SourceFile, top: &Block, item: &Item, reference: &Reference
 fn check_reference(source: &Source, top: &Block, item: &Item, reference: &Reference) -> Option<Diagnostic> {
     match &reference.target {
         Target::Bound(_) | Target::Run(_) => None,
-        _ if top.kind.name == "variable" && item.name().name == "default" => {
-            Some(Diagnostic::new(&RULE, reference.span, "a variable's default cannot refer to anything"))
+        _ if let Some(message) = placement::refusal(source.module, top, item, reference) => {
+            Some(Diagnostic::new(&RULE, reference.span, message))
         }
         Target::Symbol(symbol)
             if source.module.declaration(symbol).is_some() || source.module.may_hide(symbol.name()) =>
@@ -58,6 +58,9 @@ fn check_reference(source: &Source, top: &Block, item: &Item, reference: &Refere
         }
         Target::Symbol(symbol) => Some(undeclared(source, top, reference, symbol)),
         Target::Context(name) => out_of_place(source.module, top, item, reference, name),
+        Target::Incomplete(_) if source.is_secret(reference.span) => {
+            Some(Diagnostic::new(&RULE, reference.span, "this word names nothing").help("a string needs quotes"))
+        }
         Target::Incomplete(name) => Some(incomplete(reference, name)),
     }
 }

@@ -1,7 +1,11 @@
 //! Reports declarations that Terraform refuses before it evaluates anything.
 
+mod addresses;
+mod calls;
+mod meta_arguments;
+
 use crate::eval::type_constraint;
-use crate::module::{Declaration, Requirement, Symbol, local_source};
+use crate::module::{Declaration, FileKind, Module, Requirement, Symbol};
 use crate::rules::{Diagnostic, Source};
 use crate::schema::{Address, Constraints};
 use crate::syntax::{Expr, ExprKind, is_identifier};
@@ -17,11 +21,17 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for declaration in &module.declarations {
         found.extend(check_name(declaration));
         match declaration.symbol {
-            Symbol::Variable(_) => found.extend(check_type(declaration)),
-            Symbol::Call(_) => found.extend(check_call_version(declaration)),
+            Symbol::Variable(_) => {
+                found.extend(check_type(declaration).into_iter().chain(check_null_default(declaration)))
+            }
+            Symbol::Output(_) => found.extend(check_type(declaration)),
+            Symbol::Call(_) => calls::check(source, declaration, found),
             _ => {}
         }
     }
+    meta_arguments::check(source, found);
+    addresses::check(module, found);
+    found.extend(check_second_requirements(module));
     found.extend(module.requirements.values().flat_map(check_requirement));
     let required_versions =
         module.unnamed_blocks_of("terraform").filter_map(|block| block.body.attribute("required_version"));
@@ -53,13 +63,22 @@ fn check_type(variable: &Declaration) -> Option<Diagnostic> {
     Some(Diagnostic::new(&RULE, fault.span, fault.message))
 }
 
-fn check_call_version(call: &Declaration) -> Option<Diagnostic> {
-    let version = call.argument("version")?;
-    if local_source("".as_ref(), call.argument("source")?.value.as_str()?).is_some() && version.value.as_str().is_some()
-    {
-        return Some(Diagnostic::new(&RULE, version.name.span, "a module from a local path cannot have a `version`"));
-    }
-    check_constraints(&version.value)
+fn check_null_default(variable: &Declaration) -> Option<Diagnostic> {
+    let default = variable
+        .argument("default")
+        .filter(|default| default.value.kind == ExprKind::Null && !variable.is_nullable())?;
+    Some(Diagnostic::new(&RULE, default.value.span, "the default cannot be null, since `nullable` is false"))
+}
+
+fn check_second_requirements(module: &Module) -> Option<Diagnostic> {
+    let settings = module
+        .configuration_files()
+        .filter(|file| file.kind == FileKind::Configuration)
+        .flat_map(|file| file.body().blocks_of("terraform"));
+    let mut lists = settings.filter_map(|terraform| terraform.body.blocks_of("required_providers").next());
+    let (first, second) = (lists.next()?, lists.next()?);
+    let diagnostic = Diagnostic::new(&RULE, second.header(), "a module can have only one `required_providers` block");
+    Some(diagnostic.related(first.header(), "the first is here"))
 }
 
 fn check_requirement(requirement: &Requirement) -> impl Iterator<Item = Diagnostic> {
@@ -67,7 +86,17 @@ fn check_requirement(requirement: &Requirement) -> impl Iterator<Item = Diagnost
         let error = Address::parse(source.as_str()?).err()?;
         Some(Diagnostic::new(&RULE, source.span, error.to_string()))
     });
-    address.into_iter().chain(requirement.version().and_then(check_constraints))
+    let fields = if let ExprKind::Object(items) = &requirement.entry.value.kind { items.as_slice() } else { &[] };
+    let strays = fields.iter().filter_map(|field| {
+        let name = field
+            .key
+            .as_str()
+            .filter(|name| !["source", "version", "configuration_aliases", "//"].contains(&name.as_str()))?;
+        let message =
+            format!("a provider requirement takes `source`, `version` and `configuration_aliases`, not `{name}`");
+        Some(Diagnostic::new(&RULE, field.key.span, message))
+    });
+    address.into_iter().chain(requirement.version().and_then(check_constraints)).chain(strays)
 }
 
 fn check_constraints(written: &Expr) -> Option<Diagnostic> {
@@ -112,6 +141,32 @@ output "absent" { value = 1 }
                   help: the simple types are `string`, `number`, `bool` and `any`
                 main.tf:11 error at «version»: a module from a local path cannot have a `version`
                 override.tf:1 error at «absent»: there is no output `absent` to override
+            "#]],
+        );
+    }
+
+    #[test]
+    fn reports_null_defaults_and_faulty_requirements() {
+        crate::rules::testing::check_all(
+            r#"
+terraform {
+  required_providers {
+    random = { source = "hashicorp/random", verison = "3" }
+  }
+}
+terraform {
+  required_providers {}
+}
+variable "name" {
+  default  = null
+  nullable = false
+}
+"#,
+            expect![[r#"
+                main.tf:3 error at «verison»: a provider requirement takes `source`, `version` and `configuration_aliases`, not `verison`
+                main.tf:7 error at «required_providers»: a module can have only one `required_providers` block
+                  main.tf:2: the first is here
+                main.tf:10 error at «null»: the default cannot be null, since `nullable` is false
             "#]],
         );
     }

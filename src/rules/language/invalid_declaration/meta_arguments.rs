@@ -1,0 +1,198 @@
+//! Arguments that Terraform reads without evaluating them, and which must therefore have a fixed form.
+
+use super::RULE;
+use crate::module::{InstanceKey, Module, Reference, Symbol, Target, parse_target};
+use crate::rules::diagnostic::listed;
+use crate::rules::{Diagnostic, Source};
+use crate::schema::{AttributeSchema, TypeKind, Usage};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, Name, Span, Step, StepKind};
+
+type Problem = (Span, String);
+
+pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    let module = source.module;
+    for (described, argument, schema) in source.language_arguments() {
+        let (Some(block), value) = (&described.block, &argument.value) else { continue };
+        let problems = match (argument.name.name.as_str(), schema.usage) {
+            _ if matches!(value.kind, ExprKind::Unparsed(_)) => continue,
+            (_, Usage::Keyword) => Vec::from_iter(keyword(argument, schema)),
+            _ if !described.file.kind.is_configuration() => continue,
+            ("depends_on", _) => each_of(argument, dependency),
+            ("ignore_changes", _) if word(value).is_some_and(|word| word == "all") => continue,
+            ("ignore_changes", _) => each_of(argument, ignored_path),
+            ("replace_triggered_by", _) => each_of(argument, |trigger| replacement_trigger(module, trigger)),
+            ("condition", _) if block.kind.name != "action_trigger" => Vec::from_iter(condition(module, block, value)),
+            (name, Usage::Address) if value.as_reference().is_none() => {
+                vec![(value.span, format!("`{name}` takes an address such as `aws_instance.web`, without quotes"))]
+            }
+            ("provider", _) if value.as_reference().is_none() && value.as_str().is_none() => {
+                vec![(value.span, "`provider` takes the name of a configuration, such as `aws.west`".into())]
+            }
+            _ => continue,
+        };
+        found.extend(problems.into_iter().map(|(span, message)| Diagnostic::new(&RULE, span, message)));
+    }
+}
+
+fn word(expr: &Expr) -> Option<&Name> {
+    if let ExprKind::Variable(word) = &expr.kind { Some(word) } else { None }
+}
+
+/// Quotes around a keyword or a reference are a legacy form that still works.
+fn keyword(argument: &Attribute, schema: &AttributeSchema) -> Option<Problem> {
+    let allowed = schema.facts.as_ref()?.allowed.as_ref().filter(|allowed| !allowed.open)?;
+    let written = word(&argument.value).or(argument.value.as_str());
+    let message = format!("`{}` must be {}", argument.name.name, listed(&allowed.values, "or"));
+    written.is_none_or(|written| !allowed.values.contains(written)).then_some((argument.value.span, message))
+}
+
+fn each_of(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Problem> {
+    let ExprKind::Tuple(elements) = &argument.value.kind else {
+        return vec![(
+            argument.value.span,
+            format!("`{}` must be a list that is written out in brackets", argument.name.name),
+        )];
+    };
+    let parsed = elements.iter().filter(|element| !matches!(element.kind, ExprKind::Unparsed(_)));
+    parsed.filter_map(|element| Some((element.span, problem(element)?.to_owned()))).collect()
+}
+
+fn is_static(step: &Step) -> bool {
+    InstanceKey::of(step) != Some(InstanceKey::Computed)
+        || matches!(step.kind, StepKind::Index(Expr { kind: ExprKind::Bool(_) | ExprKind::Null, .. }))
+}
+
+fn dependency(expr: &Expr) -> Option<&'static str> {
+    let Some((root, steps)) = expr.as_reference().filter(|(_, steps)| steps.iter().all(is_static)) else {
+        return expr
+            .as_str()
+            .is_none()
+            .then_some("`depends_on` takes plain references, with no computed key, splat or call");
+    };
+    let (Target::Symbol(symbol), used) = parse_target(&root.name, steps) else { return None };
+    let names_part =
+        !matches!(symbol, Symbol::Call(_)) && steps[used..].iter().any(|step| step.as_attribute().is_some());
+    names_part.then_some("`depends_on` takes a whole object, not one of its attributes")
+}
+
+fn ignored_path(expr: &Expr) -> Option<&'static str> {
+    match expr.as_str() {
+        Some(quoted) => (quoted == "*").then_some("the wildcard is gone: write `ignore_changes = all`"),
+        None => expr
+            .as_reference()
+            .is_none_or(|(_, steps)| !steps.iter().all(is_static))
+            .then_some("`ignore_changes` takes plain attribute paths, with no computed key, splat or call"),
+    }
+}
+
+fn replacement_trigger(module: &Module, expr: &Expr) -> Option<&'static str> {
+    let is_foreign = |reference: &Reference| {
+        reference.symbol().is_some_and(|symbol| !matches!(symbol, Symbol::Resource { kind: TypeKind::Resource, .. }))
+    };
+    (expr.as_str().is_some() || module.references_in(expr.span).iter().any(is_foreign)).then_some(
+        "`replace_triggered_by` can refer only to managed resources\n\
+         put any other value in the `input` of a `terraform_data` resource, and refer to that",
+    )
+}
+
+fn condition(module: &Module, block: &Block, expr: &Expr) -> Option<Problem> {
+    let mut references = module.references_in(expr.span).iter();
+    if block.kind.name == "validation" {
+        let variable = &module.declaration_around(expr.span)?.symbol;
+        // A faulty reference is reported by itself.
+        let may_be_own = |reference: &Reference| match &reference.target {
+            Target::Symbol(symbol) => symbol == variable || module.declaration(symbol).is_none(),
+            target => matches!(target, Target::Incomplete(_)),
+        };
+        return (!references.any(may_be_own)).then(|| (expr.span, format!("the condition must refer to `{variable}`")));
+    }
+    references
+        .all(|reference| matches!(reference.target, Target::Bound(_)))
+        .then(|| (expr.span, "the condition must refer to something, or it checks nothing".into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    #[test]
+    fn reports_forms_that_terraform_cannot_read() {
+        crate::rules::testing::check_all(
+            r#"
+variable "key" {
+  validation {
+    condition     = true
+    error_message = "No."
+  }
+}
+resource "terraform_data" "many" { count = 2 }
+resource "terraform_data" "main" {
+  count      = 2
+  provider   = true ? terraform : terraform
+  depends_on = [terraform_data.many[count.index], terraform_data.many[0].id]
+  lifecycle {
+    ignore_changes       = ["*", input[var.key]]
+    replace_triggered_by = [var.key]
+    precondition {
+      condition     = false
+      error_message = "No."
+    }
+  }
+  provisioner "local-exec" {
+    command = "true"
+    when    = delete
+  }
+}
+output "late" {
+  value      = 1
+  depends_on = terraform_data.many
+}
+moved {
+  from = "terraform_data.old"
+  to   = terraform_data.many
+}
+"#,
+            expect![[r#"
+                main.tf:3 error at «true»: the condition must refer to `var.key`
+                main.tf:10 error at «true ? terraform : terraform»: `provider` takes the name of a configuration, such as `aws.west`
+                main.tf:11 error at «terraform_data.many[count.index]»: `depends_on` takes plain references, with no computed key, splat or call
+                main.tf:11 error at «terraform_data.many[0].id»: `depends_on` takes a whole object, not one of its attributes
+                main.tf:13 error at «"*"»: the wildcard is gone: write `ignore_changes = all`
+                main.tf:13 error at «input[var.key]»: `ignore_changes` takes plain attribute paths, with no computed key, splat or call
+                main.tf:14 error at «var.key»: `replace_triggered_by` can refer only to managed resources
+                  help: put any other value in the `input` of a `terraform_data` resource, and refer to that
+                main.tf:16 error at «false»: the condition must refer to something, or it checks nothing
+                main.tf:22 error at «delete»: `when` must be `create` or `destroy`
+                main.tf:27 error at «terraform_data.many»: `depends_on` must be a list that is written out in brackets
+                main.tf:30 error at «"terraform_data.old"»: `from` takes an address such as `aws_instance.web`, without quotes
+            "#]],
+        );
+    }
+
+    #[test]
+    fn accepts_legacy_and_json_forms() {
+        crate::rules::testing::check_all(
+            r#"
+variable "key" {}
+module "remote" { source = "acme/child/aws" }
+resource "terraform_data" "many" { count = 2 }
+resource "terraform_data" "main" {
+  count      = 2
+  provider   = "terraform"
+  depends_on = ["terraform_data.many", terraform_data.many[0], var.key, module.remote.output]
+  lifecycle {
+    ignore_changes       = ["input", input.0, input["a"]]
+    replace_triggered_by = [terraform_data.many[count.index].id]
+  }
+  provisioner "local-exec" {
+    command = "true"
+    when    = "destroy"
+  }
+}
+#- more.tf.json
+{ "resource": { "terraform_data": { "json": { "depends_on": ["terraform_data.many"], "lifecycle": { "ignore_changes": "all" } } } } }
+"#,
+            expect![[""]],
+        );
+    }
+}
