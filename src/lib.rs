@@ -25,6 +25,9 @@ mod lsp;
 
 mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
 /// Runs the command that the process's arguments name, and returns its exit code.
 pub fn run() -> std::process::ExitCode {
     cli::run()

@@ -2,7 +2,7 @@
 
 mod declarations;
 mod file;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub mod fixture;
 mod json;
 mod link;

@@ -130,6 +130,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
+    use crate::syntax::properties::checked_reparse;
     use crate::syntax::testing::{edits, errors, parse, samples, seeded};
 
     #[test]
@@ -177,11 +178,7 @@ mod tests {
             let mut tree = parse(&text);
             for edits in edits.chunks(batch) {
                 edits.iter().for_each(|edit| edit.apply(&mut text));
-                tree = tree.reparse(&Rope::from_str(&text));
-                let fresh = parse(&text);
-                prop_assert_eq!((&tree.errors, &tree.comments), (&fresh.errors, &fresh.comments), "{}", text);
-                prop_assert!(tree.body == fresh.body, "{}", text);
-                prop_assert!(tree.errors.iter().all(|error| text.get(error.span.range()).is_some()), "{}", text);
+                tree = checked_reparse(&tree, &text);
             }
         }
     }

@@ -8,6 +8,10 @@ mod format;
 mod json;
 mod lexer;
 mod lines;
+#[cfg(any(test, fuzzing))]
+mod picture;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod relocate;
 mod span;
 mod structure;

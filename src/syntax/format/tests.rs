@@ -8,7 +8,8 @@ use proptest::sample::select;
 
 use super::*;
 use crate::syntax::FileId;
-use crate::syntax::testing::{body, edits, parse, samples, seeded, table};
+use crate::syntax::properties::{applied, assert_formats_faithfully};
+use crate::syntax::testing::{edits, parse, samples, seeded, table};
 
 /// Terraform formats each of these exactly as we do.
 const LAYOUTS: &[&str] = &[
@@ -31,12 +32,6 @@ const REWRITES: &[&str] = &[
 
 fn formatted(text: &str) -> String {
     format(&parse(text), FormatStyle::Terraform).unwrap()
-}
-
-fn applied(text: &str, edits: &[TextEdit]) -> String {
-    let mut text = text.to_owned();
-    edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.text));
-    text
 }
 
 #[test]
@@ -178,20 +173,6 @@ proptest! {
     #[test]
     fn keeps_meaning_and_comments_and_is_idempotent(mut text in select(inputs()), edits in edits(2)) {
         edits.iter().for_each(|edit| edit.apply(&mut text));
-        let before = parse(&text);
-        let comments = |tree: &Tree| Vec::from_iter(tree.comments().iter().map(|span| tree.slice(*span).to_owned()));
-        for style in [FormatStyle::LayoutOnly, FormatStyle::Terraform] {
-            let Some(output) = format(&before, style) else { break };
-            let after = parse(&output);
-            prop_assert_eq!(&applied(&text, &format_edits(&before, style, None)), &output);
-            prop_assert_eq!(comments(&before), comments(&after));
-            prop_assert_eq!(format(&after, style), Some(output), "{}", text);
-            if style == FormatStyle::LayoutOnly {
-                prop_assert_eq!(body(&before.body), body(&after.body));
-            } else if !text.contains("type") {
-                let unwrapped = |tree: &Tree| body(&tree.body).replace(['«', '»', '(', ')'], "");
-                prop_assert_eq!(unwrapped(&before), unwrapped(&after));
-            }
-        }
+        assert_formats_faithfully(&text);
     }
 }

@@ -1,0 +1,5 @@
+//! Fuzzes the formatter.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| tf_analyzer::fuzzing::formatter(text));
