@@ -31,6 +31,9 @@ struct Arguments {
     /// Accepted for editors that pass it; the server always uses standard input and output
     #[arg(long, global = true, hide = true)]
     stdio: bool,
+    /// Accepted for editors that pass it; the server ends with its input
+    #[arg(long = "clientProcessId", global = true, hide = true)]
+    client_process_id: Option<u32>,
 }
 
 #[derive(Subcommand)]

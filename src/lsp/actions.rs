@@ -1,11 +1,19 @@
 //! Code actions, which are all quick fixes.
 
+use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::*;
 
 use super::view::View;
 use crate::ide::actions::{Action, actions};
 use crate::module::SourceFile;
 use crate::rules;
+
+/// Fixes are edits, so there are none for a client whose code actions can only be commands.
+pub fn capability(client: &ClientCapabilities) -> Option<CodeActionProviderCapability> {
+    let described = client.text_document.as_ref().and_then(|text| text.code_action.as_ref());
+    let options = CodeActionOptions { code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]), ..Default::default() };
+    described.is_none_or(|described| described.code_action_literal_support.is_some()).then(|| options.into())
+}
 
 pub fn in_range(
     view: &View,
@@ -17,9 +25,12 @@ pub fn in_range(
     if context.only.as_ref().is_some_and(|only| !only.iter().any(admits_fixes)) {
         return None;
     }
+    let mut by_start: FxHashMap<(u32, u32), Vec<&Diagnostic>> = FxHashMap::default();
+    let start = |range: Range| (range.start.line, range.start.character);
+    context.diagnostics.iter().for_each(|known| by_start.entry(start(known.range)).or_default().push(known));
     let clients_copy = |finding: &rules::Diagnostic| {
-        let code = Some(NumberOrString::String(finding.rule.code.into()));
-        context.diagnostics.iter().find(|known| known.code == code && Some(known.range) == view.range(finding.span))
+        let (code, range) = (Some(NumberOrString::String(finding.rule.code.into())), view.range(finding.span)?);
+        by_start.get(&start(range))?.iter().copied().find(|known| known.code == code && known.range == range)
     };
     let (span, mut findings) = (view.span(file, range), view.diagnostics(file));
     // Some clients ask with a bare cursor and the diagnostics of its whole line.

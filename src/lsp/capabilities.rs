@@ -2,9 +2,8 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::editing;
-use super::semantic_tokens;
 use super::session::Session;
+use super::{actions, editing, semantic_tokens};
 
 pub fn of(session: &Session) -> ServerCapabilities {
     ServerCapabilities {
@@ -30,9 +29,7 @@ pub fn of(session: &Session) -> ServerCapabilities {
             prepare_provider: Some(true),
             work_done_progress_options: Default::default(),
         })),
-        code_action_provider: Some(
-            CodeActionOptions { code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]), ..Default::default() }.into(),
-        ),
+        code_action_provider: actions::capability(session.capabilities()),
         semantic_tokens_provider: Some(semantic_tokens::capability()),
         workspace: Some(workspace()),
         completion_provider: Some(editing::completion_options()),

@@ -44,14 +44,15 @@ pub async fn run(
             _ = sender.send(Message::Request(request));
         }
     });
-    let (mut pending, mut was_shut_down) = (JoinSet::new(), false);
+    let (mut pending, mut was_initialized, mut was_shut_down) = (JoinSet::new(), false, false);
     while let Some(message) = incoming.recv().await {
         match message {
             Err(refusal) => _ = outgoing.send(Message::Response(refusal)),
             Ok(Message::Response(reply)) => _ = client_replies.send(reply).await,
             Ok(Message::Request(request)) if request.method() == "exit" => break,
             Ok(Message::Request(request)) => {
-                was_shut_down |= request.method() == "shutdown";
+                was_initialized |= request.method() == "initialize";
+                was_shut_down |= was_initialized && request.method() == "shutdown";
                 let Ok(service) = service.ready().await else { break };
                 let mut answering = Box::pin(answer(request.id().cloned(), service.call(request), outgoing.clone()));
                 // The first poll happens in the order of arrival, so edits and snapshots do too.

@@ -21,6 +21,10 @@ pub fn completion(view: &View, cursor: Span) -> Option<CompletionResponse> {
     let support = client(view).and_then(|client| client.completion.as_ref()?.completion_item.as_ref());
     let takes_snippets = support.and_then(|support| support.snippet_support) == Some(true);
     let formats = support.and_then(|support| support.documentation_format.as_deref());
+    let takes_tags = support.is_some_and(|support| support.tag_support.is_some());
+    let knows_all_kinds = client(view)
+        .and_then(|client| client.completion.as_ref()?.completion_item_kind.as_ref()?.value_set.as_ref())
+        .is_some();
     let (range, line) = (view.range(found.span)?, view.snapshot.file(cursor.file)?.tree.line_at(cursor.start));
     let convert = |(position, item): (usize, Completion)| {
         let is_snippet = takes_snippets && item.snippet.contains(['$', '\\']);
@@ -28,10 +32,11 @@ pub fn completion(view: &View, cursor: Span) -> Option<CompletionResponse> {
         let text = if is_snippet { item.snippet } else { item.plain_text(line) };
         CompletionItem {
             label: item.label.into(),
-            kind: Some(kind(item.kind)),
+            kind: Some(kind(item.kind, knows_all_kinds)),
             detail: item.detail,
             documentation: documentation(&item.documentation, formats),
-            tags: is_deprecated.then(|| vec![CompletionItemTag::DEPRECATED]),
+            tags: (is_deprecated && takes_tags).then(|| vec![CompletionItemTag::DEPRECATED]),
+            deprecated: (is_deprecated && !takes_tags).then_some(true),
             sort_text: Some(format!("{position:04}")),
             insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(range, text).into()),
@@ -99,8 +104,11 @@ fn documentation(contents: &Markdown, formats: Option<&[MarkupKind]>) -> Option<
     })
 }
 
-fn kind(kind: CompletionKind) -> CompletionItemKind {
+/// A client that lists no kinds knows only those of the protocol's first version.
+fn kind(kind: CompletionKind, knows_all_kinds: bool) -> CompletionItemKind {
     match kind {
+        CompletionKind::Block if !knows_all_kinds => CompletionItemKind::CLASS,
+        CompletionKind::Value if !knows_all_kinds => CompletionItemKind::VALUE,
         CompletionKind::Argument => CompletionItemKind::PROPERTY,
         CompletionKind::Block => CompletionItemKind::STRUCT,
         CompletionKind::Type => CompletionItemKind::CLASS,

@@ -49,8 +49,11 @@ impl View<'_> {
             by_file.entry(edit.span.file).or_default().push(self.text_edit(edit)?);
         }
         let identify = |(file, edits)| {
-            let (path, documents) = (&self.snapshot.file(file)?.path, &self.session.documents);
-            Some((documents.uri(path)?, documents.get(path).map(|document| document.version), edits))
+            let (file, documents) = (self.snapshot.file(file)?, &self.session.documents);
+            let version = documents.get(&file.path).map(|document| document.version);
+            // The version must be that of the text which the edits are for.
+            let is_current = version.is_none() || self.session.workspace.file(&file.path)?.tree.text == file.tree.text;
+            is_current.then_some((documents.uri(&file.path)?, version, edits))
         };
         let documents = by_file.into_iter().map(identify).collect::<Option<Vec<_>>>()?.into_iter();
         let workspace = self.session.capabilities().workspace.as_ref();

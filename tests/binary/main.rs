@@ -14,6 +14,7 @@ mod disk_changes;
 mod editing;
 mod formatting;
 mod navigation;
+mod protocol;
 #[cfg(unix)]
 mod providers;
 mod settings;

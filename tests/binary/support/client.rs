@@ -177,6 +177,11 @@ impl<'a> Client<'a> {
         response["result"].take()
     }
 
+    pub fn error_code(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        self.response(id)["error"]["code"].take()
+    }
+
     /// Waits for a request or notification from the server.
     pub fn message(&mut self, method: &str) -> Value {
         self.take(|message| message["method"] == method)
