@@ -8,18 +8,21 @@ use ropey::Rope;
 
 use super::Workspace;
 use super::paths::folder_of;
-use crate::module::{FileKind, SourceFile};
+use crate::module::{FileKind, Module, SourceFile};
 
 #[derive(Clone)]
 pub(super) struct Buffer {
     rope: Rope,
     /// The latest parse, whose unchanged items the next one reuses.
     parsed: Option<Arc<SourceFile>>,
+    /// Whether it has had a file on disk.
+    was_saved: bool,
 }
 
 impl Workspace {
     pub fn open(&self, path: &Path, text: &str) {
-        self.buffers.insert(path.into(), Buffer { rope: Rope::from_str(text), parsed: None });
+        let was_saved = path.is_absolute() && path.exists();
+        self.buffers.insert(path.into(), Buffer { rope: Rope::from_str(text), parsed: None, was_saved });
         self.buffer_changed(path);
     }
 
@@ -52,9 +55,28 @@ impl Workspace {
         paths.filter(|path| folder_of(path) == directory).map(|path| path.to_path_buf()).collect()
     }
 
+    /// Notes that an open file changed on disk, and returns whether it came or went.
+    pub(super) fn open_file_changed(&self, path: &Path) -> bool {
+        let exists = path.exists();
+        self.buffers.entry(path.into()).and_modify(|buffer| buffer.was_saved |= exists);
+        let listing = self.listings.peek(folder_of(path));
+        listing.is_none_or(|listing| listing.iter().any(|listed| listed == path) != exists)
+    }
+
+    /// Whether a buffer with no file is what an editor keeps of a renamed one: `on_disk` now declares the same things.
+    /// Any other buffer stays in its module until it is closed, since saving it would bring its file back.
+    pub(super) fn is_left_behind(&self, buffer: &Arc<SourceFile>, on_disk: &[Arc<SourceFile>]) -> bool {
+        if !self.buffers.get(&*buffer.path).is_some_and(|buffer| buffer.was_saved) {
+            return false;
+        }
+        let [own, others] =
+            [vec![buffer.clone()], on_disk.to_vec()].map(|files| Module::new(folder_of(&buffer.path), files));
+        own.declarations.iter().any(|declaration| others.declaration(&declaration.symbol).is_some())
+    }
+
     /// `None` if the file is not open.
     pub(super) fn parse_buffer(&self, path: &Path, kind: FileKind) -> Option<Arc<SourceFile>> {
-        let Buffer { rope, parsed } = self.buffers.get(path)?.clone();
+        let Buffer { rope, parsed, .. } = self.buffers.get(path)?.clone();
         let file = Arc::new(match parsed.filter(|previous| !previous.is_json()) {
             Some(previous) => SourceFile::new(previous.path.clone(), kind, previous.tree.reparse(&rope)),
             None => SourceFile::parse(self.file_id(path), path.into(), kind, &String::from(&rope)),

@@ -55,7 +55,7 @@ impl Workspace {
     pub(super) fn forget_sources_under(&self, path: &Path) -> bool {
         let folder = folder_of(path);
         let is_source = FileKind::of(path).is_some();
-        if is_source && self.is_open(path) {
+        if is_source && self.is_open(path) && !self.open_file_changed(path) {
             return false;
         }
         self.files.forget_under(path)
@@ -79,7 +79,9 @@ impl Workspace {
     ) -> Option<Module> {
         let mut unsaved = self.open_files_in(directory);
         unsaved.retain(|path| on_disk.binary_search(path).is_err());
-        let files: Vec<_> = on_disk.iter().chain(&unsaved).filter_map(|path| load(path)).collect();
+        let mut files: Vec<_> = on_disk.iter().filter_map(|path| load(path)).collect();
+        let buffers = unsaved.iter().filter_map(|path| load(path));
+        files.extend(Vec::from_iter(buffers.filter(|buffer| !self.is_left_behind(buffer, &files))));
         (!files.is_empty()).then(|| Module::new(directory, files))
     }
 

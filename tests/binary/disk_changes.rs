@@ -33,6 +33,35 @@ fn created_changed_renamed_and_deleted_files() {
 }
 
 #[test]
+fn an_open_file_that_is_deleted_counts_until_it_is_closed() {
+    let project = Project::new(&format!("{USES_NAME}#- a.tf\n{DECLARES_NAME}"));
+    let mut client = Client::start(&project);
+    ["main.tf", "a.tf"].into_iter().for_each(|name| client.open(name));
+    fs::remove_file(project.path("a.tf")).unwrap();
+    client.edit("a.tf", 0..0, "output \"a\" { value = var.a }\n");
+    client.wait_for("a.tf", &["1 unknown-reference"]);
+    client.wait_for("main.tf", &[]);
+    client.close("a.tf");
+    client.wait_for("a.tf", &[]);
+    client.wait_for("main.tf", &["1 unknown-reference"]);
+}
+
+#[test]
+fn an_open_file_that_is_renamed_is_not_declared_twice() {
+    let project = Project::new(&format!("#- a.tf\n{USES_NAME}"));
+    let mut client = Client::start(&project);
+    client.open("a.tf");
+    client.wait_for("a.tf", &["1 unknown-reference"]);
+    fs::copy(project.path("a.tf"), project.path("b.tf")).unwrap();
+    client.wait_for("b.tf", &["1 duplicate-declaration", "1 unknown-reference"]);
+    fs::remove_file(project.path("a.tf")).unwrap();
+    client.wait_for("b.tf", &["1 unknown-reference"]);
+
+    client.open_text("new.tf", "output \"name\" { value = 1 }\n");
+    client.wait_for("new.tf", &["1 duplicate-declaration"]);
+}
+
+#[test]
 fn a_branch_switch_that_replaces_folders() {
     let project = Project::new(&format!("{CALLS_CHILD}#- modules/child/main.tf\n{DECLARES_NAME}"));
     let mut client = Client::start(&project);
