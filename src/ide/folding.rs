@@ -1,6 +1,6 @@
 //! The parts of a file that fold: brackets, heredocs and comments that span lines.
 
-use super::lexemes::{stretches, tokens_in};
+use super::lexemes::{stretches, tokens_of};
 use crate::module::SourceFile;
 use crate::syntax::{Span, Token, TokenKind};
 
@@ -19,7 +19,7 @@ pub fn folds(file: &SourceFile) -> Vec<Fold> {
     let mut folds = Vec::new();
     for stretch in stretches(file) {
         let mut open: Vec<Token> = Vec::new();
-        for token in tokens_in(file, Span::at(file.id(), stretch.start)) {
+        for token in tokens_of(file, stretch) {
             let closes = |opener: &mut Token| {
                 opener.kind.closer() == Some(token.kind)
                     || (opener.kind, token.kind) == (TokenKind::OpenQuote, TokenKind::MissingQuote)

@@ -5,16 +5,16 @@ use crate::syntax::{Span, Token, tokens};
 
 /// The tokens from the top-level item that `span` starts in to the end of the one that it ends in.
 pub fn tokens_in(file: &SourceFile, span: Span) -> impl Iterator<Item = Token> {
-    stretches(file).into_iter().filter(move |stretch| stretch.start <= span.end && span.start < stretch.end).flat_map(
-        |stretch| {
-            let shift = move |token: Token| Token {
-                start: token.start + stretch.start,
-                end: token.end + stretch.start,
-                ..token
-            };
-            tokens(file.tree.slice(stretch)).map(shift)
-        },
-    )
+    let touched =
+        stretches(file).into_iter().filter(move |stretch| stretch.start <= span.end && span.start < stretch.end);
+    touched.flat_map(|stretch| tokens_of(file, stretch))
+}
+
+/// The tokens of one of the [`stretches`].
+pub fn tokens_of(file: &SourceFile, stretch: Span) -> impl Iterator<Item = Token> {
+    let shift =
+        move |token: Token| Token { start: token.start + stretch.start, end: token.end + stretch.start, ..token };
+    tokens(file.tree.slice(stretch)).map(shift)
 }
 
 /// The text, cut at the start of each top-level item.

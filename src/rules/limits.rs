@@ -44,6 +44,14 @@ fn a_chain_of_10000_locals_ends_in_either_order() {
 }
 
 #[test]
+fn only_the_first_missing_attributes_get_suggestions() {
+    let uses = (0..1_000).map(|n| format!("l{n} = local.object.nmae"));
+    let found = findings(&Fixture::new(&locals(uses.chain(["object = { name = 1 }".to_owned()]))));
+    let missing = || found.iter().filter(|finding| finding.rule.code == "unknown-attribute");
+    assert_eq!((missing().count(), missing().filter(|finding| finding.help.is_some()).count()), (1_000, 200));
+}
+
+#[test]
 fn a_long_cycle_is_one_finding() {
     assert_eq!(codes(locals((0..5_000).map(|n| format!("l{n} = local.l{}", (n + 1) % 5_000)))), ["dependency-cycle"]);
 }

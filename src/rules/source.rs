@@ -11,7 +11,7 @@ use crate::schema::{AttributeSchema, TypeSchema, Usage, nearest};
 use crate::syntax::{Attribute, Block, Body, Call, ExprKind, Item, Span};
 
 /// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
-const MAX_SUGGESTIONS: usize = 200;
+pub(super) const MAX_SUGGESTIONS: usize = 200;
 
 pub(super) struct Source<'a> {
     pub snapshot: &'a Snapshot,

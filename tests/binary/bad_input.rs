@@ -4,20 +4,15 @@ use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Project};
+use crate::support::{Client, Project, position};
 
 const BROKEN: &str = "output \"a\" { value = var.missing }\n";
-
-fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
-    let id = client.begin(method, params);
-    client.response(id)["error"]["code"].take()
-}
 
 #[test]
 fn bad_messages_do_not_end_the_server() {
     let project = Project::new(BROKEN);
     let mut client = Client::spawn(&project, project.command(&["--stdio"]));
-    assert_eq!(error_code(&mut client, "tf-analyzer/status", json!({})), -32002);
+    assert_eq!(client.error_code("tf-analyzer/status", json!({})), -32002);
     client.initialize(json!({ "initializationOptions": [1] }));
     let deep = "[".repeat(100_000);
     for (body, code) in
@@ -27,10 +22,10 @@ fn bad_messages_do_not_end_the_server() {
         assert_eq!(client.take(|message| message["id"].is_null())["error"]["code"], code);
     }
     client.send_bytes(b"Content-Length: lots\r\n\r\n{}");
-    assert_eq!(error_code(&mut client, "unheard/of", json!({})), -32601);
+    assert_eq!(client.error_code("unheard/of", json!({})), -32601);
     assert_eq!(client.take(|message| message["id"].is_null())["error"]["code"], -32700);
-    assert_eq!(error_code(&mut client, "$/unheardOf", json!({})), -32601);
-    assert_eq!(error_code(&mut client, "textDocument/formatting", json!({ "textDocument": 1 })), -32602);
+    assert_eq!(client.error_code("$/unheardOf", json!({})), -32601);
+    assert_eq!(client.error_code("textDocument/formatting", json!({ "textDocument": 1 })), -32602);
     client.notify("textDocument/didOpen", json!(7));
     client.notify("$/cancelRequest", json!({ "id": 999 }));
     client.send(json!({ "id": 999, "result": null }));
@@ -134,5 +129,41 @@ fn extreme_files_are_answered() {
         let project = Project::new(&text);
         let output = project.run(&["check", "--format", "github"]);
         assert_eq!((output.code, &*output.stderr), (code, ""), "{name}");
+    }
+}
+
+/// Quadratic time would outlast the client's patience.
+#[test]
+fn many_blocks_fold() {
+    let project = Project::new(&"locals {\n\n}\n".repeat(30_000));
+    let mut client = Client::start(&project);
+    let folds = client.request("textDocument/foldingRange", client.document("main.tf"));
+    assert_eq!(folds.as_array().unwrap().len(), 30_000);
+}
+
+#[test]
+fn deep_files_overflow_no_request() {
+    let value = |text: String| format!("output \"a\" {{ value = {text} }}\n");
+    let project = Project::new("");
+    let outline = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
+    let mut client = Client::start_with(&project, json!({ "capabilities": outline }));
+    for text in [
+        value("[".repeat(100_000)),
+        value("1 + ".repeat(10_000) + "1"),
+        value("{ a = ".repeat(100) + "1" + &" }".repeat(100)),
+        "a {\n".repeat(256) + &"}\n".repeat(256),
+    ] {
+        client.open_text("main.tf", &text);
+        let mut params = client.document("main.tf");
+        params["position"] = position(&text, text.len() / 2);
+        params["positions"] = json!([params["position"]]);
+        params["range"] = json!({ "start": position(&text, 0), "end": position(&text, text.len()) });
+        params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
+        let methods = "completion hover signatureHelp inlayHint definition documentHighlight documentSymbol \
+            foldingRange selectionRange formatting semanticTokens/range";
+        for method in methods.split(' ') {
+            client.request(&format!("textDocument/{method}"), params.clone());
+        }
+        client.close("main.tf");
     }
 }

@@ -1,7 +1,10 @@
 //! Reports an attribute that a resource, an object or a module lacks.
 
+use std::cell::Cell;
+
 use crate::eval::{Evaluator, FaultKind};
 use crate::module::{InstanceKey, Reference};
+use crate::rules::source::MAX_SUGGESTIONS;
 use crate::rules::{Diagnostic, Source, faults};
 use crate::schema::nearest;
 use crate::syntax::{Block, Expr, ExprKind, Ident, Name, Span, is_identifier};
@@ -54,11 +57,13 @@ fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagn
 }
 
 fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    let reported = Cell::new(0);
     faults::report(evaluator, found, |fault| {
         let FaultKind::MissingAttribute { owner, name, available } = &fault.kind else { return None };
         let owner = evaluator.module().text(*owner);
         let is_bare_name = evaluator.module().text(fault.span) == name;
-        let closest = (is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();
+        let may_suggest = reported.replace(reported.get() + 1) < MAX_SUGGESTIONS;
+        let closest = (may_suggest && is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();
         Some(match is_bare_name {
             true => missing(owner, name, fault.span).suggest(fault.span, closest),
             false => Diagnostic::new(&RULE, fault.span, &fault.message),
