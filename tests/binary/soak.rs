@@ -31,14 +31,23 @@ const SNIPPETS: [&str; 16] =
 const ECHO: &str = "# 😀\r\noutput \"é\" { value = var.x";
 const LETTERS: [&str; 5] = ["", "a", "é", "𐐷", "漢b"];
 
-const REQUESTS: [&str; 6] = [
+const REQUESTS: [&str; 13] = [
     "tf-analyzer/status",
     "textDocument/formatting",
     "textDocument/completion",
     "textDocument/hover",
+    "textDocument/signatureHelp",
+    "textDocument/inlayHint",
     "textDocument/definition",
+    "textDocument/references",
+    "textDocument/rename",
+    "textDocument/codeAction",
     "textDocument/documentSymbol",
+    "textDocument/semanticTokens/full",
+    "textDocument/semanticTokens/range",
 ];
+/// Cancelled, overtaken by an edit, and refused with a reason.
+const FAIR_ERRORS: [i64; 3] = [-32800, -32801, -32803];
 const EDITS_PER_ROUND: usize = 100;
 
 #[test]
@@ -64,6 +73,10 @@ fn the_server_keeps_the_clients_text_and_answers_every_request_once() {
             let end = text.floor_char_boundary(limit.min(start + below(8)));
             let mut params = client.document(name);
             params["position"] = position(text, start);
+            params["range"] = json!({ "start": position(text, 0), "end": position(text, end) });
+            params["context"] =
+                json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1, "isRetrigger": false });
+            params["newName"] = "renamed".into();
             params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
             client.edit(name, start..end, snippets[below(snippets.len())]);
             if below(3) == 0 {
@@ -74,13 +87,18 @@ fn the_server_keeps_the_clients_text_and_answers_every_request_once() {
             }
         }
         for id in pending {
-            let response = client.response(id);
-            assert_ne!(response["error"]["code"], -32603, "a request panicked on:\n{}", client.text("code/main.tf"));
+            let error = client.response(id)["error"].take();
+            assert!(error["code"].as_i64().is_none_or(|code| FAIR_ERRORS.contains(&code)), "{error}");
         }
         assert_same_text(&mut client);
         resident.extend(resident_kib(client.process.id()));
     }
     if let (Some(warm), Some(last)) = (resident.get(resident.len() / 3), resident.last()) {
+        println!(
+            "resident KiB: {} at the start, {} in the middle, {last} at the end",
+            resident[0],
+            resident[resident.len() / 2]
+        );
         assert!(*last < warm + 10_000, "memory grew from {warm} to {last} KiB");
     }
     assert_eq!(client.shut_down(), [Value::Null; 0]);
