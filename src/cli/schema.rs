@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{MultiProgress, ProgressBar};
 
 use super::{COULD_NOT_RUN, terminal};
@@ -74,12 +74,11 @@ fn show(directory: &Path) -> Result<ExitCode> {
         Event::Working { title, finished } => terminal::show_progress(&spinners, &title, finished),
         other => _ = sender.send(other),
     });
-    let reports = workspace.check_folders(&[folder].into(), |snapshot, directory, _| {
-        let linked = snapshot.module_at(directory).filter(|linked| linked.module.has_configuration())?;
-        let lines = linked.providers.iter().map(|(name, provider)| format!("{name}: {}\n", provider.explain()));
-        Some(lines.collect::<String>())
-    });
-    let Some(Some(mut text)) = reports.into_iter().next() else { bail!("`{}` holds no module", directory.display()) };
+    let snapshot = workspace.snapshot_with_callers(&folder);
+    let linked = snapshot.module_at(&folder).filter(|linked| linked.module.has_configuration());
+    let providers = &linked.with_context(|| format!("`{}` holds no module", directory.display()))?.providers;
+    let mut text: String =
+        providers.iter().map(|(name, provider)| format!("{name}: {}\n", provider.explain())).collect();
     if text.is_empty() {
         text += "the module uses no provider\n";
     }

@@ -96,10 +96,10 @@ impl Evaluator<'_> {
     }
 }
 
-/// A null or empty default stands for "set me", so it says nothing of the real value.
+/// A null or empty default, or one such as `<your name>`, stands for "set me", so it says nothing of the real value.
 fn hide_placeholders(value: &Value) -> Value {
     let is_placeholder = value.is_null()
-        || value.as_str().is_some_and(|text| text.is_empty())
+        || value.as_str().is_some_and(|text| text.is_empty() || text.starts_with('<') && text.ends_with('>'))
         || value.elements().is_some_and(<[Value]>::is_empty)
         || value.fields().is_some_and(|fields| fields.is_empty());
     match &value.kind {

@@ -29,6 +29,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(compute).clone()
     }
 
+    /// Whether the value has been computed to the end.
+    pub fn has(&self, key: &K) -> bool {
+        self.0.get(key).is_some_and(|cell| cell.get().is_some())
+    }
+
     pub fn remove(&self, key: &K) {
         self.0.remove(key);
     }

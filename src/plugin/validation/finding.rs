@@ -34,7 +34,10 @@ pub fn add_findings(
                 .iter()
                 .map(|given| (if is_about_value { given.value_span() } else { given.name_span() }, given.syntax.span))
                 .unzip(),
-            Place::Blocks(blocks) => (vec![blocks[0].header()], blocks.iter().map(|block| block.syntax.span).collect()),
+            Place::Blocks(blocks) => (
+                vec![if let [only] = blocks[..] { only.header() } else { instance.body.header() }],
+                blocks.iter().map(|block| block.syntax.span).collect(),
+            ),
         };
         // Any other mistake in the resource, such as a misspelt name, can break a rule among several arguments.
         let scope = if is_about_value { &scope[..] } else { &whole };
@@ -68,6 +71,7 @@ fn is_about_value(complaint: &Complaint, place: &Place) -> bool {
         let is_conditional = regex::regex!(r"(?i)\b(?:when|if|unless|requires?|specified|without)\b");
         argument.value.is_wholly_known()
             && !argument.value.is_null()
+            && !complaint.detail.contains(" sum of ")
             && (is_standard || is_quoted() && !is_conditional.is_match(&complaint.detail))
     };
     !complaint.is_about_relation() && (sees_only_value || arguments.iter().all(is_judged))
@@ -93,6 +97,7 @@ fn message(instance: &Instance, complaint: &Complaint, place: &Place, is_about_v
             let is_secret = arguments.iter().any(|argument| argument.value.deep_marks().sensitive);
             (format!("`{}`", arguments[0].name()), is_secret)
         }
+        Place::Blocks(blocks) if blocks.len() > 1 => (format!("one of the `{}` blocks", blocks[0].kind), true),
         Place::Blocks(blocks) => (format!("this `{}` block", blocks[0].kind), true),
     };
     // A provider may quote a value in any shape or part, so its text is shown only if it cannot be about a secret.

@@ -3,6 +3,8 @@
 mod finding;
 mod place;
 mod question;
+#[cfg(test)]
+mod tests;
 
 pub use finding::add_findings;
 pub use question::Question;

@@ -49,14 +49,21 @@ pub fn locate<'a>(instance: &'a BlockValue, complaint: &Complaint) -> Place<'a> 
     if within.iter().any(|argument| Some(argument.name().as_str()) == name) {
         within.retain(|argument| Some(argument.name().as_str()) == name);
     } else {
-        within.retain(|argument| echo(&argument.value, &complaint.plain_text()).is_some());
+        within.retain(|argument| echo(&argument.value, &text_about_value(complaint)).is_some());
     }
     choose(within, complaint).unwrap_or(Place::Blocks(blocks))
 }
 
+/// Without the allowed values and suggestions, which a sound sibling may have.
+fn text_about_value(complaint: &Complaint) -> String {
+    regex::regex!(r"(?:one of:?|Valid Values:) \[.*\]|did you mean.*")
+        .replace_all(&complaint.plain_text(), "")
+        .into_owned()
+}
+
 /// Among namesakes, those whose value the complaint quotes.
 fn choose<'a>(mut arguments: Vec<&'a Argument>, complaint: &Complaint) -> Option<Place<'a>> {
-    let text = complaint.plain_text();
+    let text = text_about_value(complaint);
     let longest = arguments.iter().filter_map(|argument| echo(&argument.value, &text)).max();
     arguments.retain(|argument| echo(&argument.value, &text) == longest);
     let first = arguments.first()?;

@@ -117,6 +117,8 @@ variable "kind" { default = "group" }
 variable "unset" { default = "" }
 resource "kafka_quota" "default" { entity_type = var.kind }
 resource "kafka_quota" "placeholder" { entity_type = var.unset }
+variable "prompt" { default = "<your type>" }
+resource "kafka_quota" "prompt" { entity_type = var.prompt }
 "#,
             expect![[r#"
                 main.tf:3 warning at «var.kind»: `entity_type` must be one of `user`, `client-id`, `ip`, not "group"

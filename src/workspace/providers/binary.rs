@@ -16,8 +16,15 @@ pub struct Binary {
     pub version: Version,
     /// Canonical, so that roots that link to one plugin cache have the same.
     pub path: PathBuf,
+    stamp: Stamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Stamp {
     size: u64,
     modified: SystemTime,
+    #[cfg(unix)]
+    mode: u32,
 }
 
 /// The folders that may hold a provider, by the registry that it came from.
@@ -52,16 +59,15 @@ impl Binary {
         };
         let path = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_named).min()?;
         let path = fs::canonicalize(path).ok()?;
-        let (size, modified) = stamp(&path).ok()?;
-        Some(Self { address: address.clone(), version: version.clone(), path, size, modified })
+        Some(Self { address: address.clone(), version: version.clone(), stamp: stamp(&path).ok()?, path })
     }
 
     pub fn is_unchanged(&self) -> bool {
-        stamp(&self.path).is_ok_and(|stamp| stamp == (self.size, self.modified))
+        stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp)
     }
 
     pub fn age(&self) -> std::time::Duration {
-        self.modified.elapsed().unwrap_or(std::time::Duration::MAX)
+        self.stamp.modified.elapsed().unwrap_or(std::time::Duration::MAX)
     }
 
     /// Stands for the content without reading it.
@@ -82,7 +88,12 @@ impl Binary {
     }
 }
 
-fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
+fn stamp(path: &Path) -> io::Result<Stamp> {
     let metadata = fs::metadata(path)?;
-    Ok((metadata.len(), metadata.modified()?))
+    Ok(Stamp {
+        size: metadata.len(),
+        modified: metadata.modified()?,
+        #[cfg(unix)]
+        mode: std::os::unix::fs::MetadataExt::mode(&metadata),
+    })
 }

@@ -49,6 +49,12 @@ impl Installed {
         Ok(Self { key: key.into(), schema, plugin, cache: cache.clone(), probes: Memo::default() })
     }
 
+    pub fn needs_probe(&self, kind: TypeKind, name: &Name) -> bool {
+        !self.schema.is_probed(kind, name)
+            && !self.probes.has(&(kind, name.clone()))
+            && self.schema.get(kind, name).is_some()
+    }
+
     /// Returns whether the cache had the type's facts.
     pub fn recall_facts(&self, kind: TypeKind, name: &str) -> bool {
         let stored = self.cache.read(&self.facts_key(kind, name));

@@ -131,7 +131,7 @@ impl Providers {
         declarations.filter_map(|(linked, declaration)| {
             let Symbol::Resource { kind, type_name, .. } = &declaration.symbol else { return None };
             let installed = self.behind(linked.provider_of(declaration.block()?)?)?;
-            (!installed.schema.is_probed(*kind, type_name)).then_some((installed, *kind, type_name))
+            installed.needs_probe(*kind, type_name).then_some((installed, *kind, type_name))
         })
     }
 
@@ -153,6 +153,9 @@ impl Providers {
                 if let Some(installed) = binary.is_unchanged().then(|| providers.fetch(&binary)).flatten() {
                     *lock(&filled) = Some(installed);
                     providers.notifier.setup_changed();
+                } else if !binary.is_unchanged() {
+                    // It may come back as it was.
+                    providers.by_binary.remove(&binary);
                 }
             });
             slot

@@ -49,12 +49,11 @@ impl Providers {
             self.judge(resource, diagnostics, |installed, request, subject| {
                 let known = verdicts.answers.get(&subject).or(earlier.answers.get(&subject)).cloned();
                 let answer = known.or_else(|| {
-                    calls += 1;
                     if calls > CALLS_BEFORE_PROGRESS {
                         progress
                             .get_or_insert_with(|| self.notifier.begin_work("Validating with the providers".into()));
                     }
-                    self.ask(installed, request)
+                    self.ask(installed, request).inspect(|_| calls += 1)
                 })?;
                 verdicts.answers.insert(subject, answer.clone());
                 Some(answer)
