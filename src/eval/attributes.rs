@@ -131,7 +131,7 @@ impl Planned {
             return;
         }
         let output = match block.argument("input").map(|input| &input.value).filter(|input| !input.is_null()) {
-            Some(input) if !input.is_opaque() => self.unknown("output", input.outline()).with_marks(input.deep_marks()),
+            Some(input) if !input.is_opaque() => self.unknown("output", input.ty()).with_marks(input.deep_marks()),
             _ => Value::opaque(Type::Any),
         };
         fields.insert("output".into(), output);

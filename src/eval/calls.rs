@@ -113,7 +113,8 @@ impl Call<'_> {
             Value::object(fields)
         };
         let values: Vec<Value> = self.instances.iter().map(|instance| object(instance.child.as_ref())).collect();
-        let like = values.first().map_or(Type::Any, Value::outline);
+        let untyped = |output: &&Declaration| (output.symbol.name().clone(), Type::Any);
+        let like = outputs.as_ref().map_or(Type::Any, |outputs| Type::object(outputs.iter().map(untyped)));
         // An opaque list of instances keeps only their type, and must keep how far that can be trusted.
         let is_possible = self.instances.iter().any(|instance| instance.presence == Presence::Possible);
         let confidence =

@@ -142,6 +142,25 @@ output "refused" { value = try(terraform_data.one.outpt, null) }
     }
 
     #[test]
+    fn an_object_that_is_not_known_keeps_its_attributes() {
+        check(
+            &RULE,
+            r#"
+variable "zones" { type = set(string) }
+module "cell" {
+  source   = "./cell"
+  for_each = var.zones
+}
+resource "terraform_data" "a" { input = { sizes = [1] } }
+output "all" { value = [values(module.cell)[*].label, terraform_data.a.output.sizes[0]] }
+#- cell/main.tf
+output "label" { value = "a" }
+"#,
+            expect![""],
+        );
+    }
+
+    #[test]
     fn a_schema_of_another_version_proves_nothing() {
         check(
             &RULE,
