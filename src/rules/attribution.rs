@@ -21,8 +21,10 @@ pub(super) fn move_to_call(
     let written_here =
         instance.arguments.iter().find(|argument| finding.culprit.is_some_and(|at| argument.value_span().contains(at)));
     let surroundings: Vec<Span> = child.module().items_around(finding.span).map(Item::span).collect();
-    let reached = surroundings.iter().rev().take(if is_uncertain { 1 } else { usize::MAX }).find_map(|&span| {
-        let variables = variables_behind(child.module(), span);
+    // A pack's rule may weigh a value against others in the blocks around it.
+    let reach = if is_uncertain || finding.rule.is_generic() { 1 } else { usize::MAX };
+    let reached = surroundings.iter().rev().take(reach).find_map(|&span| {
+        let variables = variables_behind(child.module(), span, needs_unknown);
         let mut arguments =
             variables.iter().filter_map(|name| instance.arguments.iter().find(|given| given.name() == name));
         arguments.find(|argument| !needs_unknown || argument.value.first_unknown().is_some())
@@ -45,8 +47,9 @@ pub(super) fn move_to_call(
     Some(if child.is_uncertain(finding.related[0].0) { finding.at_most(Severity::Warning) } else { finding })
 }
 
-/// The variables that the text in `span` draws on, nearest first.
-fn variables_behind(module: &Module, span: Span) -> Vec<Name> {
+/// The variables that the text in `span` draws on, nearest first. Of a resource, that is what decides its
+/// instances and the attribute that is read; with `any_argument`, all of it, since any unknown defers a read.
+fn variables_behind(module: &Module, span: Span, any_argument: bool) -> Vec<Name> {
     let mut variables = Vec::new();
     let mut queue = VecDeque::from([span]);
     let mut seen = FxHashSet::default();
@@ -58,9 +61,17 @@ fn variables_behind(module: &Module, span: Span) -> Vec<Name> {
             match &reference.target {
                 Target::Symbol(Symbol::Variable(name)) => variables.push(name.clone()),
                 Target::Symbol(symbol) => {
-                    queue.extend(
-                        module.declaration(symbol).into_iter().flat_map(|declared| declared.parts().map(Item::span)),
-                    );
+                    let member = reference
+                        .member
+                        .as_ref()
+                        .filter(|_| matches!(symbol, Symbol::Resource { .. }) && !any_argument);
+                    let matters = |part: &&Item| {
+                        member.is_none_or(|member| {
+                            ["count", "for_each", &member.name].contains(&part.name().name.as_str())
+                        })
+                    };
+                    let parts = module.declaration(symbol).into_iter().flat_map(|declared| declared.parts());
+                    queue.extend(parts.filter(matters).map(Item::span));
                 }
                 Target::Context(_) => {
                     let around = module.declaration_around(reference.span);
@@ -81,4 +92,42 @@ fn collection_of(module: &Module, iterator: Span) -> Option<Span> {
     let blocks =
         module.items_around(iterator).filter_map(|item| if let Item::Block(block) = item { Some(block) } else { None });
     Some(blocks.last()?.body.attribute("for_each")?.span)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::module::fixture::Fixture;
+    use crate::rules::Severity;
+    use crate::rules::testing::findings;
+
+    #[test]
+    fn an_argument_that_has_no_part_in_the_fault_is_not_blamed() {
+        let fixture = Fixture::new(
+            r#"
+module "by_count" {
+  source = "./child"
+  name   = "a"
+  tables = 0
+}
+module "by_default" {
+  source = "./child"
+  name   = "b"
+}
+#- child/main.tf
+variable "name" {}
+variable "tables" { default = 0 }
+resource "terraform_data" "table" {
+  input = var.name
+  count = var.tables
+}
+resource "terraform_data" "user" {
+  input            = terraform_data.table[0].id
+  triggers_replace = var.name
+}
+"#,
+        );
+        let errors = findings(&fixture).into_iter().filter(|finding| finding.severity == Severity::Error);
+        let blamed: Vec<_> = errors.map(|error| fixture.text(error.span)).collect();
+        assert_eq!(blamed, ["tables", "module \"by_default\""]);
+    }
 }
