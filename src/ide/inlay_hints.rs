@@ -88,7 +88,8 @@ mod tests {
         for hint in inlay_hints(&fixture.snapshot, Span::at(FileId(0), 0).to(fixture.cursor())).iter().rev() {
             shown.insert_str(hint.position.start as usize, &format!(" «{}»", hint.label));
         }
-        expected.assert_eq(&shown.lines().filter(|line| line.contains('«')).collect::<Vec<_>>().join("\n"));
+        expected
+            .assert_eq(&shown.lines().filter(|line| line.contains('«')).map(str::trim).collect::<Vec<_>>().join("\n"));
     }
 
     #[test]
@@ -117,12 +118,12 @@ locals {
 }
 "#,
             expect![[r#"
-                  sum      = 1 + 2 «= 3»
-                  name     = "${var.team}-${local.sum}" «= "shop-3" by default»
-                  token    = terraform_data.seed.id «known after apply»
-                  tokens   = [local.token, "b"] «partly known after apply»
-                  long     = "${local.sum} is followed by more words than a hint has room for" «= "3 is followed by more words than a hin…»
-                    sum   = local.sum «= 3»"#]],
+                sum      = 1 + 2 «= 3»
+                name     = "${var.team}-${local.sum}" «= "shop-3" by default»
+                token    = terraform_data.seed.id «known after apply»
+                tokens   = [local.token, "b"] «partly known after apply»
+                long     = "${local.sum} is followed by more words than a hint has room for" «= "3 is followed by more words than a hin…»
+                sum   = local.sum «= 3»"#]],
         );
     }
 

@@ -63,7 +63,8 @@ fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         let owner = evaluator.module().text(*owner);
         let is_bare_name = evaluator.module().text(fault.span) == name;
         let may_suggest = reported.replace(reported.get() + 1) < MAX_SUGGESTIONS;
-        let closest = (may_suggest && is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();
+        let closest =
+            (may_suggest && is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();
         Some(match is_bare_name {
             true => missing(owner, name, fault.span).suggest(fault.span, closest),
             false => Diagnostic::new(&RULE, fault.span, &fault.message),
