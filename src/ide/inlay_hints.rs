@@ -151,7 +151,7 @@ output "key" {
   sensitive = true
 }
 $0"#,
-            expect!["  shown   = 1 + 1 «= 2»"],
+            expect!["shown   = 1 + 1 «= 2»"],
         );
     }
 }

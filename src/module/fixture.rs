@@ -2,6 +2,8 @@
 //!
 //! A line `#- path` starts a file; text before any such line is `main.tf`. `$0` marks the cursor.
 
+#![allow(clippy::unwrap_used, reason = "a faulty fixture should fail its test")]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
