@@ -4,7 +4,7 @@ use super::{Diagnostic, Rule, Severity};
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
 use crate::module::{LinkedModule, Module, Symbol, Target};
 use crate::schema::Provider;
-use crate::syntax::{Item, Span};
+use crate::syntax::{ExprKind, Item, Span};
 use crate::value::Confidence;
 
 /// Reports the faults for which `describe` gives a diagnostic.
@@ -36,6 +36,19 @@ pub(super) fn soften_in_dynamic_content(module: &Module, found: &mut [Diagnostic
     for finding in found.iter_mut().filter(|finding| is_in_dynamic_content(module, finding.span)) {
         *finding = dormant(finding.clone());
     }
+}
+
+/// Terraform looks at a call only when it takes the branch that holds it.
+pub(super) fn soften_in_branch(module: &Module, diagnostic: Diagnostic) -> Diagnostic {
+    let Some(Item::Attribute(attribute)) = module.items_around(diagnostic.span).last() else { return diagnostic };
+    let mut is_in_branch = false;
+    attribute.value.walk(&mut |expr, _| {
+        let holds_call = expr.span.contains(diagnostic.span);
+        is_in_branch |= holds_call
+            && matches!(&expr.kind, ExprKind::Conditional(choice) if !choice.condition.span.contains(diagnostic.span));
+        holds_call
+    });
+    if is_in_branch { diagnostic.at_most(Severity::Warning) } else { diagnostic }
 }
 
 fn dormant(diagnostic: Diagnostic) -> Diagnostic {
@@ -98,6 +111,18 @@ mod tests {
     use expect_test::expect;
 
     use crate::rules::testing::check_all;
+
+    #[test]
+    fn a_bad_call_in_a_branch_is_a_warning() {
+        check_all(
+            "output \"a\" { value = nope() ? upper() : nope() }",
+            expect![[r#"
+                main.tf:1 error at «nope»: there is no function `nope`
+                main.tf:1 warning at «upper»: `upper` takes 1 argument, not 0
+                main.tf:1 warning at «nope»: there is no function `nope`
+            "#]],
+        );
+    }
 
     #[test]
     fn a_fault_that_waits_for_an_element_is_a_warning() {

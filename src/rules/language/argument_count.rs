@@ -19,11 +19,8 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
             (least, _) if given < least => format!("at least {}", plural(least)),
             (_, most) => format!("at most {}", plural(most)),
         };
-        found.push(Diagnostic::new(
-            &RULE,
-            call.name.span,
-            format!("`{}` takes {expected}, not {given}", call.name.name),
-        ));
+        let message = format!("`{}` takes {expected}, not {given}", call.name.name);
+        found.push(faults::soften_in_branch(source.module, Diagnostic::new(&RULE, call.name.span, message)));
     }
 }
 

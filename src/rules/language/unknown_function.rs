@@ -1,7 +1,7 @@
 //! Reports a call of a function that neither the language nor the provider has.
 
 use crate::module::non_constant_parts;
-use crate::rules::{Diagnostic, Source};
+use crate::rules::{Diagnostic, Source, faults};
 use crate::syntax::{Call, ExprKind, Name};
 use crate::value::functions;
 
@@ -19,11 +19,12 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
     for call in source.calls() {
         if functions::lookup(&call.name.name).is_none() {
-            found.extend(if call.name.name.starts_with("provider::") {
+            let unknown = if call.name.name.starts_with("provider::") {
                 of_provider(source, call)
             } else {
                 Some(built_in(source, call))
-            });
+            };
+            found.extend(unknown.map(|unknown| faults::soften_in_branch(source.module, unknown)));
         }
     }
 }
