@@ -1,13 +1,15 @@
-//! Finds sensitive values where Terraform would have to show them; they are reported as `invalid-value`.
+//! Reports a sensitive value where Terraform would have to show it.
 //!
 //! The evaluator's marks err on the side of hiding, so this follows only the text that surely passes the mark on.
 
 use rustc_hash::FxHashSet;
 
 use crate::module::{Declaration, FileKind, Symbol, Target, parse_target};
-use crate::rules::{Diagnostic, Fix, Rule, Severity, Source, edits};
+use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
 use crate::syntax::{BinaryOperator, Expr, ExprKind, Item, Span, Step, StepKind, TemplatePart};
 use crate::value::Confidence;
+
+rule!("exposed-secret", Error, written: check);
 
 /// How many expressions one search looks at.
 const MAX_STEPS: usize = 500;
@@ -41,24 +43,22 @@ const PASSING: &[&str] = &[
     "yamlencode",
 ];
 
-pub fn check_exposed_secrets(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
+fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let root_severity = severity_as_root(source);
     for declaration in &source.module.declarations {
         if let Some(for_each) = declaration.argument("for_each")
             && let Some(origin) = sensitive_origin(source, &for_each.value, false)
         {
             let message = "`for_each` cannot take a sensitive value, since its keys show in addresses";
-            let diagnostic = Diagnostic::new(rule, for_each.value.span, message)
+            let diagnostic = Diagnostic::new(&RULE, for_each.value.span, message)
                 .help("if the keys are no secret, wrap the value in `nonsensitive(...)`");
             found.push(diagnostic.related(origin, "this is sensitive"));
         }
-        found.extend(
-            root_severity.and_then(|severity| Some(check_output(source, rule, declaration)?.at_most(severity))),
-        );
+        found.extend(root_severity.and_then(|severity| Some(check_output(source, declaration)?.at_most(severity))));
     }
 }
 
-fn check_output(source: &Source, rule: &'static Rule, output: &Declaration) -> Option<Diagnostic> {
+fn check_output(source: &Source, output: &Declaration) -> Option<Diagnostic> {
     let value =
         output.argument("value").filter(|_| matches!(output.symbol, Symbol::Output(_)) && !output.is_secret())?;
     let block = output.block().filter(|block| !block.body.damaged)?;
@@ -68,7 +68,7 @@ fn check_output(source: &Source, rule: &'static Rule, output: &Declaration) -> O
         output.symbol.name()
     );
     let fix = Fix::new("Mark the output as sensitive", edits::add_arguments(source.module, block, "sensitive = true"));
-    let diagnostic = Diagnostic::new(rule, output.name_span, message).related(origin, "this is sensitive");
+    let diagnostic = Diagnostic::new(&RULE, output.name_span, message).related(origin, "this is sensitive");
     Some(diagnostic.fix(output.argument("sensitive").is_none().then_some(fix)))
 }
 

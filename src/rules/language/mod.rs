@@ -16,7 +16,6 @@ mod unknown_reference;
 mod unknown_rule_code;
 mod unused_declaration;
 
-pub(super) use exposed_secret::check_exposed_secrets;
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
 pub use invalid_declaration::RESERVED_VARIABLES;
 
@@ -32,6 +31,7 @@ pack!(
     argument_count,
     type_mismatch,
     dependency_cycle,
+    exposed_secret,
     unused_declaration,
     unknown_rule_code,
 );

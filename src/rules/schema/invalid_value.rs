@@ -9,7 +9,6 @@ use crate::value::Value;
 rule!("invalid-value", Error, written: check_written, evaluated: check_evaluated);
 
 fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
-    language::check_exposed_secrets(source, &RULE, found);
     language::check_value_file_validations(source, &RULE, found);
 }
 
