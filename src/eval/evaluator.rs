@@ -41,6 +41,8 @@ pub struct Evaluator<'a> {
     pub snapshot: &'a Snapshot,
     pub linked: &'a LinkedModule,
     pub inputs: Inputs,
+    /// The declarations to check. Others are worked out as far as these read them.
+    pub focus: Vec<&'a Declaration>,
     /// An enclosing call's `depends_on` holds back every data source.
     pub(super) held_back: Option<Deferral>,
     /// An `import` block of a caller targets something in here.
@@ -113,6 +115,7 @@ impl<'a> Evaluator<'a> {
             snapshot,
             linked,
             inputs,
+            focus: linked.module.declarations.iter().collect(),
             held_back: None,
             imported_into: false,
             shared,
@@ -122,6 +125,10 @@ impl<'a> Evaluator<'a> {
             faults: RefCell::default(),
             uncertain: RefCell::default(),
         }
+    }
+
+    pub fn focused_on(self, focus: Vec<&'a Declaration>) -> Self {
+        Self { focus, ..self }
     }
 
     /// Evaluates the module as one whose call waits for a pending change.
@@ -188,21 +195,34 @@ impl<'a> Evaluator<'a> {
         self.remember(memo, || Box::new(self.instantiate_call(declaration, block))).map(|call| &**call)
     }
 
-    /// Every resource, data source and `provider` block, in source order.
+    /// The resources, data sources and `provider` blocks in focus, in source order.
     pub fn resources(&self) -> impl Iterator<Item = &Resource> {
-        self.module().declarations.iter().filter_map(|declaration| self.resource(declaration))
+        self.focus.iter().filter_map(|declaration| self.resource(declaration))
     }
 
-    /// The instances of every managed resource of a type, placeholders included.
+    /// The instances of the managed resources of a type that are in focus, placeholders included.
     pub fn instances_of<'s>(&'s self, managed_type: &'s str) -> impl Iterator<Item = (&'s Resource, &'s Instance)> {
-        let declarations =
-            self.module().declarations.iter().filter(move |declared| declared.symbol.is_managed(managed_type));
-        let resources = declarations.filter_map(|declaration| self.resource(declaration));
+        self.instances_among(self.focus.iter().copied(), managed_type)
+    }
+
+    /// Like [`Self::instances_of`], in the whole module.
+    pub fn all_instances_of<'s>(&'s self, managed_type: &'s str) -> impl Iterator<Item = (&'s Resource, &'s Instance)> {
+        self.instances_among(self.module().declarations.iter(), managed_type)
+    }
+
+    fn instances_among<'s>(
+        &'s self,
+        declarations: impl Iterator<Item = &'a Declaration>,
+        managed_type: &'s str,
+    ) -> impl Iterator<Item = (&'s Resource, &'s Instance)> {
+        let of_type = declarations.filter(move |declaration| declaration.symbol.is_managed(managed_type));
+        let resources = of_type.filter_map(|declaration| self.resource(declaration));
         resources.flat_map(|resource| resource.instances.iter().map(move |instance| (resource, instance)))
     }
 
+    /// The module calls in focus.
     pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
-        self.module().calls().filter_map(|declaration| self.call(declaration))
+        self.focus.iter().filter_map(|declaration| self.call(declaration))
     }
 
     fn remember<'s, T>(&self, memo: &'s Memo<T>, compute: impl FnOnce() -> T) -> Option<&'s T> {
@@ -235,7 +255,7 @@ impl<'a> Evaluator<'a> {
         self.uncertain.borrow_mut().push(block);
     }
 
-    /// The faults met so far; all of them after [`Self::evaluate_everything`].
+    /// The faults met so far; all of them after [`Self::evaluate_focus`].
     pub fn faults(&self) -> Ref<'_, Vec<ScopedFault>> {
         self.faults.borrow()
     }

@@ -104,11 +104,11 @@ impl Evaluator<'_> {
         resource
     }
 
-    /// Evaluates all that the module holds, so that [`Self::faults`] is complete.
-    pub fn evaluate_everything(&self) {
+    /// Evaluates all that is in focus, so that [`Self::faults`] is complete.
+    pub fn evaluate_focus(&self) {
         let scope = Scope::new(self);
         self.imports();
-        for declaration in &self.module().declarations {
+        for declaration in &self.focus {
             match &declaration.symbol {
                 Symbol::Resource { .. } | Symbol::Provider { .. } => _ = self.resource(declaration),
                 Symbol::Call(_) => _ = self.call(declaration),

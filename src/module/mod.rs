@@ -1,9 +1,11 @@
 //! What a folder declares and refers to, and the snapshot that links folders.
 
+mod changes;
 mod declarations;
 mod file;
 #[cfg(any(test, fuzzing))]
 pub mod fixture;
+mod focus;
 mod json;
 mod link;
 mod overrides;
@@ -14,8 +16,10 @@ mod sites;
 mod snapshot;
 mod symbol;
 
+pub use changes::{Revision, affected};
 pub use declarations::{Declaration, DeclarationId, Module, span_around};
 pub use file::{FileKind, SourceFile};
+pub use focus::Focus;
 pub use link::{Loader, MAX_HOST_DISTANCE, local_source};
 pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_target};
 pub use requirements::{ProviderName, Requirement};

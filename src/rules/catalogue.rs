@@ -72,22 +72,7 @@ pub fn find(code: &str) -> Option<&'static Rule> {
 mod tests {
     use super::*;
     use crate::module::fixture::Fixture;
-    use crate::rules::testing::{assert_fixes_work, findings};
-
-    /// The `hcl` blocks of one section as a fixture. A first line `# path` names a block's file.
-    fn example(rule: &Rule, heading: &str) -> String {
-        let section = rule.page.split("\n## ").find(|section| section.starts_with(heading));
-        let blocks =
-            section.unwrap_or_else(|| panic!("`{}` has no section {heading}", rule.code)).split("```hcl\n").skip(1);
-        let as_file = |block: &str| {
-            let code = block.split("```").next().unwrap();
-            match code.strip_prefix("# ").filter(|rest| !rest.lines().next().unwrap().contains(' ')) {
-                Some(named) => format!("#- {named}"),
-                None => code.to_owned(),
-            }
-        };
-        blocks.map(as_file).collect()
-    }
+    use crate::rules::testing::{assert_fixes_work, example, findings};
 
     #[test]
     fn bad_examples_show_their_rule_and_fixes_mend_them() {

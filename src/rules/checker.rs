@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Severity, Source, all, attribution, faults, language};
 use crate::eval::{Evaluator, Inputs};
-use crate::module::{FileKind, LinkedModule, Snapshot, span_around};
+use crate::module::{FileKind, Focus, LinkedModule, Snapshot, span_around};
 use crate::syntax::{Name, Span};
 
 /// Several instances may each bring a fix for one line.
@@ -39,7 +39,16 @@ impl<'a> Checker<'a> {
 
     /// The findings in all the files of a folder, in source order.
     pub fn check(&self, linked: &'a LinkedModule) -> Vec<Diagnostic> {
-        let source = Source::new(self.snapshot, linked);
+        self.check_with(linked, &Focus::whole(&linked.module), self.own(linked).certain.clone())
+    }
+
+    /// The same findings, given that the declarations outside `focus` have none.
+    pub fn check_focus(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
+        self.check_with(linked, focus, self.evaluate(&self.evaluator(linked, focus, Inputs::Opaque)))
+    }
+
+    fn check_with(&self, linked: &'a LinkedModule, focus: &Focus<'a>, certain: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let source = Source::new(self.snapshot, linked, focus);
         let mut found = Vec::new();
         for (rule, check) in all().filter_map(|rule| Some((rule, rule.written?))).take_while(|_| !self.is_cancelled()) {
             let mut of_rule = Vec::new();
@@ -50,10 +59,12 @@ impl<'a> Checker<'a> {
             }
             found.append(&mut of_rule);
         }
-        found.extend(self.own(linked).certain.iter().cloned());
+        found.extend(certain);
         let mut found = settle(found);
         let known: Identities = found.iter().map(Diagnostic::identity).collect();
-        found.extend(self.with_defaults(linked).into_iter().filter(|finding| !known.contains(&finding.identity())));
+        found.extend(
+            self.with_defaults(linked, focus).into_iter().filter(|finding| !known.contains(&finding.identity())),
+        );
         let mut found = settle(found);
         for finding in &mut found {
             finding.fixes.retain(|fix| fix.edits.iter().all(|edit| self.is_editable(edit.span)));
@@ -64,19 +75,19 @@ impl<'a> Checker<'a> {
 
     fn own(&self, linked: &'a LinkedModule) -> &OwnFindings {
         self.own_findings[linked.id.0].get_or_init(|| {
-            let certain = self.evaluate(&self.evaluator(linked, Inputs::Opaque));
+            let certain = self.evaluate(&self.evaluator(linked, &Focus::whole(&linked.module), Inputs::Opaque));
             OwnFindings { identities: certain.iter().map(Diagnostic::identity).collect(), certain }
         })
     }
 
-    fn with_defaults(&self, linked: &'a LinkedModule) -> Vec<Diagnostic> {
+    fn with_defaults(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
         let module = &linked.module;
         let has_values =
             module.files.iter().any(|file| file.kind == FileKind::Values && file.is_loaded_automatically());
         if !has_values && module.variables().all(|variable| variable.argument("default").is_none()) {
             return Vec::new();
         }
-        let found = self.evaluate(&self.evaluator(linked, Inputs::Defaults));
+        let found = self.evaluate(&self.evaluator(linked, focus, Inputs::Defaults));
         let hedge = |finding: Diagnostic| {
             finding
                 .at_most(Severity::Warning)
@@ -85,14 +96,15 @@ impl<'a> Checker<'a> {
         found.into_iter().map(hedge).collect()
     }
 
-    fn evaluator(&self, linked: &'a LinkedModule, inputs: Inputs) -> Evaluator<'a> {
+    fn evaluator(&self, linked: &'a LinkedModule, focus: &Focus<'a>, inputs: Inputs) -> Evaluator<'a> {
         Evaluator::cancellable(self.snapshot, linked, inputs, Some(self.cancelled))
+            .focused_on(focus.declarations.clone())
     }
 
     /// The rules about values, and what each call of a child module brings about in it.
     fn evaluate(&self, evaluator: &Evaluator<'a>) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        evaluator.evaluate_everything();
+        evaluator.evaluate_focus();
         for check in all().filter_map(|rule| rule.evaluated).take_while(|_| !self.is_cancelled()) {
             check(evaluator, &mut found);
         }

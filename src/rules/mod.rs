@@ -4,6 +4,7 @@
 mod catalogue;
 
 mod attribution;
+mod baseline;
 mod checker;
 mod diagnostic;
 pub mod edits;
@@ -23,6 +24,7 @@ pub mod scale;
 mod schema;
 mod unknowns;
 
+pub use baseline::Baseline;
 pub use catalogue::{Rule, all, find};
 pub use checker::Checker;
 pub use diagnostic::{Diagnostic, Fix, Severity};

@@ -1,11 +1,12 @@
 //! A module as it is written, with each body beside its shape.
 
+use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use crate::eval::{BodyShape, secrets_in};
 use crate::module::{
-    FileKind, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site, span_around,
+    FileKind, Focus, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site, span_around,
 };
 use crate::schema::{AttributeSchema, TypeSchema, Usage, nearest};
 use crate::syntax::{Attribute, Block, Body, Call, ExprKind, Item, Span};
@@ -17,7 +18,8 @@ pub(super) struct Source<'a> {
     pub snapshot: &'a Snapshot,
     pub linked: &'a LinkedModule,
     pub module: &'a Module,
-    /// Of files and blocks at any depth, with overrides merged in.
+    pub focus: &'a Focus<'a>,
+    /// Of files and of the blocks in focus at any depth, with overrides merged in.
     pub bodies: Vec<DescribedBody<'a>>,
     /// The value files that are surely meant for [`Snapshot::subject_of`] this folder.
     pub value_files: Vec<&'a SourceFile>,
@@ -28,6 +30,7 @@ pub(super) struct Source<'a> {
 
 pub(super) struct DescribedBody<'a> {
     pub file: &'a SourceFile,
+    top_level: &'a Body,
     /// `None` for the file's top level.
     pub block: Option<Arc<Block>>,
     pub shape: BodyShape,
@@ -37,7 +40,7 @@ pub(super) struct DescribedBody<'a> {
 
 impl DescribedBody<'_> {
     pub fn body(&self) -> &Body {
-        self.block.as_ref().map_or(self.file.body(), |block| &block.body)
+        self.block.as_ref().map_or(self.top_level, |block| &block.body)
     }
 
     /// Whether the name is written here as an argument, or as a block of any sort.
@@ -51,33 +54,35 @@ impl DescribedBody<'_> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(snapshot: &'a Snapshot, linked: &'a LinkedModule) -> Self {
+    pub fn new(snapshot: &'a Snapshot, linked: &'a LinkedModule, focus: &'a Focus) -> Self {
         let module = &*linked.module;
         let files = || module.files.iter().map(|file| &**file);
         let value_files: Vec<_> =
             files().filter(|file| is_meant_for(file, module, &snapshot.subject_of(linked).module)).collect();
         let tests = files().filter(|file| matches!(file.kind, FileKind::Test | FileKind::Mock));
-        let described: Vec<_> =
-            module.configuration_files().map(|file| &**file).chain(tests).chain(value_files.iter().copied()).collect();
+        let others = tests.chain(value_files.iter().copied()).map(|file| (file, file.body()));
+        let described: Vec<_> = focus.files.iter().map(|(file, body)| (*file, &**body)).chain(others).collect();
         let mut source = Self {
             snapshot,
             linked,
             module,
+            focus,
             bodies: Vec::new(),
             value_files,
             calls: OnceCell::new(),
             secrets: OnceCell::new(),
             suggestions_left: Cell::new(MAX_SUGGESTIONS),
         };
-        for file in described {
+        for (file, top_level) in described {
             let shape = BodyShape::of_file(snapshot, linked, file);
-            for block in file.body().blocks() {
+            let described = DescribedBody { file, top_level, block: None, shape, is_partial: true };
+            for block in top_level.blocks() {
                 if let Some(merged) = source.merged(file, block) {
                     let is_partial = file.kind == FileKind::Override || block.kind.name == "provider";
-                    source.describe(file, &shape, merged, is_partial);
+                    source.describe(&described, merged, is_partial);
                 }
             }
-            source.bodies.push(DescribedBody { file, block: None, shape, is_partial: true });
+            source.bodies.push(described);
         }
         source
     }
@@ -92,21 +97,23 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn describe(&mut self, file: &'a SourceFile, parent: &BodyShape, block: &Arc<Block>, is_partial: bool) {
-        let shape = parent.nested(self.snapshot, self.linked, block);
+    fn describe(&mut self, parent: &DescribedBody<'a>, block: &Arc<Block>, is_in_partial: bool) {
+        let shape = parent.shape.nested(self.snapshot, self.linked, block);
         let block = shape.with_nested_blocks(self.module, block);
-        for item in &block.body.items {
-            if let Item::Block(nested) = item {
-                self.describe(file, &shape, nested, is_partial);
-            }
+        let is_partial = is_in_partial || block.body.damaged;
+        let described = DescribedBody { block: Some(block), shape, is_partial, ..*parent };
+        for nested in described.body().blocks() {
+            self.describe(&described, nested, is_in_partial);
         }
-        let is_partial = is_partial || block.body.damaged;
-        self.bodies.push(DescribedBody { file, block: Some(block), shape, is_partial });
+        self.bodies.push(described);
     }
 
-    /// The references that Terraform evaluates or follows.
+    /// The references in focus that Terraform evaluates or follows.
     pub fn references(&self) -> impl Iterator<Item = &'a Reference> {
-        let all = self.module.configuration_files().flat_map(|file| file.references());
+        let of_file = |(file, body): &'a (&SourceFile, Cow<Body>)| {
+            body.items.iter().flat_map(|item| file.references_in(item.span()))
+        };
+        let all = self.focus.files.iter().flat_map(of_file);
         all.filter(|reference| matches!(reference.usage, Usage::Value | Usage::References) && !reference.salvaged)
     }
 
@@ -121,12 +128,12 @@ impl<'a> Source<'a> {
         Some((block, self.linked.schema_of(block)?))
     }
 
-    /// The function calls that no `try` or `can` guards.
+    /// The function calls in focus that no `try` or `can` guards.
     pub fn calls(&self) -> &[&'a Call] {
         self.calls.get_or_init(|| {
             let mut calls = Vec::new();
-            for file in self.module.configuration_files() {
-                for_each_site(file.body(), file.kind.schema(), &mut |site| {
+            for (file, body) in &self.focus.files {
+                for_each_site(body, file.kind.schema(), &mut |site| {
                     site.attribute.value.walk(&mut |expr, _| {
                         let ExprKind::Call(call) = &expr.kind else { return site.usage == Usage::Value };
                         calls.extend((site.usage == Usage::Value).then_some(&**call));

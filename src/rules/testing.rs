@@ -22,6 +22,21 @@ pub fn findings(fixture: &Fixture) -> Vec<Diagnostic> {
     found
 }
 
+/// The `hcl` blocks of one section of a rule's page as a fixture. A first line `# path` names a block's file.
+pub fn example(rule: &Rule, heading: &str) -> String {
+    let section = rule.page.split("\n## ").find(|section| section.starts_with(heading));
+    let blocks =
+        section.unwrap_or_else(|| panic!("`{}` has no section {heading}", rule.code)).split("```hcl\n").skip(1);
+    let as_file = |block: &str| {
+        let code = block.split("```").next().unwrap();
+        match code.strip_prefix("# ").filter(|rest| !rest.lines().next().unwrap().contains(' ')) {
+            Some(named) => format!("#- {named}"),
+            None => code.to_owned(),
+        }
+    };
+    blocks.map(as_file).collect()
+}
+
 /// Shows what `rule` finds in a fixture, and tries each of its fixes.
 pub fn check(rule: &Rule, text: &str, expected: Expect) {
     expected.assert_eq(&render(text, |finding| finding.rule == rule));

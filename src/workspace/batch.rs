@@ -35,8 +35,8 @@ impl Workspace {
             let cancelled = AtomicBool::new(false);
             let checker = Checker::new(&snapshot, &cancelled);
             let checked = linked.par_iter().filter(|folder| folders.contains(*folder));
-            let results: Vec<T> =
-                checked.map(|folder| report(&snapshot, folder, self.diagnose(&snapshot, &checker, folder))).collect();
+            let diagnose = |folder| self.diagnose(&snapshot, folder, |linked| checker.check(linked));
+            let results: Vec<T> = checked.map(|folder| report(&snapshot, folder, diagnose(folder))).collect();
             modules.keys().chain(&group).for_each(|folder| self.forget_module(folder));
             results
         };

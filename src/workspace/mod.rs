@@ -72,6 +72,7 @@ pub struct Workspace {
     calls: callers::CallIndex,
     snapshots: DashMap<PathBuf, snapshots::CachedSnapshot>,
     findings: DashMap<PathBuf, Arc<diagnostics::Findings>>,
+    baselines: DashMap<PathBuf, Arc<diagnostics::LastCheck>>,
 }
 
 impl Workspace {
@@ -94,6 +95,7 @@ impl Workspace {
             calls: Default::default(),
             snapshots: Default::default(),
             findings: Default::default(),
+            baselines: Default::default(),
         })
     }
 

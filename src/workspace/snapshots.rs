@@ -88,6 +88,7 @@ impl Workspace {
     pub(super) fn release_unused(&self) {
         let open = self.open_folders();
         self.findings.retain(|directory, _| open.contains(directory));
+        self.baselines.retain(|directory, _| open.contains(directory));
         self.providers.release_all_but(|directory| open.contains(directory));
         self.snapshots.retain(|directory, _| open.contains(directory));
         let mut needed: FxHashSet<PathBuf> = open.into_iter().collect();

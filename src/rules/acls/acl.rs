@@ -34,10 +34,10 @@ pub(super) struct Audience<'a> {
 }
 
 pub(super) fn bindings<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = (View<'a>, Binding<'a>)> {
-    ACL.instances(evaluator).filter_map(|acl| {
+    ACL.comparable(evaluator).filter_map(|(cluster, acl)| {
         let text = |name| Some(acl.text(name)?.text);
         let audience = Audience {
-            cluster: acl.comparable_within()?,
+            cluster,
             resource_type: text("resource_type")?,
             principal: text("acl_principal")?,
             host: text("acl_host")?,

@@ -12,7 +12,7 @@ static WITHOUT_MIGRATION: Version = Version::new(0, 2, 0);
 static WITH_MIGRATION: Version = Version::new(0, 2, 1);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    let mut acls = ACL.instances(evaluator);
+    let mut acls = ACL.all_instances(evaluator);
     let Some(acl) = acls.find(|acl| acl.is_since(&WITHOUT_MIGRATION) && !acl.is_since(&WITH_MIGRATION)) else { return };
     let Some(provider) = &acl.resource.provider_name else { return };
     let constraint = acl.module.version_constraints(&provider.local_name).next().map(|constraint| constraint.span);

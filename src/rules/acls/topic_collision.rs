@@ -10,8 +10,8 @@ rule!("kafka-topic-collision", Error, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     let mut names = FxHashMap::default();
-    for topic in TOPIC.instances(evaluator) {
-        let (Some(cluster), Some(name)) = (topic.comparable_within(), topic.text("name")) else { continue };
+    for (cluster, topic) in TOPIC.comparable(evaluator) {
+        let Some(name) = topic.text("name") else { continue };
         let first = *names.entry((cluster, name.text.replace('.', "_"))).or_insert(name);
         if std::ptr::eq(first.given.argument, name.given.argument) {
             continue;

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::{FLAG, GROUP, TARGET};
 use crate::eval::Evaluator;
-use crate::module::ProviderName;
 use crate::rules::Diagnostic;
 use crate::rules::view::View;
 
@@ -15,10 +14,10 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         [(FLAG, "flag", "project"), (TARGET, "target", "environment"), (GROUP, "group", "environment")]
     {
         let mut owners = FxHashMap::default();
-        for object in kind.instances(evaluator) {
+        for (account, object) in kind.comparable(evaluator) {
             let place = place_of(object, scope == "environment");
             let (Some(place), Some(identifier)) = (place, object.text("identifier")) else { continue };
-            let first = *owners.entry((place, identifier.text)).or_insert(identifier.given);
+            let first = *owners.entry((account, place, identifier.text)).or_insert(identifier.given);
             if !std::ptr::eq(first.argument, identifier.given.argument) {
                 let owner = first.view.address();
                 let message =
@@ -30,13 +29,13 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// What an identifier is unique in.
-fn place_of<'a>(object: View<'a>, is_per_environment: bool) -> Option<(&'a ProviderName, [&'a str; 3])> {
+/// What an identifier is unique in, within an account.
+fn place_of(object: View<'_>, is_per_environment: bool) -> Option<[&str; 3]> {
     let text = |name| Some(object.text(name)?.text);
     // Groups call it `project` before 0.28.0.
     let project = text("project_id").or_else(|| text("project"))?;
     let environment = if is_per_environment { text("environment")? } else { "" };
-    Some((object.comparable_within()?, [text("org_id")?, project, environment]))
+    Some([text("org_id")?, project, environment])
 }
 
 #[cfg(test)]

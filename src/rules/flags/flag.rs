@@ -50,9 +50,9 @@ pub fn clauses<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
 
 /// The environments that the module makes or names.
 pub fn declared_environments<'a>(evaluator: &'a Evaluator) -> impl Iterator<Item = Text<'a>> {
-    let blocks = FLAG.instances(evaluator).flat_map(|flag| flag.blocks("environment"));
-    let identifiers = ENVIRONMENT.instances(evaluator).chain(blocks).filter_map(|it| it.text("identifier"));
-    let users = [FLAG, TARGET, GROUP].into_iter().flat_map(|kind| kind.instances(evaluator));
+    let blocks = FLAG.all_instances(evaluator).flat_map(|flag| flag.blocks("environment"));
+    let identifiers = ENVIRONMENT.all_instances(evaluator).chain(blocks).filter_map(|it| it.text("identifier"));
+    let users = [FLAG, TARGET, GROUP].into_iter().flat_map(|kind| kind.all_instances(evaluator));
     let all = identifiers.chain(users.filter_map(|user| user.text("environment")));
     all.filter(|environment| !environment.text.is_empty())
 }

@@ -45,7 +45,7 @@ const PASSING: &[&str] = &[
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let root_severity = severity_as_root(source);
-    for declaration in &source.module.declarations {
+    for declaration in &source.focus.declarations {
         if let Some(for_each) = declaration.argument("for_each")
             && let Some(origin) = sensitive_origin(source, &for_each.value, false)
         {

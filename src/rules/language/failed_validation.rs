@@ -1,13 +1,13 @@
 //! Finds values that fail their variable's `validation`; they are reported as `invalid-value`.
 
 use crate::eval::{Evaluator, FailedValidation, Inputs};
-use crate::module::Declaration;
+use crate::module::{Declaration, Symbol};
 use crate::rules::{Diagnostic, Rule, Source};
 use crate::syntax::Span;
 
 /// A finding on the condition moves to the argument of the call; under the defaults it goes on the default.
 pub fn check_validations(evaluator: &Evaluator, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
-    for variable in evaluator.module().variables() {
+    for variable in evaluator.focus.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Variable(_))) {
         for failure in evaluator.failed_validations(variable) {
             let default = variable.argument("default").map(|default| default.value.span);
             let is_default = |span: &Span| evaluator.value(variable).origin == Some(*span);

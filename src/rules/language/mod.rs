@@ -14,7 +14,7 @@ mod unknown_attribute;
 mod unknown_function;
 mod unknown_reference;
 mod unknown_rule_code;
-mod unused_declaration;
+pub(super) mod unused_declaration;
 
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
 pub use invalid_declaration::RESERVED_VARIABLES;

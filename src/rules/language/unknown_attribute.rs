@@ -26,7 +26,7 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
             .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
     };
     found.extend(source.references().filter_map(check));
-    for block in source.module.declarations.iter().filter_map(|declaration| declaration.block()) {
+    for block in source.focus.declarations.iter().filter_map(|declaration| declaration.block()) {
         let lifecycles = block.body.blocks_of("lifecycle").filter(|_| block.kind.name == "resource");
         for ignored in lifecycles.filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes")) {
             let ExprKind::Tuple(paths) = &ignored.value.kind else { continue };

@@ -8,7 +8,7 @@ use crate::schema::RelationKind;
 rule!("conflicting-arguments", Error, written: check_repetition, evaluated: check_relations);
 
 fn check_repetition(source: &Source, found: &mut Vec<Diagnostic>) {
-    for declaration in source.module.declarations.iter().filter(|declaration| declaration.argument("count").is_some()) {
+    for declaration in source.focus.declarations.iter().filter(|declaration| declaration.argument("count").is_some()) {
         let for_each = declaration.argument("for_each");
         found.extend(
             for_each

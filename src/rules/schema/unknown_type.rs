@@ -8,7 +8,7 @@ use crate::syntax::Name;
 rule!("unknown-type", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
-    found.extend(source.module.declarations.iter().filter_map(|declaration| check_type(source, declaration)));
+    found.extend(source.focus.declarations.iter().filter_map(|declaration| check_type(source, declaration)));
 }
 
 fn check_type(source: &Source, declaration: &Declaration) -> Option<Diagnostic> {

@@ -7,7 +7,7 @@ use crate::rules::{Diagnostic, Source};
 rule!("deferred-read", Hint, written: check_callers, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    for declaration in &evaluator.module().declarations {
+    for declaration in &evaluator.focus {
         let Some((block, deferral)) = declaration.block().zip(evaluator.deferral(declaration)) else { continue };
         let message = format!("`{}` is read only during apply, because {}", declaration.symbol, deferral.reason);
         let diagnostic = Diagnostic::new(&RULE, block.header(), message).help("what it returns is unknown in the plan");

@@ -41,12 +41,35 @@ pub struct View<'a> {
 }
 
 impl ResourceType {
-    /// Placeholders included.
+    /// Those in focus, placeholders included.
     pub fn instances<'a>(self, evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
+        self.views(evaluator, evaluator.instances_of(self.name))
+    }
+
+    /// Those of the whole module, for a rule whose finding in one resource depends on another that it does not read.
+    pub fn all_instances<'a>(self, evaluator: &'a Evaluator) -> impl Iterator<Item = View<'a>> {
+        self.views(evaluator, evaluator.all_instances_of(self.name))
+    }
+
+    /// The module's instances that surely exist, each with the provider configuration within which it can be compared
+    /// with others. Without those for which an index such as `kafka.region[each.key]` picks the configuration.
+    pub fn comparable<'a>(self, evaluator: &'a Evaluator) -> impl Iterator<Item = (&'a ProviderName, View<'a>)> {
+        self.all_instances(evaluator).filter(|view| !view.instance.is_placeholder()).filter_map(|view| {
+            let chosen = view.resource.syntax.body.attribute("provider").and_then(|chosen| chosen.value.as_reference());
+            let is_indexed = chosen.is_some_and(|(_, steps)| steps.len() > 1);
+            Some((view.resource.provider_name.as_ref().filter(|_| !is_indexed)?, view))
+        })
+    }
+
+    fn views<'a>(
+        self,
+        evaluator: &'a Evaluator,
+        instances: impl Iterator<Item = (&'a Resource, &'a Instance)>,
+    ) -> impl Iterator<Item = View<'a>> {
         let is_in_use = evaluator.linked.providers.values().any(|provider| self.belongs_to(provider));
-        let instances = is_in_use.then(|| evaluator.instances_of(self.name)).into_iter().flatten();
+        let instances = is_in_use.then_some(instances).into_iter().flatten();
         instances
-            .filter(move |(resource, _)| resource.provider.as_ref().is_some_and(|provider| self.belongs_to(provider)))
+            .filter(move |(resource, _)| self.matches(resource))
             .map(|(resource, instance)| View::new(evaluator, resource, instance))
     }
 
@@ -200,14 +223,6 @@ impl<'a> View<'a> {
             .as_ref()
             .and_then(|provider| provider.version.as_ref())
             .is_none_or(|used| used >= release)
-    }
-
-    /// The provider configuration within which the instance can be compared with others. `None` for a placeholder,
-    /// and where an index such as `kafka.region[each.key]` picks the configuration.
-    pub fn comparable_within(self) -> Option<&'a ProviderName> {
-        let chosen = self.resource.syntax.body.attribute("provider").and_then(|chosen| chosen.value.as_reference());
-        let is_indexed = chosen.is_some_and(|(_, steps)| steps.len() > 1);
-        self.resource.provider_name.as_ref().filter(|_| !is_indexed && !self.instance.is_placeholder())
     }
 
     pub fn address(self) -> String {

@@ -18,7 +18,7 @@ pub const RESERVED_VARIABLES: [&str; 8] =
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let module = source.module;
-    for declaration in &module.declarations {
+    for declaration in &source.focus.declarations {
         found.extend(check_name(declaration));
         match declaration.symbol {
             Symbol::Variable(_) => {

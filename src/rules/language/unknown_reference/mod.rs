@@ -14,8 +14,8 @@ rule!("unknown-reference", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     test_files::check(source, found);
-    for file in source.module.configuration_files() {
-        for block in file.body().blocks() {
+    for (file, body) in &source.focus.files {
+        for block in body.blocks() {
             for item in &block.body.items {
                 let references =
                     file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, reference));

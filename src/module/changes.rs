@@ -1,0 +1,118 @@
+//! Compares a module in two snapshots, to find the declarations that an edit can have affected.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Declaration, FileKind, LinkedModule, Module, ModuleId, Snapshot, Symbol};
+use crate::syntax::{Item, Span};
+
+/// A module as one snapshot has it.
+#[derive(Clone, Copy)]
+pub struct Revision<'a> {
+    pub snapshot: &'a Snapshot,
+    pub linked: &'a LinkedModule,
+}
+
+/// For each of `new`'s declarations, whether it, or anything that it reads at any distance, differs from `old`.
+/// `None` if something has changed that bears on the whole module. `old` must have no syntax error.
+pub fn affected(old: Revision, new: Revision) -> Option<Vec<bool>> {
+    if !has_same_surroundings(old, new) {
+        return None;
+    }
+    let (before, module) = (&*old.linked.module, &*new.linked.module);
+    let mut children = Children { old: old.snapshot, new: new.snapshot, compared: FxHashMap::default() };
+    let mut is_affected = vec![false; module.declarations.len()];
+    let mut readings: Vec<(usize, usize)> = Vec::new();
+    for declaration in &module.declarations {
+        let mut differs = !is_written_alike(before, module, declaration);
+        if let Symbol::Call(name) = &declaration.symbol {
+            differs |= !children.are_alike(old.linked.children.get(name), new.linked.children.get(name));
+        }
+        for symbol in module.references_of(declaration).filter_map(|reference| reference.symbol()) {
+            match module.declaration(symbol) {
+                Some(read) => readings.push((read.id.0, declaration.id.0)),
+                None => differs |= before.declaration(symbol).is_some(),
+            }
+        }
+        is_affected[declaration.id.0] = differs;
+    }
+    spread_to_readers(&mut is_affected, readings);
+    Some(is_affected)
+}
+
+/// `readings` pairs what is read with its reader.
+fn spread_to_readers(is_affected: &mut [bool], mut readings: Vec<(usize, usize)>) {
+    readings.sort_unstable();
+    let mut pending: Vec<usize> = (0..is_affected.len()).filter(|&id| is_affected[id]).collect();
+    while let Some(changed) = pending.pop() {
+        let first = readings.partition_point(|&(read, _)| read < changed);
+        for &(_, reader) in readings[first..].iter().take_while(|&&(read, _)| read == changed) {
+            if !std::mem::replace(&mut is_affected[reader], true) {
+                pending.push(reader);
+            }
+        }
+    }
+}
+
+/// Of all that a declaration can depend on without referring to it.
+fn has_same_surroundings(old: Revision, new: Revision) -> bool {
+    let (before, after) = (&*old.linked.module, &*new.linked.module);
+    let is_called = |revision: Revision| revision.snapshot.callers_of(revision.linked).next().is_some();
+    let keeps_providers =
+        new.linked.providers.iter().all(|(local_name, provider)| {
+            old.linked.providers.get(local_name).is_none_or(|earlier| earlier == provider)
+        });
+    let keeps_files = before.files.len() == after.files.len()
+        && before.files.iter().zip(&after.files).all(|(earlier, file)| {
+            let is_compared = matches!(file.kind, FileKind::Configuration | FileKind::Test) && !file.tree.is_json();
+            earlier.id() == file.id() && (is_compared || earlier.tree.text == file.tree.text)
+        });
+    keeps_providers && keeps_files && is_called(old) == is_called(new) && settings(before).eq(settings(after))
+}
+
+/// The text of the blocks that change how others are read. A `check` block hides its data source from the rest.
+fn settings(module: &Module) -> impl Iterator<Item = &str> {
+    let blocks = module.configuration_files().flat_map(|file| file.body().blocks());
+    blocks
+        .filter(|block| matches!(block.kind.name.as_str(), "terraform" | "provider" | "import" | "check"))
+        .map(|block| module.text(block.span))
+}
+
+/// Equal text is read alike unless it is broken: recovery looks at the lines around it.
+fn is_written_alike(before: &Module, module: &Module, declaration: &Declaration) -> bool {
+    before.declaration(&declaration.symbol).is_some_and(|earlier| {
+        let (old, new) = (earlier.item.span(), declaration.item.span());
+        old.file == new.file && before.text(old) == module.text(new) && !is_broken(module, &declaration.item)
+    })
+}
+
+fn is_broken(module: &Module, item: &Item) -> bool {
+    let Span { file, start, end } = item.span();
+    let errors = module.file(file).map_or(&[][..], |file| &file.tree.errors);
+    let next = errors.get(errors.partition_point(|error| error.span.start < start));
+    next.is_some_and(|error| error.span.start <= end) || matches!(item, Item::Block(block) if block.body.damaged)
+}
+
+/// Compares called modules, each pair once.
+struct Children<'a> {
+    old: &'a Snapshot,
+    new: &'a Snapshot,
+    compared: FxHashMap<(ModuleId, ModuleId), bool>,
+}
+
+impl Children<'_> {
+    fn are_alike(&mut self, old: Option<&ModuleId>, new: Option<&ModuleId>) -> bool {
+        let (Some(&old_id), Some(&new_id)) = (old, new) else { return old.is_none() && new.is_none() };
+        if let Some(&known) = self.compared.get(&(old_id, new_id)) {
+            return known;
+        }
+        let (old, new) = (self.old.get(old_id), self.new.get(new_id));
+        let are_alike = Arc::ptr_eq(&old.module, &new.module)
+            && (&old.providers, old.installed) == (&new.providers, new.installed)
+            && old.children.len() == new.children.len()
+            && new.children.iter().all(|(call, child)| self.are_alike(old.children.get(call), Some(child)));
+        self.compared.insert((old_id, new_id), are_alike);
+        are_alike
+    }
+}

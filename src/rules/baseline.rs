@@ -1,0 +1,48 @@
+//! What one check of a module tells the next: which declarations need no second look.
+//!
+//! No finding is carried over. A declaration that had one is checked again, so nothing stale can be shown.
+
+use std::sync::Arc;
+
+use super::{Diagnostic, language};
+use crate::module::{Focus, LinkedModule, ModuleId, Revision, Snapshot, Symbol, affected};
+
+pub struct Baseline {
+    snapshot: Arc<Snapshot>,
+    module: ModuleId,
+    faulty: Vec<Symbol>,
+}
+
+impl Baseline {
+    /// `found` is all that a finished check has found, before the user's policy applies.
+    /// `None` for a module with a syntax error, which excuses faults far away from it.
+    pub fn new(snapshot: &Arc<Snapshot>, linked: &LinkedModule, found: &[Diagnostic]) -> Option<Self> {
+        if linked.module.configuration_files().any(|file| !file.tree.errors.is_empty()) {
+            return None;
+        }
+        // These are common, and their rule reads the whole module anyway.
+        let of_focus = found.iter().filter(|finding| *finding.rule != language::unused_declaration::RULE);
+        let faulty = of_focus.filter_map(|finding| linked.module.declaration_around(finding.span));
+        let faulty = faulty.map(|declaration| declaration.symbol.clone()).collect();
+        Some(Self { snapshot: snapshot.clone(), module: linked.id, faulty })
+    }
+
+    /// All that can have a finding in another snapshot of the module, if the providers' facts are the same in both.
+    pub fn focus<'a>(&self, snapshot: &Snapshot, linked: &'a LinkedModule) -> Focus<'a> {
+        let module = &linked.module;
+        let old = Revision { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
+        let Some(mut is_wanted) = affected(old, Revision { snapshot, linked }) else { return Focus::whole(module) };
+        // A finding in these may not lead back to its declaration: they nest, or share their headers.
+        let untraceable = module.declarations.iter().filter(|declaration| {
+            matches!(declaration.symbol, Symbol::Check(_))
+                || module.file(declaration.name_span.file).is_some_and(|file| file.tree.is_json())
+        });
+        for declaration in self.faulty.iter().filter_map(|symbol| module.declaration(symbol)).chain(untraceable) {
+            is_wanted[declaration.id.0] = true;
+        }
+        Focus::on(module, &is_wanted)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,173 @@
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use expect_test::{Expect, expect};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use super::Baseline;
+use crate::module::fixture::Fixture;
+use crate::rules::testing::example;
+use crate::rules::{Checker, all};
+
+/// Asserts that a check of `after` which starts from one of `before` finds all that a whole one does.
+/// Returns the declarations that it has looked at, in the first file's module.
+fn recheck(before: &str, after: &str) -> Vec<String> {
+    let [old, new] = [before, after].map(|text| Arc::new(Fixture::new(text).snapshot));
+    let cancelled = AtomicBool::new(false);
+    let (old_checker, checker) = (Checker::new(&old, &cancelled), Checker::new(&new, &cancelled));
+    let mut looked_at = Vec::new();
+    for earlier in old.all() {
+        let Some(linked) = new.module_at(&earlier.module.directory) else { continue };
+        let Some(baseline) = Baseline::new(&old, earlier, &old_checker.check(earlier)) else { continue };
+        let focus = baseline.focus(&new, linked);
+        assert_eq!(checker.check_focus(linked, &focus), checker.check(linked), "from\n{before}\nto\n{after}");
+        if linked.module.directory == Path::new("/project") {
+            looked_at = focus.declarations.iter().map(|declaration| declaration.symbol.to_string()).collect();
+        }
+    }
+    looked_at
+}
+
+/// `«old|new»` marks the edit.
+fn check(text: &str, expected: Expect) {
+    let (start, rest) = text.split_once('«').unwrap();
+    let (edit, end) = rest.split_once('»').unwrap();
+    let (old, new) = edit.split_once('|').unwrap();
+    let [before, after] = [old, new].map(|middle| format!("{start}{middle}{end}"));
+    recheck(&after, &before);
+    expected.assert_eq(&recheck(&before, &after).join(" "));
+}
+
+#[test]
+fn looks_at_what_changed_and_at_its_readers() {
+    check(
+        r#"
+locals {
+  edited = «"a"|[]»
+  relay  = local.edited
+  apart  = 1
+}
+output "far" { value = upper(local.relay) }
+output "other" { value = local.apart }
+"#,
+        expect!["local.edited local.relay output.far"],
+    );
+}
+
+#[test]
+fn looks_again_at_what_was_faulty_but_not_at_what_was_unused() {
+    check(
+        r#"
+«|variable "region" {}»
+variable "unused" {}
+output "misspelt" { value = var.regoin }
+"#,
+        expect!["var.region output.misspelt"],
+    );
+}
+
+#[test]
+fn looks_at_the_readers_of_what_is_gone() {
+    check("«variable \"a\" {}|»\noutput \"a\" { value = var.a }\noutput \"b\" { value = 1 }\n", expect!["output.a"]);
+}
+
+#[test]
+fn a_shift_of_the_text_changes_nothing() {
+    check("«|# A comment.\n»variable \"a\" {}\noutput \"a\" { value = var.a }\n", expect![""]);
+}
+
+#[test]
+fn looks_at_everything_when_the_surroundings_change() {
+    let module = r#"
+variable "secret" { sensitive = true }
+variable "name" { default = "a" }
+resource "random_pet" "a" {}
+resource "terraform_data" "b" { count = length(random_pet.a.id) }
+output "secret" { value = "${var.secret}${upper(var.name)}" }
+"#;
+    for edit in [
+        "«|provider \"random\" {}»\n",
+        "terraform {\n«|backend \"local\" {}»\n}\n",
+        "«|import {\nto = random_pet.a\nid = \"a\"\n}»\n",
+        "#- terraform.tfvars\n«|name = []»\n",
+        "#- override.tf\nvariable \"name\" {\n«|default = []»\n}\n",
+        "«|#- empty.tf\n»",
+        "#- caller/main.tf\n«|module \"a\" { source = \"../\" }»\n",
+    ] {
+        let (start, _) = edit.split_once('«').unwrap();
+        let (added, end) = edit.split_once('|').unwrap().1.split_once('»').unwrap();
+        let (before, after) = (format!("{module}{start}{end}"), format!("{module}{start}{added}{end}"));
+        assert!(recheck(&before, &after).len() >= 5 && recheck(&after, &before).len() >= 5, "{edit}");
+    }
+}
+
+#[test]
+fn a_change_in_one_resource_can_make_another_a_duplicate() {
+    check(
+        r#"
+resource "kafka_topic" "first" {
+  name               = «"a"|"b"»
+  partitions         = 1
+  replication_factor = 3
+}
+resource "kafka_topic" "second" {
+  name               = "b"
+  partitions         = 1
+  replication_factor = 3
+}
+"#,
+        expect!["kafka_topic.first"],
+    );
+}
+
+/// Every folder under `tests/cases/*/` and every rule's examples, as fixtures.
+fn samples() -> Vec<String> {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let walk = |folder: &Path| ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().map(Result::unwrap);
+    let as_fixture = |case: ignore::DirEntry| {
+        let mut fixture = String::new();
+        for file in walk(case.path()).filter(|entry| entry.path().is_file()) {
+            let text = String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()).into_owned();
+            writeln!(fixture, "#- {}\n{text}", file.path().strip_prefix(case.path()).unwrap().display()).unwrap();
+        }
+        fixture
+    };
+    let examples = all().flat_map(|rule| ["Bad", "Good"].map(|heading| example(rule, heading)));
+    walk(&cases).filter(|entry| entry.depth() == 2).map(as_fixture).chain(examples).collect()
+}
+
+/// Removes a line or its whole block, or gives an argument the value of another.
+fn edited(text: &str, kind: u8, [place, other]: [prop::sample::Index; 2]) -> String {
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let arguments: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once(" = ")).collect();
+    let first = place.index(lines.len());
+    match (kind, lines[first].split_once(" = ")) {
+        _ if lines[first].starts_with("#- ") => {}
+        (0, Some((name, _))) => lines[first] = format!("{name} = {}", other.get(&arguments).1),
+        (1, _) => {
+            let start = lines[..=first].iter().rposition(|line| !line.starts_with([' ', '}'])).unwrap_or(first);
+            let end = lines[start..].iter().position(|line| line == "}").map_or(start, |length| start + length);
+            lines.drain(start..=end);
+        }
+        _ => _ = lines.remove(first),
+    }
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn a_focused_check_finds_what_a_whole_one_does() {
+    let samples = samples();
+    let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let edits = (any::<prop::sample::Index>(), 0..3_u8, any::<[prop::sample::Index; 2]>());
+    let outcome = TestRunner::new(config).run(&edits, |(sample, kind, places)| {
+        let before: &String = sample.get(&samples);
+        let after = edited(before, kind, places);
+        recheck(before, &after);
+        recheck(&after, before);
+        Ok(())
+    });
+    outcome.unwrap();
+}
