@@ -36,8 +36,7 @@ impl Evaluator<'_> {
 
     fn find_deferral(&self, declaration: &Declaration, resource: &Resource) -> Option<Deferral> {
         // One inside a `check` block is read in both phases.
-        let file = self.module().file(resource.syntax.span.file)?;
-        if file.body().blocks_of("check").any(|check| check.span.contains(resource.syntax.span)) {
+        if self.module().items_around(declaration.name_span).next().is_some_and(|top| top.name().name == "check") {
             return None;
         }
         let by_configuration = unknown_configuration(resource);

@@ -1,6 +1,7 @@
 //! The state of one module's evaluation: what is worked out so far, and what went wrong.
 
 use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -52,8 +53,8 @@ pub struct Evaluator<'a> {
     pub(super) imports: OnceCell<Vec<Import>>,
     pub(super) import_targets: OnceCell<Vec<Symbol>>,
     faults: RefCell<Vec<ScopedFault>>,
-    /// The blocks that may or may not exist.
-    uncertain: RefCell<Vec<Span>>,
+    /// The outermost blocks that may or may not exist.
+    uncertain: RefCell<BTreeSet<Span>>,
 }
 
 /// What a module's evaluator shares with those of its children.
@@ -252,7 +253,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn record_uncertain(&self, block: Span) {
-        self.uncertain.borrow_mut().push(block);
+        if !self.is_uncertain(block) {
+            let mut uncertain = self.uncertain.borrow_mut();
+            uncertain.extract_if(block..Span::at(block.file, block.end), |_| true).for_each(drop);
+            uncertain.insert(block);
+        }
     }
 
     /// The faults met so far; all of them after [`Self::evaluate_focus`].
@@ -262,6 +267,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether `span` lies in a block that was evaluated as a placeholder that may not exist.
     pub fn is_uncertain(&self, span: Span) -> bool {
-        self.uncertain.borrow().iter().any(|block| block.contains(span))
+        let uncertain = self.uncertain.borrow();
+        uncertain.range(..=Span { end: u32::MAX, ..span }).next_back().is_some_and(|block| block.contains(span))
     }
 }

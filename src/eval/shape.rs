@@ -124,8 +124,12 @@ impl BodyShape {
 
 /// A module's variables, as the arguments that set them.
 pub fn variables_of(module: &Module) -> Arc<BlockSchema> {
-    let attributes = module.variables().map(|variable| (variable.symbol.name().clone(), describe(variable))).collect();
-    Arc::new(BlockSchema { attributes, open: module.may_hide_declarations(), ..BlockSchema::default() })
+    let build = || {
+        let attributes = module.variables().map(|variable| (variable.symbol.name().clone(), describe(variable)));
+        let open = module.may_hide_declarations();
+        Arc::new(BlockSchema { attributes: attributes.collect(), open, ..BlockSchema::default() })
+    };
+    module.arguments.get_or_init(build).clone()
 }
 
 fn describe(variable: &Declaration) -> AttributeSchema {

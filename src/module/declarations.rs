@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileKind, Reference, Requirement, SourceFile, Symbol, overrides, requirements};
+use crate::schema::BlockSchema;
 use crate::syntax::{Attribute, Block, Body, ExprKind, FileId, Item, Name, Span};
 
 /// A declaration's place in its module.
@@ -37,6 +38,8 @@ pub struct Module {
     pub unnamed_blocks: Vec<Arc<Block>>,
     /// By local name.
     pub requirements: BTreeMap<Name, Requirement>,
+    /// The variables as the arguments of a call. The evaluator fills it in, since it reads their types.
+    pub arguments: OnceLock<Arc<BlockSchema>>,
     by_symbol: FxHashMap<Symbol, DeclarationId>,
     by_file: FxHashMap<FileId, usize>,
     /// The `.tf` files for which a `.tofu` file stands in.
@@ -47,10 +50,7 @@ pub struct Module {
 
 impl Declaration {
     pub fn block(&self) -> Option<&Arc<Block>> {
-        match &self.item {
-            Item::Block(block) => Some(block),
-            Item::Attribute(_) => None,
-        }
+        self.item.as_block()
     }
 
     /// An argument of the declaring block.
@@ -106,6 +106,7 @@ impl Module {
             stray_overrides: Vec::new(),
             unnamed_blocks: Vec::new(),
             requirements: BTreeMap::new(),
+            arguments: OnceLock::new(),
             by_symbol: FxHashMap::default(),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             shadowed: files.iter().filter(|file| file.stand_in().is_some_and(exists)).map(|file| file.id()).collect(),

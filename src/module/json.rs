@@ -25,7 +25,7 @@ pub(super) fn lift(body: &Body, schema: &BlockSchema) -> Body {
             items.push(Item::Attribute(attribute.clone()));
         }
     }
-    Body { items, span: body.span, damaged: body.damaged }
+    Body { items: items.into(), span: body.span, damaged: body.damaged }
 }
 
 impl Module {
@@ -58,7 +58,7 @@ fn lift_nested(mut block: Block, schema: Option<&BlockSchema>) -> Arc<Block> {
         };
         blocks.into_iter().map(lift_block).collect()
     };
-    block.body.items = block.body.items.drain(..).flat_map(lift_item).collect();
+    block.body.items = block.body.items.iter().cloned().flat_map(lift_item).collect();
     Arc::new(block)
 }
 

@@ -145,12 +145,11 @@ impl Linker<'_> {
         let addresses: Vec<_> = reached.iter().map(|reached| provider_addresses(&reached.module)).collect();
         let mut constraints: FxHashMap<&Address, Constraints> = FxHashMap::default();
         for (reached, addresses) in reached.iter().zip(&addresses) {
-            for (local_name, address) in addresses {
-                let all = constraints.entry(address).or_default();
-                for written in reached.module.version_constraints(local_name) {
-                    if let Some(Ok(more)) = written.as_str().map(|text| Constraints::parse(text)) {
-                        *all = all.intersection(&more);
-                    }
+            addresses.values().for_each(|address| _ = constraints.entry(address).or_default());
+            for (local_name, written) in reached.module.version_constraints() {
+                let more = written.as_str().and_then(|text| Constraints::parse(text).ok());
+                if let Some((address, more)) = addresses.get(local_name).zip(more) {
+                    constraints.entry(address).and_modify(|all| *all = all.intersection(&more));
                 }
             }
         }

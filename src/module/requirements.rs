@@ -78,12 +78,12 @@ impl Declaration {
 }
 
 impl Module {
-    /// The version constraints on a provider, from its requirement and from legacy `provider` blocks.
-    pub fn version_constraints<'a>(&'a self, local_name: &'a str) -> impl Iterator<Item = &'a Expr> {
-        let legacy = self.declarations.iter().filter_map(move |declaration| match &declaration.symbol {
-            Symbol::Provider { name, .. } if name == local_name => Some(&declaration.argument("version")?.value),
+    /// Each version constraint with its provider's local name: the requirements, then legacy `provider` blocks.
+    pub fn version_constraints(&self) -> impl Iterator<Item = (&Name, &Expr)> {
+        let required = self.requirements.iter().filter_map(|(name, requirement)| Some((name, requirement.version()?)));
+        required.chain(self.declarations.iter().filter_map(|declaration| match &declaration.symbol {
+            Symbol::Provider { name, .. } => Some((name, &declaration.argument("version")?.value)),
             _ => None,
-        });
-        self.requirements.get(local_name).and_then(Requirement::version).into_iter().chain(legacy)
+        }))
     }
 }

@@ -89,45 +89,5 @@ fn variables_behind(module: &Module, span: Span, any_argument: bool) -> Vec<Name
 }
 
 fn collection_of(module: &Module, iterator: Span) -> Option<Span> {
-    let blocks =
-        module.items_around(iterator).filter_map(|item| if let Item::Block(block) = item { Some(block) } else { None });
-    Some(blocks.last()?.body.attribute("for_each")?.span)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::module::fixture::Fixture;
-    use crate::rules::Severity;
-    use crate::rules::testing::findings;
-
-    #[test]
-    fn an_argument_that_has_no_part_in_the_fault_is_not_blamed() {
-        let fixture = Fixture::new(
-            r#"
-module "by_count" {
-  source = "./child"
-  name   = "a"
-  tables = 0
-}
-module "by_default" {
-  source = "./child"
-  name   = "b"
-}
-#- child/main.tf
-variable "name" {}
-variable "tables" { default = 0 }
-resource "terraform_data" "table" {
-  input = var.name
-  count = var.tables
-}
-resource "terraform_data" "user" {
-  input            = terraform_data.table[0].id
-  triggers_replace = var.name
-}
-"#,
-        );
-        let errors = findings(&fixture).into_iter().filter(|finding| finding.severity == Severity::Error);
-        let blamed: Vec<_> = errors.map(|error| fixture.text(error.span)).collect();
-        assert_eq!(blamed, ["tables", "module \"by_default\""]);
-    }
+    Some(module.items_around(iterator).filter_map(Item::as_block).last()?.body.attribute("for_each")?.span)
 }

@@ -4,7 +4,7 @@ use super::{Diagnostic, Rule, Severity};
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
 use crate::module::{LinkedModule, Module, Symbol, Target};
 use crate::schema::Provider;
-use crate::syntax::{ExprKind, Item, Span};
+use crate::syntax::{Item, Span};
 use crate::value::Confidence;
 
 /// Reports the faults for which `describe` gives a diagnostic.
@@ -36,19 +36,6 @@ pub(super) fn soften_in_dynamic_content(module: &Module, found: &mut [Diagnostic
     for finding in found.iter_mut().filter(|finding| is_in_dynamic_content(module, finding.span)) {
         *finding = dormant(finding.clone());
     }
-}
-
-/// Terraform looks at a call only when it takes the branch that holds it.
-pub(super) fn soften_in_branch(module: &Module, diagnostic: Diagnostic) -> Diagnostic {
-    let Some(Item::Attribute(attribute)) = module.items_around(diagnostic.span).last() else { return diagnostic };
-    let mut is_in_branch = false;
-    attribute.value.walk(&mut |expr, _| {
-        let holds_call = expr.span.contains(diagnostic.span);
-        is_in_branch |= holds_call
-            && matches!(&expr.kind, ExprKind::Conditional(choice) if !choice.condition.span.contains(diagnostic.span));
-        holds_call
-    });
-    if is_in_branch { diagnostic.at_most(Severity::Warning) } else { diagnostic }
 }
 
 fn dormant(diagnostic: Diagnostic) -> Diagnostic {

@@ -31,7 +31,7 @@ pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use language::RESERVED_VARIABLES;
 pub use policy::{Policy, ignores};
 pub use source::is_meant_for;
-use source::{DescribedBody, Source};
+use source::{DescribedBody, Source, WrittenCall};
 
 /// The packs whose findings a more particular rule may replace.
 static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, schema::RULES];

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::Severity;
 use crate::eval::{BodyShape, secrets_in};
 use crate::module::{
     FileKind, Focus, LinkedModule, Module, Reference, Snapshot, SourceFile, Symbol, for_each_site, span_around,
 };
 use crate::schema::{AttributeSchema, TypeSchema, Usage, nearest};
-use crate::syntax::{Attribute, Block, Body, Call, ExprKind, Item, Span};
+use crate::syntax::{Attribute, Block, Body, Call, Expr, ExprKind, Name, Span};
 
 /// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
 pub(super) const MAX_SUGGESTIONS: usize = 200;
@@ -23,7 +26,8 @@ pub(super) struct Source<'a> {
     pub bodies: Vec<DescribedBody<'a>>,
     /// The value files that are surely meant for [`Snapshot::subject_of`] this folder.
     pub value_files: Vec<&'a SourceFile>,
-    calls: OnceCell<Vec<&'a Call>>,
+    calls: OnceCell<Vec<WrittenCall<'a>>>,
+    first_uses: OnceCell<FxHashMap<Name, Span>>,
     secrets: OnceCell<Vec<Span>>,
     suggestions_left: Cell<usize>,
 }
@@ -38,6 +42,12 @@ pub(super) struct DescribedBody<'a> {
     pub is_partial: bool,
 }
 
+pub(super) struct WrittenCall<'a> {
+    pub call: &'a Call,
+    /// The most that a fault in it can be: Terraform looks at a call only when it takes the branch that holds it.
+    pub severity: Severity,
+}
+
 impl DescribedBody<'_> {
     pub fn body(&self) -> &Body {
         self.block.as_ref().map_or(self.top_level, |block| &block.body)
@@ -45,11 +55,10 @@ impl DescribedBody<'_> {
 
     /// Whether the name is written here as an argument, or as a block of any sort.
     pub fn mentions(&self, name: &str) -> bool {
-        self.body().items.iter().any(|item| match item {
-            Item::Block(block) if block.kind.name == "dynamic" => block.label(0).is_some_and(|kind| kind == name),
-            Item::Block(block) if block.kind.name == "_" => block.body.attribute(name).is_some(),
-            _ => item.name().name == name,
-        })
+        let body = self.body();
+        body.items.named(name).next().is_some()
+            || body.blocks_of("dynamic").any(|dynamic| dynamic.label(0).is_some_and(|kind| kind == name))
+            || body.blocks_of("_").any(|escaping| escaping.body.attribute(name).is_some())
     }
 }
 
@@ -70,6 +79,7 @@ impl<'a> Source<'a> {
             bodies: Vec::new(),
             value_files,
             calls: OnceCell::new(),
+            first_uses: OnceCell::new(),
             secrets: OnceCell::new(),
             suggestions_left: Cell::new(MAX_SUGGESTIONS),
         };
@@ -129,16 +139,14 @@ impl<'a> Source<'a> {
     }
 
     /// The function calls in focus that no `try` or `can` guards.
-    pub fn calls(&self) -> &[&'a Call] {
+    pub fn calls(&self) -> &[WrittenCall<'a>] {
         self.calls.get_or_init(|| {
             let mut calls = Vec::new();
             for (file, body) in &self.focus.files {
                 for_each_site(body, file.kind.schema(), &mut |site| {
-                    site.attribute.value.walk(&mut |expr, _| {
-                        let ExprKind::Call(call) = &expr.kind else { return site.usage == Usage::Value };
-                        calls.extend((site.usage == Usage::Value).then_some(&**call));
-                        !matches!(call.name.name.trim_start_matches("core::"), "try" | "can")
-                    });
+                    if site.usage == Usage::Value {
+                        collect_calls(&site.attribute.value, Severity::Error, &mut calls);
+                    }
                 });
             }
             calls
@@ -147,10 +155,13 @@ impl<'a> Source<'a> {
 
     /// The label that first names the provider or one of its types.
     pub fn first_use_of(&self, local_name: &str) -> Option<Span> {
-        let mut declarations = self.module.declarations.iter();
-        let first = declarations
-            .find(|declared| declared.provider().is_some_and(|provider| provider.local_name == local_name))?;
-        Some(first.block()?.labels.first()?.name_span)
+        let first_uses = self.first_uses.get_or_init(|| {
+            let last_to_first = self.module.declarations.iter().rev();
+            last_to_first
+                .filter_map(|user| Some((user.provider()?.local_name, user.block()?.labels.first()?.name_span)))
+                .collect()
+        });
+        first_uses.get(local_name).copied()
     }
 
     /// Whether the text at `span` is part of a sensitive value.
@@ -187,6 +198,22 @@ impl<'a> Source<'a> {
         self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
         nearest(name, candidates)
     }
+}
+
+fn collect_calls<'a>(expr: &'a Expr, severity: Severity, calls: &mut Vec<WrittenCall<'a>>) {
+    expr.walk(&mut |part, _| match &part.kind {
+        ExprKind::Call(call) => {
+            calls.push(WrittenCall { call, severity });
+            !matches!(call.name.name.trim_start_matches("core::"), "try" | "can")
+        }
+        ExprKind::Conditional(choice) => {
+            collect_calls(&choice.condition, severity, calls);
+            collect_calls(&choice.if_true, Severity::Warning, calls);
+            collect_calls(&choice.if_false, Severity::Warning, calls);
+            false
+        }
+        _ => true,
+    });
 }
 
 /// Backend settings, Terragrunt's inputs and other modules' values go by the same file ending,

@@ -26,7 +26,7 @@ impl Tree {
         let reuse = Reuse::after_insertion(self, offset as usize, CURSOR.len());
         let parsed = structure::parse(Source { file: self.file, text: &text }, start, Some(reuse), Some(offset));
         let cursor = Span::new(self.file, offset, offset + CURSOR.len() as u32);
-        parsed.body.items.into_iter().find(|item| item.span().contains(cursor))
+        parsed.body.items.iter().find(|item| item.span().contains(cursor)).cloned()
     }
 
     fn is_in_comment(&self, offset: u32) -> bool {

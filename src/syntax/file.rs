@@ -120,7 +120,7 @@ impl Tree {
 
 fn refusal(file: FileId, message: String) -> Parsed {
     let span = Span::at(file, 0);
-    let body = Body { items: Vec::new(), span, damaged: true };
+    let body = Body { span, damaged: true, ..Body::default() };
     Parsed { body, errors: vec![SyntaxError::new(span, message)], comments: Vec::new() }
 }
 

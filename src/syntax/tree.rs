@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Span;
+use super::{Items, Span};
 
 /// An identifier or other short text; cheap to clone.
 pub type Name = smol_str::SmolStr;
@@ -15,7 +15,7 @@ pub struct Ident {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Body {
-    pub items: Vec<Item>,
+    pub items: Items,
     /// Between the braces, or the whole file.
     pub span: Span,
     /// A line here could not be read, so something that looks absent may not be.
@@ -196,6 +196,20 @@ impl Item {
         }
     }
 
+    pub fn as_attribute(&self) -> Option<&Arc<Attribute>> {
+        if let Item::Attribute(attribute) = self { Some(attribute) } else { None }
+    }
+
+    pub fn as_block(&self) -> Option<&Arc<Block>> {
+        if let Item::Block(block) = self { Some(block) } else { None }
+    }
+
+    /// Like [`Self::name`], but a `dynamic` block goes by the kind that it generates.
+    pub fn effective_name(&self) -> &Name {
+        let dynamic = self.as_block().filter(|block| block.kind.name == "dynamic");
+        dynamic.and_then(|dynamic| dynamic.label(0)).unwrap_or(&self.name().name)
+    }
+
     /// The name of an attribute, or the kind of a block.
     pub fn name(&self) -> &Ident {
         match self {
@@ -207,25 +221,19 @@ impl Item {
 
 impl Body {
     pub fn attributes(&self) -> impl Iterator<Item = &Arc<Attribute>> {
-        self.items.iter().filter_map(|item| match item {
-            Item::Attribute(attribute) => Some(attribute),
-            Item::Block(_) => None,
-        })
+        self.items.iter().filter_map(Item::as_attribute)
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
-        self.items.iter().filter_map(|item| match item {
-            Item::Block(block) => Some(block),
-            Item::Attribute(_) => None,
-        })
+        self.items.iter().filter_map(Item::as_block)
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Arc<Attribute>> {
-        self.attributes().find(|attribute| attribute.name.name == name)
+        self.items.named(name).find_map(Item::as_attribute)
     }
 
     pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
-        self.blocks().filter(move |block| block.kind.name == kind)
+        self.items.named(kind).filter_map(Item::as_block)
     }
 }
 

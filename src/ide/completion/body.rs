@@ -57,7 +57,7 @@ struct Body<'b, 'a> {
 impl<'b, 'a> Body<'b, 'a> {
     fn new(place: &'b Place<'a>, word: &'b Word<'b>) -> Self {
         let items = match place.blocks.last() {
-            Some(block) => block.body.items.as_slice(),
+            Some(block) => &block.body.items[..],
             // Only a value file limits what its top level holds.
             None if place.shape.provided.is_some() || place.is_in_test() => &place.file.body().items,
             None => &[],

@@ -15,7 +15,8 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     let mut acls = ACL.all_instances(evaluator);
     let Some(acl) = acls.find(|acl| acl.is_since(&WITHOUT_MIGRATION) && !acl.is_since(&WITH_MIGRATION)) else { return };
     let Some(provider) = &acl.resource.provider_name else { return };
-    let constraint = acl.module.version_constraints(&provider.local_name).next().map(|constraint| constraint.span);
+    let mut constraints = acl.module.version_constraints();
+    let constraint = constraints.find(|(name, _)| **name == provider.local_name).map(|(_, written)| written.span);
     let requirement = acl.module.requirements.get(&provider.local_name).map(|requirement| requirement.entry.name.span);
     let message = "provider 0.2.0 replaces every ACL that an earlier release made, and then cannot delete the old ones";
     let fix = constraint.map(|span| Fix::new("Require 0.2.1 or later", [TextEdit::replace(span, "\">= 0.2.1\"")]));

@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 
 use crate::eval::{Evaluator, FaultKind};
-use crate::rules::{Diagnostic, Source, faults};
+use crate::rules::{Diagnostic, Source, WrittenCall, faults};
 use crate::syntax::Call;
 use crate::value::{Confidence, functions};
 
 rule!("argument-count", Error, written: check_written, evaluated: check_expanded);
 
 fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
-    for call in source.calls().iter().filter(|call| !call.expands_last) {
+    for &WrittenCall { call, severity } in source.calls().iter().filter(|written| !written.call.expands_last) {
         let given = call.arguments.len();
         let Some(arity) = arity(source, call).filter(|arity| !arity.contains(&given)) else { continue };
         let plural = |count: usize| if count == 1 { "1 argument".to_owned() } else { format!("{count} arguments") };
@@ -20,7 +20,7 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
             (_, most) => format!("at most {}", plural(most)),
         };
         let message = format!("`{}` takes {expected}, not {given}", call.name.name);
-        found.push(faults::soften_in_branch(source.module, Diagnostic::new(&RULE, call.name.span, message)));
+        found.push(Diagnostic::new(&RULE, call.name.span, message).at_most(severity));
     }
 }
 

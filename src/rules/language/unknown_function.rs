@@ -1,7 +1,7 @@
 //! Reports a call of a function that neither the language nor the provider has.
 
 use crate::module::non_constant_parts;
-use crate::rules::{Diagnostic, Source, faults};
+use crate::rules::{Diagnostic, Source, WrittenCall};
 use crate::syntax::{Call, ExprKind, Name};
 use crate::value::functions;
 
@@ -17,14 +17,14 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             found.push(Diagnostic::new(&RULE, call.name.span, message));
         }
     }
-    for call in source.calls() {
+    for &WrittenCall { call, severity } in source.calls() {
         if functions::lookup(&call.name.name).is_none() {
             let unknown = if call.name.name.starts_with("provider::") {
                 of_provider(source, call)
             } else {
                 Some(built_in(source, call))
             };
-            found.extend(unknown.map(|unknown| faults::soften_in_branch(source.module, unknown)));
+            found.extend(unknown.map(|unknown| unknown.at_most(severity)));
         }
     }
 }

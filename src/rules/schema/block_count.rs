@@ -1,5 +1,7 @@
 //! Reports too few or too many blocks of a kind.
 
+use std::collections::BTreeSet;
+
 use crate::eval::{BlockValue, Evaluator, Presence};
 use crate::module::Symbol;
 use crate::rules::{DescribedBody, Diagnostic, Source};
@@ -66,7 +68,8 @@ fn generated_kinds(parent: &BlockValue) -> Vec<Diagnostic> {
             .then(|| too_few(owner, kind, nested, parent.header()))
     };
     let body = parent.syntax.body.blocks_of("content").next().map_or(&parent.syntax.body, |content| &content.body);
-    body.blocks_of("dynamic").filter_map(|dynamic| check(dynamic.label(0)?)).collect()
+    let kinds: BTreeSet<&Name> = body.blocks_of("dynamic").filter_map(|dynamic| dynamic.label(0)).collect();
+    kinds.into_iter().filter_map(check).collect()
 }
 
 fn most(nested: &NestedBlock) -> Option<usize> {

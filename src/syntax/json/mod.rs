@@ -70,18 +70,18 @@ fn objects(value: &Expr) -> impl Iterator<Item = (&[ObjectItem], Span)> {
 }
 
 fn body(properties: &[ObjectItem], span: Span) -> Body {
-    let mut body = Body { span, ..Body::default() };
+    let (mut items, mut damaged) = (Vec::new(), false);
     for property in properties {
         match property_name(property) {
             Some(name) if name.name == "//" => {}
             Some(name) => {
                 let (value, span) = (property.value.clone(), property.key.span.to(property.value.span));
-                body.items.push(Item::Attribute(Arc::new(Attribute { name, value, span })));
+                items.push(Item::Attribute(Arc::new(Attribute { name, value, span })));
             }
-            None => body.damaged = true,
+            None => damaged = true,
         }
     }
-    body
+    Body { items: items.into(), span, damaged }
 }
 
 /// Its span leaves out the quotes.

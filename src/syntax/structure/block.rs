@@ -135,7 +135,7 @@ impl<'a> Parser<'a> {
         Some(if is_typed && labels.is_empty() {
             Item::Attribute(Arc::new(Attribute { name, value: unparsed(self.source, kind, &[]), span }))
         } else {
-            let body = Body { items: Vec::new(), span: Span::at(span.file, span.end), damaged: true };
+            let body = Body { span: Span::at(span.file, span.end), damaged: true, ..Body::default() };
             Item::Block(Arc::new(Block { kind: name, labels, body, span }))
         })
     }

@@ -85,9 +85,8 @@ struct BodyBuilder<'a> {
 }
 
 impl BodyBuilder<'_> {
-    fn finish(mut self, span: Span) -> Body {
-        self.items.shrink_to_fit();
-        Body { items: self.items, span, damaged: self.damaged }
+    fn finish(self, span: Span) -> Body {
+        Body { items: self.items.into(), span, damaged: self.damaged }
     }
 }
 

@@ -7,7 +7,7 @@ use std::mem::discriminant;
 
 use crate::module::{Module, Reference, SourceFile, Symbol, Target};
 use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
-use crate::schema::Usage;
+use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, ExprKind, Item, TextEdit, quote};
 
 rule!("unknown-reference", Error, written: check);
@@ -68,17 +68,17 @@ fn check_reference(source: &Source, top: &Block, item: &Item, reference: &Refere
 fn undeclared(source: &Source, top: &Block, reference: &Reference, symbol: &Symbol) -> Diagnostic {
     let module = source.module;
     let declared = || module.declarations.iter().map(|declaration| &declaration.symbol);
-    if let Symbol::Resource { .. } = symbol {
+    if let Symbol::Resource { kind, type_name, name } = symbol {
         let diagnostic =
             Diagnostic::new(&RULE, reference.span, format!("{} `{symbol}` is not declared", symbol.noun()));
-        if !source.may_suggest() {
-            return diagnostic;
+        let as_data = Symbol::Resource { kind: TypeKind::Data, type_name: type_name.clone(), name: name.clone() };
+        if *kind == TypeKind::Resource && module.declaration(&as_data).is_some() {
+            return diagnostic.suggest(reference.span, Some(&as_data.to_string()));
         }
-        let addresses: Vec<String> =
-            declared().filter(|other| matches!(other, Symbol::Resource { .. })).map(Symbol::to_string).collect();
-        let as_data = format!("data.{symbol}");
-        let closest = addresses.iter().map(String::as_str).find(|address| *address == as_data);
-        let closest = closest.or_else(|| source.nearest(&symbol.to_string(), addresses.iter().map(String::as_str)));
+        let resources =
+            declared().take_while(|_| source.may_suggest()).filter(|it| matches!(it, Symbol::Resource { .. }));
+        let addresses: Vec<String> = resources.map(Symbol::to_string).collect();
+        let closest = source.nearest(&symbol.to_string(), addresses.iter().map(String::as_str));
         return diagnostic.suggest(reference.span, closest);
     }
     let name = symbol.name();
