@@ -3,16 +3,21 @@
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::*;
 
+use super::support::{CodeActions, Support};
 use super::view::View;
 use crate::ide::actions::{Action, actions};
 use crate::module::SourceFile;
 use crate::rules;
 
 /// Fixes are edits, so there are none for a client whose code actions can only be commands.
-pub fn capability(client: &ClientCapabilities) -> Option<CodeActionProviderCapability> {
-    let described = client.text_document.as_ref().and_then(|text| text.code_action.as_ref());
+/// LSP allows the options only for a client that says that it takes edits.
+pub fn capability(support: &Support) -> Option<CodeActionProviderCapability> {
     let options = CodeActionOptions { code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]), ..Default::default() };
-    described.is_none_or(|described| described.code_action_literal_support.is_some()).then(|| options.into())
+    match support.code_actions {
+        CodeActions::Edits => Some(options.into()),
+        CodeActions::Undescribed => Some(true.into()),
+        CodeActions::CommandsOnly => None,
+    }
 }
 
 pub fn in_range(
@@ -22,7 +27,8 @@ pub fn in_range(
     context: CodeActionContext,
 ) -> Option<CodeActionResponse> {
     let admits_fixes = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
-    if context.only.as_ref().is_some_and(|only| !only.iter().any(admits_fixes)) {
+    let is_wanted = context.only.as_ref().is_none_or(|only| only.iter().any(admits_fixes));
+    if !is_wanted || view.session.support().code_actions == CodeActions::CommandsOnly {
         return None;
     }
     let mut by_start: FxHashMap<(u32, u32), Vec<&Diagnostic>> = FxHashMap::default();

@@ -2,12 +2,12 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::session::Session;
-use super::{actions, editing, semantic_tokens};
+use super::support::Support;
+use super::{actions, completion, hints, rename, semantic_tokens};
 
-pub fn of(session: &Session) -> ServerCapabilities {
+pub fn of(support: &Support) -> ServerCapabilities {
     ServerCapabilities {
-        position_encoding: Some(session.encoding().kind()),
+        position_encoding: Some(support.encoding.kind()),
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -25,16 +25,13 @@ pub fn of(session: &Session) -> ServerCapabilities {
         }),
         folding_range_provider: Some(true.into()),
         selection_range_provider: Some(true.into()),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
-        code_action_provider: actions::capability(session.capabilities()),
+        rename_provider: Some(rename::capability(support)),
+        code_action_provider: actions::capability(support),
         semantic_tokens_provider: Some(semantic_tokens::capability()),
         workspace: Some(workspace()),
-        completion_provider: Some(editing::completion_options()),
+        completion_provider: Some(completion::capability()),
         hover_provider: Some(true.into()),
-        signature_help_provider: Some(editing::signature_help_options()),
+        signature_help_provider: Some(hints::signature_help_capability()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),

@@ -1,6 +1,6 @@
 //! The editor's folders and settings, turned into the workspace's options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::{ConfigurationItem, InitializeParams, WorkspaceFolder,
 
 use super::documents::file_path;
 use super::session::Session;
+use crate::workspace::paths::normalize;
 use crate::workspace::settings::strings;
 use crate::workspace::{Indexing, Options, Settings, Trust, lock};
 
@@ -56,8 +57,7 @@ impl Configuration {
 
 impl Session {
     pub fn configure_initially(&self, params: &InitializeParams) {
-        let folders = params.workspace_folders.as_deref().filter(|folders| !folders.is_empty());
-        let roots = folders.map_or_else(|| params.root_uri.iter().filter_map(file_path).collect(), paths_of);
+        let roots = initial_roots(params);
         let initial = params.initialization_options.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
         self.reconfigure(|configuration| *configuration = Configuration { roots, initial, live: Map::new() });
     }
@@ -75,7 +75,7 @@ impl Session {
         if !settings.is_null() {
             return self.set_live_settings(settings.get(SECTION).unwrap_or(settings));
         }
-        if self.capabilities().workspace.as_ref().and_then(|workspace| workspace.configuration) == Some(true) {
+        if self.support().configuration_requests {
             let session = self.clone();
             tokio::spawn(async move {
                 let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
@@ -103,6 +103,16 @@ impl Session {
         problems
             .into_iter()
             .for_each(|problem| self.workspace.notifier().problem(format!("editor settings: {problem}")));
+    }
+}
+
+/// Each of the three parameters replaced the next in some version of LSP.
+#[expect(deprecated, reason = "old clients send only `rootPath`")]
+fn initial_roots(params: &InitializeParams) -> Vec<PathBuf> {
+    match (params.workspace_folders.as_deref(), &params.root_uri, &params.root_path) {
+        (Some(folders @ [_, ..]), _, _) => paths_of(folders),
+        (_, Some(uri), _) => file_path(uri).into_iter().collect(),
+        (_, _, path) => path.iter().map(Path::new).filter(|path| path.is_absolute()).map(normalize).collect(),
     }
 }
 

@@ -18,7 +18,8 @@ use super::status::{self, Status};
 use super::view::View;
 use crate::module::{Snapshot, SourceFile};
 use crate::rules::{Diagnostic, Severity};
-use crate::syntax::FileId;
+use crate::syntax::{FileId, Span};
+use crate::workspace::paths::{folder_of, relative};
 
 /// What the client shows for a file.
 #[derive(Clone, PartialEq)]
@@ -121,10 +122,22 @@ fn reports(view: &View, directory: &Path) -> Option<BTreeMap<Arc<Path>, Report>>
     Some(view.snapshot.module_at(directory)?.module.files.iter().filter_map(report).collect())
 }
 
-pub fn convert(view: &View, diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {
-    let related = diagnostic.related.iter().filter_map(|(span, message)| {
-        Some(lsp::DiagnosticRelatedInformation { location: view.location(*span)?, message: message.clone() })
-    });
+fn convert(view: &View, diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {
+    let support = view.session.support();
+    let (mut message, mut related) = (diagnostic.text(), Vec::new());
+    for (span, label) in &diagnostic.related {
+        if support.related_information {
+            let information = |location| lsp::DiagnosticRelatedInformation { location, message: label.clone() };
+            related.extend(view.location(*span).map(information));
+        } else if let Some(place) = place_in_words(view, *span, diagnostic.span.file) {
+            message += &format!("\nnote: {place}: {label}");
+        }
+    }
+    let tag = match diagnostic.rule.code {
+        "unused-declaration" => Some(lsp::DiagnosticTag::UNNECESSARY),
+        "deprecated" => Some(lsp::DiagnosticTag::DEPRECATED),
+        _ => None,
+    };
     Some(lsp::Diagnostic {
         range: view.range(diagnostic.span)?,
         severity: Some(match diagnostic.severity {
@@ -135,13 +148,19 @@ pub fn convert(view: &View, diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> 
         }),
         code: Some(lsp::NumberOrString::String(diagnostic.rule.code.to_owned())),
         source: Some(env!("CARGO_PKG_NAME").to_owned()),
-        message: diagnostic.text(),
-        related_information: Some(related.collect()).filter(|related: &Vec<_>| !related.is_empty()),
-        tags: match diagnostic.rule.code {
-            "unused-declaration" => Some(vec![lsp::DiagnosticTag::UNNECESSARY]),
-            "deprecated" => Some(vec![lsp::DiagnosticTag::DEPRECATED]),
-            _ => None,
-        },
+        message,
+        related_information: Some(related).filter(|related| !related.is_empty()),
+        tags: tag.filter(|_| support.diagnostic_tags).map(|tag| vec![tag]),
         ..Default::default()
     })
+}
+
+/// As `line 3`, or as `child/main.tf:3` for a span outside the file `from`.
+fn place_in_words(view: &View, span: Span, from: FileId) -> Option<String> {
+    let line = view.range(span)?.start.line + 1;
+    if span.file == from {
+        return Some(format!("line {line}"));
+    }
+    let path = relative(&view.snapshot.file(span.file)?.path, folder_of(&view.snapshot.file(from)?.path));
+    Some(format!("{}:{line}", path.display()))
 }

@@ -3,6 +3,7 @@
 //! It stands in for `tower_lsp::Server`, which stops at the first bad message or panic, can deadlock
 //! on replies from the client, and lingers after `exit`.
 
+use std::borrow::Cow;
 use std::io::{BufReader, Read, Write};
 use std::panic::AssertUnwindSafe;
 use std::sync::mpsc;
@@ -16,7 +17,8 @@ use tower::{Service, ServiceExt};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Id, Request, Response};
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
-use super::frames;
+use super::errors::{error, internal_error};
+use super::{frames, support};
 
 /// How long answers that are under way may delay the end of the process.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -28,31 +30,29 @@ enum Message {
     Response(Response),
 }
 
-/// Runs until `exit` or the end of the input, and returns whether `shutdown` came first.
+/// Runs until `exit` or the end of the input.
 pub async fn run(
-    mut service: LspService<impl LanguageServer>,
+    service: &mut LspService<impl LanguageServer>,
     socket: ClientSocket,
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
-) -> bool {
+) {
     let mut incoming = spawn_reader(input);
     let (outgoing, written) = spawn_writer(output);
     let (mut own_requests, mut client_replies) = socket.split();
     let sender = outgoing.clone();
     let forwarding = tokio::spawn(async move {
-        while let Some(request) = own_requests.next().await {
-            _ = sender.send(Message::Request(request));
+        while let Some((method, id, params)) = own_requests.next().await.map(Request::into_parts) {
+            _ = sender.send(Message::Request(request(method, id, params)));
         }
     });
-    let (mut pending, mut was_initialized, mut was_shut_down) = (JoinSet::new(), false, false);
+    let mut pending = JoinSet::new();
     while let Some(message) = incoming.recv().await {
         match message {
             Err(refusal) => _ = outgoing.send(Message::Response(refusal)),
             Ok(Message::Response(reply)) => _ = client_replies.send(reply).await,
             Ok(Message::Request(request)) if request.method() == "exit" => break,
             Ok(Message::Request(request)) => {
-                was_initialized |= request.method() == "initialize";
-                was_shut_down |= was_initialized && request.method() == "shutdown";
                 let Ok(service) = service.ready().await else { break };
                 let mut answering = Box::pin(answer(request.id().cloned(), service.call(request), outgoing.clone()));
                 // The first poll happens in the order of arrival, so edits and snapshots do too.
@@ -67,7 +67,6 @@ pub async fn run(
     forwarding.abort();
     drop(outgoing);
     _ = tokio::time::timeout(FAREWELL, written).await;
-    was_shut_down
 }
 
 /// Sends exactly one response if there is an id, whatever the handler does.
@@ -83,14 +82,6 @@ async fn answer<E>(
         Ok(_) => Response::from_error(id, Error::method_not_found()),
         Err(_) => Response::from_error(id, internal_error()),
     }));
-}
-
-pub fn internal_error() -> Error {
-    error(ErrorCode::InternalError, "tf-analyzer failed on this request; its log has the details".to_owned())
-}
-
-pub fn error(code: ErrorCode, message: String) -> Error {
-    Error { code, message: message.into(), data: None }
 }
 
 fn spawn_reader(input: impl Read + Send + 'static) -> tokio::sync::mpsc::Receiver<Result<Message, Response>> {
@@ -122,13 +113,18 @@ fn spawn_writer(
 
 /// An error is the response to a message that is not JSON-RPC.
 fn classify(mut message: Value) -> Result<Message, Response> {
-    let id = message.get("id").and_then(|id| Id::deserialize(id).ok());
+    let invalid = |id: Option<Id>| Response::from_error(id.unwrap_or(Id::Null), Error::invalid_request());
+    let id = message.get("id").map(Id::deserialize).transpose().map_err(|_| invalid(None))?;
     let mut take = |key: &str| message.get_mut(key).map(Value::take);
     match (take("method"), id) {
         (Some(Value::String(method)), id) => {
-            let params = take("params").filter(|params| !params.is_null() && method != "shutdown");
-            let request = id.into_iter().fold(Request::build(method), |request, id| request.id(id));
-            Ok(Message::Request(params.into_iter().fold(request, |request, params| request.params(params)).finish()))
+            let params = match method.as_str() {
+                "initialize" => take("params").map(support::shield),
+                // Some clients send an empty object, which the library refuses.
+                "shutdown" => None,
+                _ => take("params"),
+            };
+            Ok(Message::Request(request(method.into(), id, params)))
         }
         (None, Some(id)) => {
             let failure = take("error").filter(|failure| !failure.is_null());
@@ -136,8 +132,20 @@ fn classify(mut message: Value) -> Result<Message, Response> {
             let body = failure.map_or(Ok(result), |failure| Err(error(ErrorCode::InternalError, failure.to_string())));
             Ok(Message::Response(Response::from_parts(id, body)))
         }
-        (_, id) => Err(Response::from_error(id.unwrap_or(Id::Null), Error::invalid_request())),
+        (_, id) => Err(invalid(id)),
     }
+}
+
+/// JSON-RPC has no null parameters, but clients and the library both write them for none.
+fn request(method: Cow<'static, str>, id: Option<Id>, params: Option<Value>) -> Request {
+    let mut request = Request::build(method);
+    if let Some(id) = id {
+        request = request.id(id);
+    }
+    if let Some(params) = params.filter(|params| !params.is_null()) {
+        request = request.params(params);
+    }
+    request.finish()
 }
 
 #[cfg(test)]
@@ -178,8 +186,8 @@ mod tests {
                 .unwrap();
         }
         let (output, writer) = std::io::pipe().unwrap();
-        let (service, socket) = LspService::new(|_| Panicking);
-        assert!(run(service, socket, std::io::Cursor::new(input), writer).await);
+        let (mut service, socket) = LspService::new(|_| Panicking);
+        run(&mut service, socket, std::io::Cursor::new(input), writer).await;
         let mut output = BufReader::new(output);
         let replies = std::iter::from_fn(|| frames::read(&mut output)?.ok());
         let mut codes: Vec<_> =

@@ -26,7 +26,7 @@ pub struct Documents {
     open: DashMap<PathBuf, Document>,
     /// The made-up paths of open documents that are not files. Each has a folder, and so a module, to itself.
     fileless: DashMap<Url, PathBuf>,
-    edit_count: AtomicU64,
+    next_stamp: AtomicU64,
 }
 
 impl Documents {
@@ -49,13 +49,12 @@ impl Documents {
         self.open.iter().filter(|document| document.key().parent() == Some(folder)).map(|document| document.stamp).max()
     }
 
-    /// Opening a document counts as an edit.
-    pub fn edit_count(&self) -> u64 {
-        self.edit_count.load(Ordering::Relaxed)
+    pub fn has_other_than(&self, path: Option<&Path>) -> bool {
+        self.open.iter().any(|document| Some(document.key().as_path()) != path)
     }
 
     fn record(&self, path: &Path, uri: Url, version: i32) {
-        let stamp = self.edit_count.fetch_add(1, Ordering::Relaxed);
+        let stamp = self.next_stamp.fetch_add(1, Ordering::Relaxed);
         self.open.insert(path.to_owned(), Document { uri, version, stamp });
     }
 
@@ -68,7 +67,7 @@ impl Documents {
             None if document.language_id == "terraform-vars" => Path::new("untitled.tfvars"),
             None => Path::new("untitled.tf"),
         };
-        let path = Path::new(&format!("untitled-{}", self.edit_count())).join(name);
+        let path = Path::new(&format!("untitled-{}", self.next_stamp.load(Ordering::Relaxed))).join(name);
         self.fileless.insert(document.uri.clone(), path.clone());
         Some(path)
     }
@@ -95,7 +94,7 @@ impl Session {
         let encoding = self.encoding();
         self.workspace.edit(&path, |rope| content_changes.iter().for_each(|change| apply(rope, change, encoding)));
         self.documents.record(&path, text_document.uri, text_document.version);
-        self.changed.notify_one();
+        self.announce_change(Some(&path));
     }
 
     pub fn close(&self, uri: &Url) {
@@ -103,7 +102,7 @@ impl Session {
         self.workspace.close(&path);
         self.documents.open.remove(&path);
         self.documents.fileless.remove(uri);
-        self.changed.notify_one();
+        self.announce_change(None);
     }
 
     /// The workspace watches what it has read. A client's word also covers folders that it has not.

@@ -19,7 +19,7 @@ pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Ev
     let (mut asked, mut tokens) = (HashSet::new(), 0..);
     while let Some(event) = events.recv().await {
         match event {
-            Event::Changed => session.changed.notify_one(),
+            Event::Changed => session.announce_change(None),
             Event::Problem(message) => session.client.show_message(MessageType::WARNING, message).await,
             Event::Working { title, finished } => {
                 let token = NumberOrString::Number(tokens.next().unwrap_or_default());
@@ -36,10 +36,8 @@ pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Ev
 }
 
 async fn show_progress(session: Arc<Session>, token: ProgressToken, title: String, finished: oneshot::Receiver<()>) {
-    let is_supported =
-        session.capabilities().window.as_ref().and_then(|window| window.work_done_progress) == Some(true);
     let create = WorkDoneProgressCreateParams { token: token.clone() };
-    if !is_supported || session.client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+    if !session.support().progress || session.client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
         return;
     }
     let report = |progress| {
@@ -87,13 +85,14 @@ mod tests {
 
     use super::*;
     use crate::lsp::server::Server;
+    use crate::lsp::support::shield;
 
     #[tokio::test]
     async fn asks_for_trust_once_per_workspace_folder_and_shows_progress() {
         let folder = tempfile::tempdir().unwrap();
         let (mut service, mut socket) = LspService::new(Server::new);
         let (root, window) = (Url::from_file_path(folder.path()).unwrap(), json!({ "workDoneProgress": true }));
-        let params = json!({ "rootUri": root, "capabilities": { "window": window } });
+        let params = shield(json!({ "rootUri": root, "capabilities": { "window": window } }));
         service.call(Request::build("initialize").params(params).id(0).finish()).await.unwrap();
         let notifier = service.inner().session.workspace.notifier();
         ["a", "b"].into_iter().for_each(|root| notifier.trust_needed(&folder.path().join(root)));

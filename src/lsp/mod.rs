@@ -2,26 +2,31 @@
 //!
 //! One thread takes messages in order, applies edits and makes snapshots. All else runs on the analysis pool.
 //! A feature is one file with a function from a [`view::View`] to its answer, one method in `server.rs`, and one
-//! line in `capabilities.rs`; `formatting.rs` is an example.
+//! line in `capabilities.rs`; `formatting.rs` is an example. `support.rs` says which forms the client takes.
 
 mod actions;
 mod capabilities;
+mod completion;
 mod configuration;
 mod diagnostics;
 mod dispatch;
 mod documents;
-mod editing;
+mod errors;
 mod events;
 mod formatting;
 mod frames;
+mod hints;
+mod markup;
 mod navigation;
 mod positions;
+mod refresh;
 mod rename;
 mod semantic_tokens;
 mod server;
 mod session;
 mod status;
 mod structure;
+mod support;
 mod symbols;
 mod view;
 
@@ -42,8 +47,10 @@ pub fn serve() -> io::Result<ExitCode> {
         .max_blocking_threads(cores + 4)
         .build()?;
     let was_shut_down = runtime.block_on(async {
-        let (service, socket) = LspService::build(Server::new).custom_method(status::METHOD, Server::status).finish();
-        dispatch::run(service, socket, io::stdin(), io::stdout()).await
+        let (mut service, socket) =
+            LspService::build(Server::new).custom_method(status::METHOD, Server::status).finish();
+        dispatch::run(&mut service, socket, io::stdin(), io::stdout()).await;
+        service.inner().was_shut_down()
     });
     runtime.shutdown_background();
     Ok(if was_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })

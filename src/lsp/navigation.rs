@@ -31,11 +31,9 @@ pub fn highlights(view: &View, cursor: Span) -> Option<Vec<DocumentHighlight>> {
     navigation::highlights(view.snapshot, cursor).into_iter().map(highlight).collect()
 }
 
-/// LSP has no command that shows references. A client may name its own, as it does for terraform-ls;
-/// otherwise a lens is only a label.
+/// A lens is only a label, unless the client has named a command for it.
 pub fn lenses(view: &View, file: &SourceFile) -> Option<Vec<CodeLens>> {
-    let experimental = view.session.capabilities().experimental.as_ref();
-    let command = experimental.and_then(|experimental| experimental["showReferencesCommandId"].as_str());
+    let command = view.session.support().show_references_command.as_deref();
     let lens = |(name, count): (Span, usize)| {
         let range = view.session.range(file, name);
         let title = format!("{count} reference{}", if count == 1 { "" } else { "s" });

@@ -1,7 +1,7 @@
 //! Lines and columns, in the unit that the client counts in.
 
 use ropey::{Rope, RopeSlice};
-use tower_lsp::lsp_types::{ClientCapabilities, Position, PositionEncodingKind};
+use tower_lsp::lsp_types::{Position, PositionEncodingKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {
@@ -10,15 +10,6 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub fn for_client(capabilities: &ClientCapabilities) -> Self {
-        let offered = capabilities.general.as_ref().and_then(|general| general.position_encodings.as_ref());
-        if offered.is_some_and(|offered| offered.contains(&PositionEncodingKind::UTF8)) {
-            Self::Utf8
-        } else {
-            Self::Utf16
-        }
-    }
-
     pub fn kind(self) -> PositionEncodingKind {
         match self {
             Self::Utf8 => PositionEncodingKind::UTF8,

@@ -1,14 +1,19 @@
 //! Rename. A refusal is an error response, whose message editors show.
 
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
-use tower_lsp::lsp_types::{PrepareRenameResponse, WorkspaceEdit};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{OneOf, PrepareRenameResponse, RenameOptions, WorkspaceEdit};
 
-use super::dispatch::error;
+use super::errors::refusal;
+use super::support::Support;
 use super::view::View;
 use crate::ide::rename::{Refusal, prepare_rename, rename};
 use crate::syntax::Span;
 
-const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
+/// LSP allows the options only for a client that can prepare.
+pub fn capability(support: &Support) -> OneOf<bool, RenameOptions> {
+    let options = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
+    if support.prepare_rename { OneOf::Right(options) } else { OneOf::Left(true) }
+}
 
 pub fn prepare(view: &View, cursor: Span) -> Option<Result<PrepareRenameResponse>> {
     let name = prepare_rename(view.snapshot, cursor).map_err(refuse);
@@ -16,9 +21,11 @@ pub fn prepare(view: &View, cursor: Span) -> Option<Result<PrepareRenameResponse
 }
 
 pub fn edit(view: &View, cursor: Span, new_name: &str) -> Option<Result<WorkspaceEdit>> {
-    rename(view.snapshot, cursor, new_name).map_err(refuse).map(|edits| view.workspace_edit(edits)).transpose()
+    let edits = rename(view.snapshot, cursor, new_name).map_err(refuse);
+    // Null would say that nothing needs to change.
+    Some(edits.and_then(|edits| view.workspace_edit(edits).ok_or_else(Error::content_modified)))
 }
 
 fn refuse(Refusal(reason): Refusal) -> Error {
-    error(REQUEST_FAILED, reason)
+    refusal(reason)
 }

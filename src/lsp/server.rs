@@ -3,25 +3,32 @@
 //! A method must apply its edit or take its snapshot before its first await.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::session::{Session, on_pool};
+use super::support::Support;
 use super::{
-    actions, capabilities, diagnostics, editing, formatting, navigation, rename, semantic_tokens, status, structure,
-    symbols,
+    actions, capabilities, completion, diagnostics, formatting, hints, navigation, refresh, rename, semantic_tokens,
+    status, structure, symbols,
 };
 use crate::workspace::paths::folder_of;
 
 pub struct Server {
     pub session: Arc<Session>,
+    was_shut_down: AtomicBool,
 }
 
 impl Server {
     pub fn new(client: Client) -> Self {
-        Self { session: Session::start(client) }
+        Self { session: Session::start(client), was_shut_down: AtomicBool::new(false) }
+    }
+
+    pub fn was_shut_down(&self) -> bool {
+        self.was_shut_down.load(Ordering::Relaxed)
     }
 
     pub async fn status(&self, params: status::Params) -> Result<Option<status::Status>> {
@@ -32,18 +39,20 @@ impl Server {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        self.session.set_support(Support::of(&params));
         self.session.workspace.start_watching();
         self.session.configure_initially(&params);
-        self.session.set_capabilities(params.capabilities);
+        tokio::spawn(refresh::refresh_forever(self.session.clone()));
         tokio::spawn(diagnostics::publish_forever(self.session.clone()));
         let (name, version) = (env!("CARGO_PKG_NAME").to_owned(), Some(env!("CARGO_PKG_VERSION").to_owned()));
         Ok(InitializeResult {
-            capabilities: capabilities::of(&self.session),
+            capabilities: capabilities::of(self.session.support()),
             server_info: Some(ServerInfo { name, version }),
         })
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.was_shut_down.store(true, Ordering::Relaxed);
         Ok(())
     }
 
@@ -112,7 +121,7 @@ impl LanguageServer for Server {
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
         let session = self.session.clone();
-        on_pool(move |_| Some(symbols::in_workspace(&session, &params.query))).await
+        on_pool(move |cancelled| Some(symbols::in_workspace(&session, &params.query, cancelled))).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
@@ -156,21 +165,21 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.session.at_cursor(&params.text_document_position, editing::completion).await
+        self.session.at_cursor(&params.text_document_position, completion::list).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.session.at_cursor(&params.text_document_position_params, editing::hover).await
+        self.session.at_cursor(&params.text_document_position_params, hints::hover).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.session.at_cursor(&params.text_document_position_params, editing::signature_help).await
+        self.session.at_cursor(&params.text_document_position_params, hints::signature_help).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         let InlayHintParams { text_document, range, .. } = params;
         self.session
-            .in_file(&text_document.uri, move |view, file| editing::inlay_hints(view, view.span(file, range)))
+            .in_file(&text_document.uri, move |view, file| hints::inlay_hints(view, view.span(file, range)))
             .await
     }
 

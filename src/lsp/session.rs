@@ -9,13 +9,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{ClientCapabilities, TextDocumentPositionParams, Url};
+use tower_lsp::lsp_types::{InitializeParams, TextDocumentPositionParams, Url};
 
 use super::configuration::Configuration;
-use super::dispatch::internal_error;
 use super::documents::Documents;
+use super::errors::internal_error;
 use super::events;
 use super::positions::Encoding;
+use super::support::Support;
 use super::view::View;
 use crate::module::{Snapshot, SourceFile};
 use crate::syntax::Span;
@@ -29,7 +30,9 @@ pub struct Session {
     pub configuration: Mutex<Configuration>,
     /// Signals that published diagnostics may be out of date.
     pub changed: Notify,
-    capabilities: OnceLock<ClientCapabilities>,
+    /// Signals that an open document may read differently, though it was not itself edited.
+    pub surroundings_changed: Notify,
+    support: OnceLock<Support>,
 }
 
 impl Session {
@@ -41,22 +44,31 @@ impl Session {
             documents: Documents::default(),
             configuration: Mutex::default(),
             changed: Notify::new(),
-            capabilities: OnceLock::new(),
+            surroundings_changed: Notify::new(),
+            support: OnceLock::new(),
         });
         tokio::spawn(events::relay(session.clone(), events));
         session
     }
 
-    pub fn set_capabilities(&self, capabilities: ClientCapabilities) {
-        _ = self.capabilities.set(capabilities);
+    pub fn set_support(&self, support: Support) {
+        _ = self.support.set(support);
     }
 
-    pub fn capabilities(&self) -> &ClientCapabilities {
-        self.capabilities.get_or_init(ClientCapabilities::default)
+    pub fn support(&self) -> &Support {
+        self.support.get_or_init(|| Support::of(&InitializeParams::default()))
     }
 
     pub fn encoding(&self) -> Encoding {
-        Encoding::for_client(self.capabilities())
+        self.support().encoding
+    }
+
+    /// Has all that the client shows brought up to date, after an edit to one document or any other change.
+    pub fn announce_change(&self, edited: Option<&Path>) {
+        self.changed.notify_one();
+        if self.documents.has_other_than(edited) {
+            self.surroundings_changed.notify_one();
+        }
     }
 
     /// Answers a request about a document. One that is not ours gets `None`.
@@ -80,20 +92,21 @@ impl Session {
     }
 
     /// As [`Self::at_cursor`], with every module that can refer to what is visible there. Finding
-    /// them is too slow for the message loop, so the request fails if a document changes meanwhile.
+    /// them is too slow for the message loop, so the request fails if the cursor's document changes meanwhile.
     pub async fn at_cursor_with_callers<T: Send + 'static>(
         self: &Arc<Self>,
         place: &TextDocumentPositionParams,
         handler: impl FnOnce(&View, Span) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         let Some(path) = self.documents.path(&place.text_document.uri) else { return Ok(None) };
-        let (session, position, edits) = (self.clone(), place.position, self.documents.edit_count());
+        let (session, position, asked) = (self.clone(), place.position, self.documents.get(&path));
+        let own_path = path.clone();
         let answer = on_pool(move |cancelled| {
             let snapshot = session.workspace.snapshot_with_callers(folder_of(&path));
             session.handle(&snapshot, &path, cancelled, |view, file| handler(view, view.cursor(file, position)))
         });
         let answer = answer.await;
-        if self.documents.edit_count() == edits { answer } else { Err(Error::content_modified()) }
+        if self.documents.get(&own_path) == asked { answer } else { Err(Error::content_modified()) }
     }
 
     fn handle<T>(
@@ -119,4 +132,29 @@ pub async fn on_pool<T: Send + 'static>(work: impl FnOnce(&AtomicBool) -> T + Se
     let cancelled = guard.0.clone();
     let result = tokio::task::spawn_blocking(move || (!cancelled.load(Ordering::Relaxed)).then(|| work(&cancelled)));
     result.await.ok().flatten().ok_or_else(internal_error)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn work_learns_that_nobody_waits_for_it() {
+        let (started, has_started) = tokio::sync::oneshot::channel();
+        let ((resume, resumed), (report, reported)) = (mpsc::channel(), mpsc::channel());
+        let work = on_pool(move |cancelled| {
+            let before = cancelled.load(Ordering::Relaxed);
+            started.send(()).unwrap();
+            resumed.recv().unwrap();
+            report.send((before, cancelled.load(Ordering::Relaxed))).unwrap();
+        });
+        tokio::select! {
+            _ = work => panic!("the work ended before it was resumed"),
+            _ = has_started => {}
+        }
+        resume.send(()).unwrap();
+        assert_eq!(reported.recv().unwrap(), (false, true));
+    }
 }

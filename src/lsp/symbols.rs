@@ -2,6 +2,7 @@
 
 #![expect(deprecated, reason = "both symbol types have a deprecated field and no default")]
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
 use tower_lsp::lsp_types::{self as lsp, DocumentSymbol, DocumentSymbolResponse, SymbolInformation};
@@ -15,8 +16,7 @@ use crate::workspace::lock;
 
 pub fn in_document(view: &View, file: &SourceFile) -> Option<DocumentSymbolResponse> {
     let (session, entries) = (view.session, outline(file));
-    let wanted = session.capabilities().text_document.as_ref().and_then(|text| text.document_symbol.as_ref());
-    if wanted.and_then(|wanted| wanted.hierarchical_document_symbol_support) == Some(true) {
+    if session.support().nested_symbols {
         return Some(DocumentSymbolResponse::Nested(nested(session, file, entries)));
     }
     let mut symbols = Vec::new();
@@ -24,9 +24,9 @@ pub fn in_document(view: &View, file: &SourceFile) -> Option<DocumentSymbolRespo
     Some(DocumentSymbolResponse::Flat(symbols))
 }
 
-pub fn in_workspace(session: &Session, query: &str) -> Vec<SymbolInformation> {
+pub fn in_workspace(session: &Session, query: &str, cancelled: &AtomicBool) -> Vec<SymbolInformation> {
     let search = Mutex::new(SymbolSearch::new(query));
-    session.workspace.map_modules(|module| {
+    session.workspace.map_modules(cancelled, |module| {
         let folder = module.directory.file_name().map(|name| name.to_string_lossy());
         lock(&search).add(module, |declaration| {
             let (symbol, name) = (&declaration.symbol, declaration.name_span);

@@ -42,7 +42,7 @@ impl View<'_> {
         Some(lsp::TextEdit::new(self.range(edit.span)?, edit.text))
     }
 
-    /// All of the edits or none, in the form that the client prefers.
+    /// In the form that the client prefers. `None` if one of the files has been edited since the snapshot.
     pub fn workspace_edit(&self, edits: impl IntoIterator<Item = TextEdit>) -> Option<lsp::WorkspaceEdit> {
         let mut by_file: BTreeMap<FileId, Vec<lsp::TextEdit>> = BTreeMap::new();
         for edit in edits {
@@ -56,8 +56,7 @@ impl View<'_> {
             is_current.then_some((documents.uri(&file.path)?, version, edits))
         };
         let documents = by_file.into_iter().map(identify).collect::<Option<Vec<_>>>()?.into_iter();
-        let workspace = self.session.capabilities().workspace.as_ref();
-        if workspace.and_then(|workspace| workspace.workspace_edit.as_ref()?.document_changes) != Some(true) {
+        if !self.session.support().versioned_edits {
             return Some(lsp::WorkspaceEdit::new(documents.map(|(uri, _, edits)| (uri, edits)).collect()));
         }
         let versioned = |(uri, version, edits): (_, _, Vec<_>)| lsp::TextDocumentEdit {

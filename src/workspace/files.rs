@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
@@ -36,8 +37,8 @@ impl Workspace {
         })
     }
 
-    /// Visits every module under the roots and every open one, on all cores, and keeps none of them.
-    pub fn map_modules<T: Send>(&self, visit: impl Fn(&Module) -> T + Sync) -> Vec<T> {
+    /// Visits every module under the roots and every open one, on all cores until cancelled, and keeps none of them.
+    pub fn map_modules<T: Send>(&self, cancelled: &AtomicBool, visit: impl Fn(&Module) -> T + Sync) -> Vec<T> {
         let mut directories = self.open_folders();
         directories.extend(self.indexed_folders());
         let passing_file = |path: &Path| match self.is_open(path) {
@@ -48,7 +49,7 @@ impl Workspace {
             let on_disk = if directory.is_absolute() { disk::source_files(&directory).ok() } else { None };
             Some(visit(&self.assemble(&directory, &on_disk.unwrap_or_default(), passing_file)?))
         };
-        directories.into_par_iter().filter_map(visit_folder).collect()
+        directories.into_par_iter().filter(|_| !cancelled.load(Ordering::Relaxed)).filter_map(visit_folder).collect()
     }
 
     /// Returns whether a loaded module was affected.

@@ -186,8 +186,9 @@ mod tests {
     fn visiting_every_module_sees_buffers_and_keeps_nothing() {
         let (root, workspace) = workspace();
         workspace.open(&root.path().join("stranger/new.tf"), "variable \"unsaved\" {}\n");
-        let declarations = workspace.map_modules(|module| module.declarations.len());
+        let declarations = workspace.map_modules(&false.into(), |module| module.declarations.len());
         assert_eq!(declarations, [1, 0, 1, 0, 1, 1]);
+        assert!(workspace.map_modules(&true.into(), |_| ()).is_empty());
         assert!(workspace.files.peek(&root.path().join("own/main.tf")).is_none());
     }
 }

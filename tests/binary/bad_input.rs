@@ -58,6 +58,37 @@ fn bad_edits_are_clamped_or_dropped() {
     assert_eq!(client.request("tf-analyzer/status", client.document("absent/main.tf")), Value::Null);
 }
 
+/// Asks all that can be asked about a place in a document.
+fn ask_everything(client: &mut Client, name: &str, position: &Value, range: &Value) {
+    let mut params = client.document(name);
+    params["position"] = position.clone();
+    params["positions"] = json!([position]);
+    params["range"] = range.clone();
+    params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
+    params["context"] =
+        json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1, "isRetrigger": false });
+    let methods = "completion hover signatureHelp inlayHint definition references documentHighlight documentSymbol \
+        codeAction codeLens documentLink foldingRange selectionRange formatting rangeFormatting semanticTokens/range";
+    for method in methods.split(' ') {
+        client.request(&format!("textDocument/{method}"), params.clone());
+    }
+}
+
+#[test]
+fn requests_outside_the_text_and_about_absent_files_are_answered() {
+    let project = Project::new(&format!("# 😀\r\n{BROKEN}#- closed.tf\n{BROKEN}"));
+    let mut client = Client::start(&project);
+    client.open("main.tf");
+    let start = json!({ "line": 0, "character": 0 });
+    for name in ["main.tf", "closed.tf", "absent.tf", "absent/main.tf", "notes.txt", "untitled:never-opened"] {
+        for (line, character) in [(0, 3), (1, 999), (999, 0), (u32::MAX, u32::MAX)] {
+            let position = json!({ "line": line, "character": character });
+            ask_everything(&mut client, name, &position, &json!({ "start": position, "end": start }));
+        }
+    }
+    assert_eq!(client.shut_down(), [Value::Null; 0]);
+}
+
 #[test]
 fn the_server_ends_with_its_input() {
     let project = Project::new("");
@@ -72,9 +103,11 @@ fn files_may_vanish_while_they_are_read() {
     let mut client = Client::start(&project);
     client.open("main.tf");
     for _ in 0..200 {
+        let search = client.begin("workspace/symbol", json!({ "query": "" }));
         fs::remove_dir_all(project.path("child")).unwrap();
         client.edit("main.tf", 0..0, " ");
         (0..4).for_each(|number| project.write(&format!("child/{number}.tf"), ""));
+        assert_eq!(client.response(search)["error"], Value::Null);
     }
     project.write("child/main.tf", "variable \"needed\" {}\n");
     client.wait_for("main.tf", &["1 missing-argument"]);
@@ -154,16 +187,8 @@ fn deep_files_overflow_no_request() {
         "a {\n".repeat(256) + &"}\n".repeat(256),
     ] {
         client.open_text("main.tf", &text);
-        let mut params = client.document("main.tf");
-        params["position"] = position(&text, text.len() / 2);
-        params["positions"] = json!([params["position"]]);
-        params["range"] = json!({ "start": position(&text, 0), "end": position(&text, text.len()) });
-        params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
-        let methods = "completion hover signatureHelp inlayHint definition documentHighlight documentSymbol \
-            foldingRange selectionRange formatting semanticTokens/range";
-        for method in methods.split(' ') {
-            client.request(&format!("textDocument/{method}"), params.clone());
-        }
+        let whole = json!({ "start": position(&text, 0), "end": position(&text, text.len()) });
+        ask_everything(&mut client, "main.tf", &position(&text, text.len() / 2), &whole);
         client.close("main.tf");
     }
 }

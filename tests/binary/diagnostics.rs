@@ -63,14 +63,25 @@ fn counts_columns_in_the_clients_unit() {
 }
 
 #[test]
-fn carries_advice_related_places_and_tags() {
-    let project = Project::new("locals {\n  a = 1\n}\nlocals {\n  a = local.A\n}\n#- empty.tf\n");
+fn a_burst_of_edits_skips_versions_and_publishes_none_with_older_findings() {
+    const EDITS: usize = 200;
+    let filler: String = (0..2_000).map(|number| format!("output \"o{number}\" {{ value = {number} }}\n")).collect();
+    let project = Project::new(&format!("output \"a\" {{ value = var.v000 }}\n{filler}"));
     let mut client = Client::start(&project);
     client.open("main.tf");
-    let found = client.diagnostics("main.tf");
-    let with_code = |code: &str| found.iter().find(|diagnostic| diagnostic["code"] == code).unwrap();
-    assert_eq!(with_code("unused-declaration")["tags"], json!([1]));
-    assert_eq!(with_code("duplicate-declaration")["relatedInformation"][0]["location"]["range"]["start"]["line"], 1);
+    let (mut versions, mut edits) = (Vec::new(), 1..=EDITS);
+    while versions.last() != Some(&EDITS) {
+        let published = client.next_published();
+        let version = published["version"].as_u64().unwrap() as usize;
+        let message = published["diagnostics"][0]["message"].as_str().unwrap();
+        assert!(message.contains(&format!("`v{version:03}`")), "version {version}: {message}");
+        assert!(versions.last() <= Some(&version), "version {version} after {versions:?}");
+        versions.push(version);
+        for next in edits.by_ref().take(EDITS / 4) {
+            client.replace("main.tf", &format!("v{:03}", next - 1), &format!("v{next:03}"));
+        }
+    }
+    assert!(versions.len() < EDITS, "no edit cancelled the work for the one before it");
 }
 
 #[test]

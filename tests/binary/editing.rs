@@ -79,6 +79,8 @@ fn shows_signatures_and_hints() {
     let help = ask(&mut client, "signatureHelp", "locals {\n  a = substr(\"😀\", ‸\n}\n");
     assert!(help["signatures"][0]["label"].as_str().unwrap().starts_with("substr("));
     assert_eq!(help["activeParameter"], 1);
+    let past_the_last = ask(&mut client, "signatureHelp", "locals {\n  a = upper(\"a\", ‸\n}\n");
+    assert_eq!(past_the_last["signatures"][0]["parameters"], json!([]));
 
     let text = "locals {\n  a = upper(\"😀a\")\n  b = 1 + 1\n}\n";
     client.open_text("main.tf", text);

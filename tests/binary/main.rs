@@ -6,6 +6,7 @@
 mod support;
 
 mod bad_input;
+mod capabilities;
 mod cases;
 mod check;
 mod commands;
@@ -17,5 +18,6 @@ mod navigation;
 mod protocol;
 #[cfg(unix)]
 mod providers;
+mod saved_files;
 mod settings;
 mod soak;

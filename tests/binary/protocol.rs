@@ -1,4 +1,4 @@
-//! What LSP 3.17 asks of any server: its life cycle, and replies that suit the client.
+//! What LSP 3.17 asks of any server: its life cycle, and the order of messages.
 
 use serde_json::{Value, json};
 
@@ -44,32 +44,6 @@ fn a_change_without_a_range_replaces_the_text_for_the_changes_after_it() {
 }
 
 #[test]
-fn a_client_gets_only_the_forms_that_it_knows() {
-    let project = Project::new("resource \"random_string\" \"a\" {\n\n}\n");
-    let item =
-        json!({ "snippetSupport": true, "documentationFormat": ["markdown"], "tagSupport": { "valueSet": [1] } });
-    let modern = json!({
-        "completion": { "completionItem": item, "completionItemKind": { "valueSet": Vec::from_iter(1..=25) } },
-        "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
-    });
-    for (is_modern, capabilities) in [(true, modern), (false, json!({ "codeAction": {} }))] {
-        let mut client = Client::start_with(&project, json!({ "capabilities": { "textDocument": capabilities } }));
-        client.open("main.tf");
-        let found = client.request("textDocument/completion", client.cursor("main.tf", "{\n$0"));
-        let has = |test: fn(&Value) -> bool| found["items"].as_array().unwrap().iter().any(test);
-        let newer_forms = [
-            has(|item| item["kind"].as_u64() > Some(18)),
-            has(|item| item["insertTextFormat"] == 2),
-            has(|item| item["documentation"]["kind"] == "markdown"),
-            has(|item| item["tags"].is_array()),
-            !has(|item| item["deprecated"] == true),
-            client.capabilities["codeActionProvider"].is_object(),
-        ];
-        assert_eq!(newer_forms, [is_modern; 6]);
-    }
-}
-
-#[test]
 fn a_fix_carries_the_version_that_it_was_made_for() {
     let project = Project::new(BROKEN);
     let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
@@ -87,4 +61,73 @@ fn a_fix_carries_the_version_that_it_was_made_for() {
     }
     let settled = client.request("textDocument/codeAction", params);
     assert_eq!(settled[0]["edit"]["documentChanges"][0]["textDocument"]["version"], 20);
+}
+
+#[test]
+fn a_failed_initialize_may_be_repeated_and_does_not_count_at_exit() {
+    let project = Project::new("");
+    for is_repeated in [false, true] {
+        let mut client = Client::spawn(&project, project.command(&[]));
+        assert_eq!(client.error_code("initialize", json!({ "rootUri": 7, "capabilities": {} })), -32602);
+        if is_repeated {
+            client.initialize(json!({}));
+        }
+        assert_eq!(client.error_code("shutdown", Value::Null).is_null(), is_repeated);
+        client.notify("exit", Value::Null);
+        assert_eq!(client.process.wait().unwrap().success(), is_repeated);
+    }
+}
+
+#[test]
+fn an_id_is_a_whole_number_or_a_string() {
+    let project = Project::new("");
+    let mut client = Client::start(&project);
+    for (id, echoed, code) in [(json!("a"), json!("a"), -32601), (json!([1]), Value::Null, -32600)] {
+        client.send(json!({ "id": id, "method": "unheard/of" }));
+        assert_eq!(client.take(|message| message["id"] == echoed)["error"]["code"], code);
+    }
+}
+
+#[test]
+fn an_old_client_names_its_root_by_path() {
+    let project = Project::new("#- far/main.tf\nvariable \"zone\" {}\n");
+    let mut client = Client::start_with(&project, json!({ "rootUri": null, "rootPath": project.root }));
+    assert_eq!(client.request("workspace/symbol", json!({ "query": "zone" }))[0]["name"], "var.zone");
+}
+
+#[test]
+fn a_search_outlasts_changes_to_other_documents() {
+    let project = Project::new("variable \"zone\" {}\noutput \"a\" { value = var.zone }\n#- other/main.tf\n");
+    let mut client = Client::start(&project);
+    client.open("main.tf");
+    let mut params = client.cursor("main.tf", "var.$0zone");
+    params["context"] = json!({ "includeDeclaration": true });
+    for _ in 0..10 {
+        let id = client.begin("textDocument/references", params.clone());
+        client.open("other/main.tf");
+        client.close("other/main.tf");
+        assert_eq!(client.response(id)["result"].as_array().map(Vec::len), Some(2));
+    }
+}
+
+#[test]
+fn a_rename_that_an_edit_overtakes_is_refused_rather_than_stale() {
+    let project = Project::new("variable \"zone\" {}\n#- uses.tf\noutput \"a\" { value = var.zone }\n");
+    let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
+    let mut client = Client::start_with(&project, json!({ "capabilities": capabilities }));
+    ["main.tf", "uses.tf"].into_iter().for_each(|name| client.open(name));
+    let mut params = client.cursor("main.tf", "$0zone");
+    params["newName"] = "area".into();
+    for _ in 0..20 {
+        let id = client.begin("textDocument/rename", params.clone());
+        client.edit("uses.tf", 0..0, "\n");
+        let response = client.response(id);
+        let Some(changes) = response["result"]["documentChanges"].as_array() else {
+            assert_eq!(response["error"]["code"], -32801);
+            continue;
+        };
+        let uses = changes.iter().find(|change| change["textDocument"]["uri"] == client.uri("uses.tf")).unwrap();
+        // Each version has one more empty line at its top.
+        assert_eq!(uses["edits"][0]["range"]["start"]["line"], uses["textDocument"]["version"]);
+    }
 }

@@ -225,6 +225,17 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// Waits for diagnostics that have not arrived yet, and returns the notification's parameters.
+    pub fn next_published(&mut self) -> Value {
+        self.published.clear();
+        loop {
+            match self.published.values().next() {
+                Some(published) => return published.clone(),
+                None => self.receive(),
+            }
+        }
+    }
+
     /// The URIs whose diagnostics were published since the last call.
     pub fn take_published(&mut self) -> Vec<String> {
         let mut uris: Vec<String> = self.published.drain().map(|(uri, _)| uri).collect();
