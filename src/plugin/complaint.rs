@@ -36,7 +36,8 @@ impl From<messages::Diagnostic> for Complaint {
                 .or(step.index.and_then(|index| index.try_into().ok()).map(PathStep::Index))
         };
         Self {
-            is_warning: diagnostic.severity == 2,
+            // As in Terraform, one with no severity fails nothing.
+            is_warning: diagnostic.severity != messages::ERROR_SEVERITY,
             summary: String::from_utf8_lossy(&diagnostic.summary).into_owned(),
             detail: String::from_utf8_lossy(&diagnostic.detail).into_owned(),
             is_path_cut: steps.len() > TRUSTED_STEPS,
@@ -100,5 +101,16 @@ impl Complaint {
         self.summary == "Missing Configuration for Required Attribute"
             || self.detail.ends_with("is required, but no definition was found.")
             || self.detail.ends_with("must have a configuration value as the provider has marked it as required")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_severity_of_errors_makes_an_error() {
+        let is_warning = |severity| Complaint::from(messages::Diagnostic { severity, ..Default::default() }).is_warning;
+        assert_eq!([0, 1, 2, 3].map(is_warning), [true, false, true, true]);
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bytes::{BufMut, Bytes, BytesMut};
-use h2::client::SendRequest;
+use h2::client::{ResponseFuture, SendRequest};
 use tokio::runtime::Runtime;
 
 use super::Error;
@@ -16,6 +16,8 @@ const LARGEST_MESSAGE: usize = 256 << 20;
 const WINDOW: u32 = 16 << 20;
 /// A flag for compression, then the message's length.
 const PREFIX_LENGTH: usize = 5;
+/// Streams what a provider prints after its handshake. One that prints stalls if nobody reads this.
+const OUTPUT_METHOD: &str = "/plugin.GRPCStdio/StreamStdio";
 
 pub struct Connection {
     pub protocol: Protocol,
@@ -38,6 +40,7 @@ impl Connection {
                     .handshake(tokio::net::UnixStream::from_std(socket)?)
                     .await?;
                 tokio::spawn(driver);
+                tokio::spawn(discard(send(requests.clone(), OUTPUT_METHOD, &[]).await?));
                 anyhow::Ok(requests)
             })?;
             Ok((runtime, requests))
@@ -66,8 +69,7 @@ impl Drop for Connection {
     }
 }
 
-/// The outer error is a broken connection; the inner one is a bad answer on a sound connection.
-async fn exchange(requests: SendRequest<Bytes>, method: &str, message: &[u8]) -> anyhow::Result<Result<Bytes, String>> {
+async fn send(requests: SendRequest<Bytes>, method: &str, message: &[u8]) -> anyhow::Result<ResponseFuture> {
     let request = http::Request::post(format!("http://localhost{method}"))
         .header("content-type", "application/grpc")
         .header("te", "trailers")
@@ -78,8 +80,20 @@ async fn exchange(requests: SendRequest<Bytes>, method: &str, message: &[u8]) ->
     frame.put_slice(message);
     let (response, mut upload) = requests.ready().await?.send_request(request, false)?;
     upload.send_data(frame.freeze(), true)?;
+    Ok(response)
+}
 
-    let (head, mut download) = response.await?.into_parts();
+async fn discard(response: ResponseFuture) -> Result<(), h2::Error> {
+    let mut download = response.await?.into_body();
+    while let Some(chunk) = download.data().await {
+        download.flow_control().release_capacity(chunk?.len())?;
+    }
+    Ok(())
+}
+
+/// The outer error is a broken connection; the inner one is a bad answer on a sound connection.
+async fn exchange(requests: SendRequest<Bytes>, method: &str, message: &[u8]) -> anyhow::Result<Result<Bytes, String>> {
+    let (head, mut download) = send(requests, method, message).await?.await?.into_parts();
     let mut body = BytesMut::new();
     while let Some(chunk) = download.data().await {
         let chunk = chunk?;

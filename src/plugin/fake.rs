@@ -1,8 +1,8 @@
 //! A provider for tests, which misbehaves on request.
 //!
 //! Its executable is a script that points to a socket served by the test. It has one resource type, `fake_thing`, with
-//! the strings `name` and `password`. A value that holds `crash`, `hang` or `garbage` does that, and one that holds
-//! `bad` is refused and quoted.
+//! the strings `name` and `password`. A value that holds `crash`, `hang`, `chatter` or `garbage` does that, and one that
+//! holds `bad` is refused and quoted.
 
 use std::fs;
 use std::io::Write;
@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
 
 /// The rest of a script that behaves.
 pub const HANDSHAKE: &str =
@@ -45,7 +47,7 @@ impl Fake {
             for socket in listener.incoming().flatten() {
                 let counter = counter.clone();
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
-                std::thread::spawn(move || runtime.block_on(serve(socket, &counter)));
+                std::thread::spawn(move || runtime.block_on(serve(socket, counter)));
             }
         });
         Self { state, validations }
@@ -84,45 +86,66 @@ impl Fake {
     }
 }
 
-async fn serve(socket: std::os::unix::net::UnixStream, validations: &AtomicUsize) -> Option<()> {
+async fn serve(socket: std::os::unix::net::UnixStream, validations: Arc<AtomicUsize>) -> Option<()> {
     socket.set_nonblocking(true).ok()?;
     let mut connection = h2::server::handshake(tokio::net::UnixStream::from_std(socket).ok()?).await.ok()?;
-    let mut unanswered = Vec::new();
+    let (mut calls, mut output) = (JoinSet::new(), None);
     loop {
-        let (mut request, mut responder) = connection.accept().await?.ok()?;
-        let mut body = Vec::new();
-        loop {
-            tokio::select! {
-                chunk = request.body_mut().data() => match chunk {
-                    Some(chunk) => {
-                        let chunk = chunk.ok()?;
-                        request.body_mut().flow_control().release_capacity(chunk.len()).ok()?;
-                        body.extend(chunk);
-                    }
-                    None => break,
-                },
-                _ = connection.accept() => return None,
-            }
-        }
-        let text = String::from_utf8_lossy(&body);
-        let is_schema_call = request.uri().path() == "/tfplugin5.Provider/GetSchema";
-        assert!(is_schema_call || request.uri().path() == "/tfplugin5.Provider/ValidateResourceTypeConfig");
-        validations.fetch_add(usize::from(!is_schema_call), Ordering::SeqCst);
-        let message = match () {
-            _ if is_schema_call => schema(),
-            _ if text.contains("crash") => return None,
-            _ if text.contains("hang") => {
-                unanswered.push(responder);
-                continue;
-            }
-            _ if text.contains("garbage") => vec![0xff; 9],
-            _ => complaints(&text),
+        let (request, mut responder) = tokio::select! {
+            accepted = connection.accept() => accepted?.ok()?,
+            Some(Ok(None)) = calls.join_next() => return None,
         };
-        let mut stream = responder.send_response(http::Response::new(()), false).ok()?;
-        let frame = [&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat();
-        stream.send_data(Bytes::from(frame), false).ok()?;
-        stream.send_trailers([(http::HeaderName::from_static("grpc-status"), 0.into())].into_iter().collect()).ok()?;
+        if request.uri().path() == "/plugin.GRPCStdio/StreamStdio" {
+            output = Some(Arc::new(Mutex::new(responder.send_response(http::Response::new(()), false).ok()?)));
+        } else {
+            calls.spawn(answer(request, responder, output.clone(), validations.clone()));
+        }
     }
+}
+
+/// `None` ends the connection.
+async fn answer(
+    mut request: http::Request<h2::RecvStream>,
+    mut responder: h2::server::SendResponse<Bytes>,
+    output: Option<Arc<Mutex<h2::SendStream<Bytes>>>>,
+    validations: Arc<AtomicUsize>,
+) -> Option<()> {
+    let mut body = Vec::new();
+    while let Some(chunk) = request.body_mut().data().await {
+        let chunk = chunk.ok()?;
+        request.body_mut().flow_control().release_capacity(chunk.len()).ok()?;
+        body.extend(chunk);
+    }
+    let text = String::from_utf8_lossy(&body);
+    let is_schema_call = request.uri().path() == "/tfplugin5.Provider/GetSchema";
+    assert!(is_schema_call || request.uri().path() == "/tfplugin5.Provider/ValidateResourceTypeConfig");
+    validations.fetch_add(usize::from(!is_schema_call), Ordering::SeqCst);
+    if text.contains("chatter") {
+        print(&mut *output?.lock().await).await?;
+    }
+    let message = match () {
+        _ if is_schema_call => schema(),
+        _ if text.contains("crash") => return None,
+        _ if text.contains("hang") => std::future::pending().await,
+        _ if text.contains("garbage") => vec![0xff; 9],
+        _ => complaints(&text),
+    };
+    let mut stream = responder.send_response(http::Response::new(()), false).ok()?;
+    let frame = [&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat();
+    stream.send_data(Bytes::from(frame), false).ok()?;
+    stream.send_trailers([(http::HeaderName::from_static("grpc-status"), 0.into())].into_iter().collect()).ok()
+}
+
+/// Sends more than the reader's window holds, so it ends only if the reader reads.
+async fn print(output: &mut h2::SendStream<Bytes>) -> Option<()> {
+    let mut left = 20 << 20;
+    while left > 0 {
+        output.reserve_capacity(left);
+        let room = std::future::poll_fn(|context| output.poll_capacity(context)).await?.ok()?;
+        output.send_data(vec![0; room].into(), false).ok()?;
+        left -= room;
+    }
+    Some(())
 }
 
 fn schema() -> Vec<u8> {

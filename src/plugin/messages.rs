@@ -219,6 +219,8 @@ pub struct ValidateResponse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+pub const ERROR_SEVERITY: i32 = 1;
+
 /// Its texts are bytes, since a provider may cut a value that it quotes in the middle of a character.
 #[derive(Message)]
 pub struct Diagnostic {

@@ -37,7 +37,7 @@ impl Process {
         let (send_line, first_line) = mpsc::channel();
         let (send_site, crash_site) = mpsc::channel();
         if let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) {
-            thread::spawn(move || lines(stdout).take(1).try_for_each(|line| send_line.send(line)));
+            thread::spawn(move || pass_on_first_line(stdout, send_line));
             thread::spawn(move || watch_for_crash(stderr, &send_site));
         }
         let process = Self { child, crash_site, _tether: tether };
@@ -115,6 +115,13 @@ fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
         let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
         (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
     })
+}
+
+/// Reads to the end, since a provider that writes to a closed pipe is killed.
+fn pass_on_first_line(stdout: impl Read, first_line: mpsc::Sender<String>) {
+    let mut lines = lines(stdout);
+    _ = lines.next().map(move |line| first_line.send(line));
+    lines.for_each(drop);
 }
 
 /// Reads to the end, since a full pipe stalls the provider. A panic's own text may quote a secret; its place cannot.

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use prost::Message;
 use rmp::encode::{self as pack, ByteBuf};
+use rustc_hash::FxHashMap;
 
 use super::messages::{ClientCapabilities, DynamicValue, ValidateRequest};
 use crate::schema::{BlockSchema, NestedBlock, Nesting, TypeKind};
@@ -42,13 +43,18 @@ impl Request {
 
 /// Anything that does not fit the schema is sent as unknown: one misfit would void the whole validation.
 fn configuration(schema: &BlockSchema, body: &Value) -> Vec<u8> {
-    let mut encoder = Encoder(ByteBuf::new());
+    let mut encoder = Encoder::default();
     // An unknown root makes SDKv2 panic.
     encoder.block(schema, body.fields().unwrap_or(&BTreeMap::new()));
-    encoder.0.into_vec()
+    encoder.output.into_vec()
 }
 
-struct Encoder(ByteBuf);
+#[derive(Default)]
+struct Encoder {
+    output: ByteBuf,
+    /// By the address of a block. Recursive schemas reach the same one by many thousands of paths.
+    known_dynamic: FxHashMap<*const BlockSchema, bool>,
+}
 
 impl Encoder {
     fn block(&mut self, schema: &BlockSchema, fields: &BTreeMap<Name, Value>) {
@@ -66,17 +72,29 @@ impl Encoder {
         }
         for (name, nested) in &schema.blocks {
             self.string(name);
-            let is_dynamic = || matches!(nested.nesting, Nesting::List | Nesting::Map) && has_dynamic(&nested.block);
+            // Terraform sends such blocks as one dynamic value, and some providers expect a list or map.
+            // Null and unknown read the same either way.
+            let is_dynamic = matches!(nested.nesting, Nesting::List | Nesting::Map) && self.has_dynamic(&nested.block);
             match (fields.get(name).filter(|value| !value.is_null()), nested.nesting) {
-                (Some(_), _) if is_dynamic() => self.raw(UNKNOWN),
+                (Some(_), _) if is_dynamic => self.raw(UNKNOWN),
                 (Some(value), _) => self.nested(nested, value),
                 (None, Nesting::Single) => self.raw(NULL),
                 (None, Nesting::Group) => self.block(&nested.block, &BTreeMap::new()),
-                (None, _) if is_dynamic() => self.raw(NULL),
+                (None, _) if is_dynamic => self.raw(NULL),
                 (None, Nesting::List | Nesting::Set) => self.array_header(0),
                 (None, Nesting::Map) => self.map_header(0),
             }
         }
+    }
+
+    fn has_dynamic(&mut self, block: &BlockSchema) -> bool {
+        if let Some(&known) = self.known_dynamic.get(&std::ptr::from_ref(block)) {
+            return known;
+        }
+        let found = block.attributes.values().any(|attribute| attribute.ty.has_any())
+            || block.blocks.values().any(|nested| self.has_dynamic(&nested.block));
+        self.known_dynamic.insert(block, found);
+        found
     }
 
     fn nested(&mut self, nested: &NestedBlock, value: &Value) {
@@ -107,10 +125,10 @@ impl Encoder {
             (_, Type::Any) if value.is_wholly_known() => {
                 let actual = value.ty();
                 self.array_header(2);
-                _ = pack::write_bin(&mut self.0, actual.to_json().to_string().as_bytes());
+                _ = pack::write_bin(&mut self.output, actual.to_json().to_string().as_bytes());
                 self.value(value, &actual);
             }
-            (Kind::Bool(truth), Type::Bool) => _ = pack::write_bool(&mut self.0, *truth),
+            (Kind::Bool(truth), Type::Bool) => _ = pack::write_bool(&mut self.output, *truth),
             (Kind::Number(number), Type::Number) => self.number(number),
             (Kind::String(text), Type::String) => self.string(text),
             (Kind::List(_, elements) | Kind::Set(_, elements), Type::List(element) | Type::Set(element)) => {
@@ -144,29 +162,88 @@ impl Encoder {
 
     fn number(&mut self, number: &Number) {
         match number.to_i64() {
-            Some(whole) => _ = pack::write_sint(&mut self.0, whole),
+            Some(whole) => _ = pack::write_sint(&mut self.output, whole),
             None => self.string(&number.to_string()),
         }
     }
 
     fn string(&mut self, text: &str) {
-        _ = pack::write_str(&mut self.0, text);
+        _ = pack::write_str(&mut self.output, text);
     }
 
     fn array_header(&mut self, length: usize) {
-        _ = pack::write_array_len(&mut self.0, length as u32);
+        _ = pack::write_array_len(&mut self.output, length as u32);
     }
 
     fn map_header(&mut self, length: usize) {
-        _ = pack::write_map_len(&mut self.0, length as u32);
+        _ = pack::write_map_len(&mut self.output, length as u32);
     }
 
     fn raw(&mut self, bytes: &[u8]) {
-        self.0.as_mut_vec().extend_from_slice(bytes);
+        self.output.as_mut_vec().extend_from_slice(bytes);
     }
 }
 
-/// A list or map of such blocks has no one type. Looking only at the block's own attributes keeps recursive schemas cheap.
-fn has_dynamic(block: &BlockSchema) -> bool {
-    block.attributes.values().any(|attribute| attribute.ty.has_any())
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::schema::AttributeSchema;
+
+    fn with_attribute(ty: Type) -> BlockSchema {
+        let attribute = AttributeSchema { ty, optional: true, ..Default::default() };
+        BlockSchema { attributes: [("a".into(), attribute)].into(), ..Default::default() }
+    }
+
+    fn with_block(nesting: Nesting, inner: BlockSchema) -> BlockSchema {
+        let nested = NestedBlock { block: Arc::new(inner), nesting, ..Default::default() };
+        BlockSchema { blocks: [("a".into(), nested)].into(), ..Default::default() }
+    }
+
+    fn object(value: Value) -> Value {
+        Value::object([("a".into(), value)].into())
+    }
+
+    /// The encoding of the schema's one member.
+    fn encoded(schema: &BlockSchema, value: Value) -> Vec<u8> {
+        configuration(schema, &object(value)).strip_prefix(b"\x81\xa1a").unwrap().to_vec()
+    }
+
+    #[test]
+    fn writes_values_by_the_type_in_the_schema() {
+        let text = Value::string;
+        let cases: [(Type, Value, &[u8]); 9] = [
+            (Type::String, Value::null(Type::Any), NULL),
+            (Type::String, Value::opaque(Type::String), UNKNOWN),
+            (Type::Bool, text("true"), b"\xc3"),
+            (Type::Number, text("-2"), b"\xfe"),
+            (Type::Number, text("0.1"), b"\xa30.1"),
+            (Type::Number, text("many"), UNKNOWN),
+            (Type::set(Type::String), Value::tuple(vec![text("x"), text("x")]), b"\x91\xa1x"),
+            (Type::Any, text("x"), b"\x92\xc4\x08\"string\"\xa1x"),
+            (Type::map(Type::Any), object(text("x")), b"\x81\xa1a\x92\xc4\x08\"string\"\xa1x"),
+        ];
+        for (ty, value, expected) in cases {
+            assert_eq!(encoded(&with_attribute(ty.clone()), value), expected, "{ty:?}");
+        }
+    }
+
+    #[test]
+    fn writes_an_absent_block_by_its_nesting() {
+        let absent = |nesting| encoded(&with_block(nesting, with_attribute(Type::String)), Value::null(Type::Any));
+        assert_eq!(
+            [Nesting::Single, Nesting::Group, Nesting::List, Nesting::Set, Nesting::Map].map(absent),
+            [NULL, b"\x81\xa1a\xc0", b"\x90", b"\x90", b"\x80"]
+        );
+    }
+
+    #[test]
+    fn a_list_of_blocks_with_a_dynamic_attribute_at_any_depth_is_never_an_array() {
+        for inner in [with_attribute(Type::Any), with_block(Nesting::Single, with_attribute(Type::list(Type::Any)))] {
+            let schema = with_block(Nesting::List, inner);
+            assert_eq!(encoded(&schema, Value::null(Type::Any)), NULL);
+            assert_eq!(encoded(&schema, Value::tuple(vec![object(Value::null(Type::Any))])), UNKNOWN);
+        }
+    }
 }

@@ -124,3 +124,14 @@ fn garbage_costs_one_result() {
     assert_eq!(bench.validate("good"), Ok(vec![]));
     assert_eq!(bench.fake.starts().len(), 1);
 }
+
+#[test]
+fn a_provider_may_print_as_much_as_it_likes() {
+    let folder = tempfile::tempdir().unwrap();
+    let status = folder.path().join("status");
+    assert!(std::process::Command::new("mkfifo").arg(&status).status().unwrap().success());
+    let printing = format!("head -c 1000000 /dev/zero; echo $? > '{}'; exec sleep", status.display());
+    let bench = Bench::new(&HANDSHAKE.replace("exec sleep", &printing), LIMITS);
+    assert_eq!(bench.validate("chatter"), Ok(vec![]));
+    assert_eq!(std::fs::read_to_string(status).unwrap(), "0\n");
+}
