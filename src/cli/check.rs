@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
-use indicatif::MultiProgress;
+use anyhow::{Context, Result};
 
+use super::project::{Project, kind_of, repositories};
 use super::report::{Finding, Format, Report};
 use super::{COULD_NOT_RUN, terminal};
-use crate::module::FileKind;
 use crate::rules::Severity;
 use crate::workspace::paths::{folder_of, normalize};
-use crate::workspace::{Event, Options, Settings, Trust, Workspace, lock};
+use crate::workspace::{Options, Settings, Trust, Workspace};
 
 #[derive(clap::Args)]
 #[command(
@@ -54,25 +52,18 @@ struct Selection {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let working_directory = terminal::working_directory()?;
     let absolute = |path: &PathBuf| normalize(&working_directory.join(path));
-    let options = Options {
+    let project = Project::open(Options {
         roots: repositories(arguments.paths.iter().map(absolute)),
         trust: if arguments.no_providers { Trust::Nowhere } else { Trust::Everywhere },
-        waits_for_providers: true,
         settings: Settings::with_schemas(arguments.schemas.iter().map(absolute).collect()),
         ..Options::default()
-    };
-    let problems: Arc<Mutex<BTreeSet<String>>> = Arc::default();
-    let (reported, spinners) = (problems.clone(), MultiProgress::new());
-    let workspace = Workspace::new(options, move |event| match event {
-        Event::Problem(problem) => _ = lock(&reported).insert(problem),
-        Event::Working { title, finished } => terminal::show_progress(&spinners, &title, finished),
-        Event::Changed | Event::TrustNeeded(_) => {}
     });
+    let workspace = &project.workspace;
 
     let mut selection = Selection::default();
     for path in &arguments.paths {
         let added =
-            selection.add(&workspace, absolute(path)).with_context(|| format!("cannot check `{}`", path.display()));
+            selection.add(workspace, absolute(path)).with_context(|| format!("cannot check `{}`", path.display()));
         added.unwrap_or_else(|error| workspace.notifier().problem(format!("{error:#}")));
     }
     let by_folder = workspace.check_folders(&selection.folders(), |snapshot, directory, diagnostics| {
@@ -86,25 +77,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let file_count = by_folder.iter().map(|(file_count, _)| file_count).sum();
     let findings = by_folder.into_iter().flat_map(|(_, findings)| findings).collect();
-    let report = Report::new(findings, std::mem::take(&mut *lock(&problems)), file_count);
+    let report = Report::new(findings, project.take_notices().problems, file_count);
     report.print(arguments.format, arguments.hints)?;
     report.problems.iter().for_each(|problem| terminal::complain(problem));
     let fails = report.count(Severity::Error) > 0 || arguments.deny_warnings && report.count(Severity::Warning) > 0;
     Ok(if report.problems.is_empty() { u8::from(fails && !arguments.exit_zero) } else { COULD_NOT_RUN }.into())
 }
 
-/// The Git repositories that hold the paths. A module's lock file may be that of a root anywhere in them.
-pub fn repositories(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let home = std::env::home_dir();
-    let is_repository = |folder: &&Path| folder.join(".git").exists() && Some(*folder) != home.as_deref();
-    let found: BTreeSet<_> = paths.filter_map(|path| Some(path.ancestors().find(is_repository)?.to_owned())).collect();
-    found.into_iter().collect()
-}
-
 impl Selection {
     fn add(&mut self, workspace: &Workspace, path: PathBuf) -> Result<()> {
         if !fs::metadata(&path)?.is_dir() {
-            ensure!(FileKind::of(&path).is_some(), "its name is not that of a Terraform, OpenTofu or HCL file");
+            kind_of(&path)?;
             self.single_files.insert(path);
             return Ok(());
         }

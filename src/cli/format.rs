@@ -10,9 +10,10 @@ use ignore::WalkBuilder;
 use rayon::prelude::*;
 
 use super::COULD_NOT_RUN;
+use super::project::kind_of;
 use super::terminal::{self, harmless};
 use crate::module::{FileKind, SourceFile};
-use crate::syntax::{self, FileId};
+use crate::syntax::{self, FileId, FormatStyle};
 use crate::workspace::disk;
 
 #[derive(clap::Args)]
@@ -42,8 +43,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         if path == Path::new("-") {
             outcomes.push(format_input(arguments).context("cannot format standard input"));
         } else if path.is_dir() {
-            files_under(path)
-                .for_each(|found| found.map_or_else(|error| outcomes.push(Err(error)), |file| _ = files.insert(file)));
+            for found in files_under(path) {
+                match found {
+                    Ok(file) => _ = files.insert(file),
+                    Err(error) => outcomes.push(Err(error)),
+                }
+            }
         } else {
             files.insert(path.clone());
         }
@@ -70,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// As in Terraform, hidden files and folders are skipped, and so is other tools' HCL.
 fn files_under(top: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     let is_ours = |path: &Path| {
-        FileKind::of(path).is_some_and(|kind| kind != FileKind::Foreign)
+        FileKind::of(path).is_some_and(|kind| kind.format_style(path) == FormatStyle::Terraform)
             && path.extension().is_some_and(|ending| ending != "json")
     };
     WalkBuilder::new(top).standard_filters(false).hidden(true).build().filter_map(move |entry| match entry {
@@ -108,11 +113,9 @@ fn format_file(path: &Path, arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn formatted(path: &Path, text: &str) -> Result<String> {
-    let kind = FileKind::of(path).context("its name is not that of a Terraform, OpenTofu or HCL file")?;
-    let file = SourceFile::parse(FileId::default(), path.into(), kind, text);
+    let file = SourceFile::parse(FileId::default(), path.into(), kind_of(path)?, text);
     if let Some(error) = file.tree.errors.first() {
-        let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..error.span.start as usize]).count() + 1;
-        bail!("line {line}: {}", error.message);
+        bail!("line {}: {}", disk::line_number(text.as_bytes(), error.span.start as usize), error.message);
     }
     syntax::format(&file.tree, file.format_style()).context("JSON files are not formatted")
 }

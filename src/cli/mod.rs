@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod format;
+mod project;
 mod report;
 mod schema;
 mod terminal;

@@ -45,6 +45,12 @@ impl FileKind {
         matches!(self, FileKind::Configuration | FileKind::Override)
     }
 
+    /// Query files get syntax checks only, but Terraform formats them as its own.
+    pub fn format_style(self, path: &Path) -> FormatStyle {
+        let is_query = path.to_string_lossy().ends_with(".tfquery.hcl");
+        if self == FileKind::Foreign && !is_query { FormatStyle::LayoutOnly } else { FormatStyle::Terraform }
+    }
+
     /// The shape of the file's top level.
     pub fn schema(self) -> Option<&'static BlockSchema> {
         match self {
@@ -92,7 +98,7 @@ impl SourceFile {
     }
 
     pub fn format_style(&self) -> FormatStyle {
-        if self.kind == FileKind::Foreign { FormatStyle::LayoutOnly } else { FormatStyle::Terraform }
+        self.kind.format_style(&self.path)
     }
 
     pub fn body(&self) -> &Body {

@@ -94,7 +94,7 @@ impl Loader for Folders {
 
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider> {
         let lock_file = self.lock_file(root);
-        let locked = lock_file.as_ref().and_then(|lock_file| lock_file.version(address));
+        let locked = lock_file.as_ref().and_then(|lock_file| Some(&lock_file.selection(address)?.version));
         Arc::new(Provider::resolve(address.clone(), constraints, locked, None))
     }
 }

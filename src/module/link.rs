@@ -19,6 +19,10 @@ pub const MAX_HOST_DISTANCE: usize = 3;
 pub trait Loader {
     /// `None` for a folder that does not exist or holds no file of ours.
     fn module(&self, directory: &Path) -> Option<Arc<Module>>;
+    /// As [`local_source`], for a loader that knows of symbolic links.
+    fn local_folder(&self, caller: &Path, source: &str) -> Option<PathBuf> {
+        local_source(caller, source)
+    }
     fn has_lock_file(&self, root: &Path) -> bool;
     /// Where `init` put the call with this dotted key, if it came from this source at an admitted version.
     fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf>;
@@ -193,7 +197,7 @@ impl Discovery<'_> {
             let Some(source) = literal("source") else { continue };
             let name = call.symbol.name().clone();
             self.keys.push(name.clone());
-            let local = local_source(&module.directory, source);
+            let local = self.loader.local_folder(&module.directory, source);
             let installed = installed || local.is_none();
             let directory = local.or_else(|| {
                 let version = literal("version").map(Name::as_str);

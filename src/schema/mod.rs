@@ -22,7 +22,7 @@ pub use address::{Address, PUBLIC_REGISTRIES};
 pub use block::*;
 pub use description::ProviderDescription;
 pub use facts::*;
-pub use lock_file::LockFile;
+pub use lock_file::{LockFile, Selection};
 pub use nearest::nearest;
 pub use provider::{Provider, SchemaSource, TypeSchema};
 pub use provider_schema::ProviderSchema;

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::loader::LOCK_FILE;
 use super::paths::folder_of;
 use super::{Workspace, disk, lock};
-use crate::module::{FileKind, Module, local_source};
+use crate::module::{FileKind, Module};
 
 type Folders = BTreeSet<PathBuf>;
 
@@ -45,7 +45,7 @@ impl CallIndex {
 
     pub fn record_module(&self, directory: &Path, module: Option<&Module>) {
         let calls = module.into_iter().flat_map(Module::calls);
-        let callees = calls.filter_map(|call| local_source(directory, call.argument("source")?.value.as_str()?));
+        let callees = calls.filter_map(|call| disk::called_folder(directory, call.argument("source")?.value.as_str()?));
         self.record(directory, callees.collect());
     }
 
@@ -130,7 +130,7 @@ impl Workspace {
         let paths = if directory.is_absolute() { disk::source_files(directory).ok() } else { None };
         for path in paths.iter().flatten().filter(|path| is_configuration(path)) {
             let text = disk::read_text(path, disk::MAX_SOURCE_MIB).unwrap_or_default();
-            callees.extend(local_sources(&text).filter_map(|source| local_source(directory, source)));
+            callees.extend(local_sources(&text).filter_map(|source| disk::called_folder(directory, source)));
         }
         self.calls.record(directory, callees)
     }

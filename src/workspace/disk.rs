@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::paths::folder_of;
-use crate::module::FileKind;
+use crate::module::{FileKind, local_source};
 
 pub const MAX_SOURCE_MIB: u64 = 32;
 
@@ -27,10 +27,14 @@ pub fn read_stream(stream: impl Read, max_mib: u64) -> io::Result<String> {
         return Err(too_large(max_mib));
     }
     String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
+        let line = line_number(error.as_bytes(), error.utf8_error().valid_up_to());
         io::Error::new(ErrorKind::InvalidData, format!("line {line} is not UTF-8 text"))
     })
+}
+
+/// Of the byte at `offset`, counting from 1.
+pub fn line_number(text: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
 }
 
 /// `None` if there is no such file.
@@ -65,6 +69,16 @@ pub fn source_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
+}
+
+/// The folder that a local module source names. As in Terraform, `..` leaves a linked folder from where it really is.
+pub fn called_folder(caller: &Path, source: &str) -> Option<PathBuf> {
+    let written = local_source(caller, source)?;
+    let real_caller = (!written.starts_with(caller)).then(|| fs::canonicalize(caller).ok()).flatten();
+    let Some(real_caller) = real_caller.filter(|real| real != caller) else { return Some(written) };
+    let real = local_source(&real_caller, source)?;
+    // Open files are known by the editor's spelling, so that is kept wherever it leads to the same place.
+    Some(if fs::canonicalize(&real).ok() == fs::canonicalize(&written).ok() { written } else { real })
 }
 
 /// Whether a path comes by one folder for the third time. Twice is common: an example links to the module above it.

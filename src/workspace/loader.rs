@@ -11,13 +11,9 @@ use super::memo::Memo;
 use super::paths::normalize;
 use super::{Workspace, disk};
 use crate::module::{Loader, Module, Snapshot};
-use crate::schema::{
-    Address, Constraints, LockFile, Provider, ProviderDescription, ProviderSchema, SchemaSource, Version,
-};
+use crate::schema::{Address, Constraints, LockFile, Provider, ProviderSchema, SchemaSource, Selection, Version};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
-const MAX_SCHEMA_MIB: u64 = 1024;
-const FASTEST_COMPRESSION: i32 = 1;
 
 /// Every folder that the linker asked for, with the answer.
 pub type ModulesRead = FxHashMap<PathBuf, Option<Arc<Module>>>;
@@ -30,7 +26,7 @@ type ProviderKey = (Address, Constraints, Option<Version>, Option<usize>);
 pub struct Installation {
     lock_files: Memo<PathBuf, Option<Arc<LockFile>>>,
     manifests: Memo<PathBuf, Option<Arc<Manifest>>>,
-    schema_files: Memo<PathBuf, Arc<[Arc<ProviderSchema>]>>,
+    pub(super) schema_files: Memo<PathBuf, Arc<[Arc<ProviderSchema>]>>,
     providers: Memo<ProviderKey, Arc<Provider>>,
 }
 
@@ -67,34 +63,12 @@ impl Workspace {
         &self,
         root: &Path,
         address: &Address,
-        locked: Option<&Version>,
+        locked: Option<&Selection>,
     ) -> Option<(Arc<ProviderSchema>, SchemaSource)> {
         let named = self.schema_files(root).into_iter().find_map(|(path, schemas)| {
             Some((schemas.iter().find(|schema| schema.address == *address)?.clone(), SchemaSource::File(path)))
         });
         named.or_else(|| Some((self.installed_schema(root, address, locked?)?, SchemaSource::Installed)))
-    }
-
-    /// Those from the command line or the editor come first.
-    pub(super) fn schema_files(&self, root: &Path) -> Vec<(PathBuf, Arc<[Arc<ProviderSchema>]>)> {
-        let (options, settings) = (self.options(), self.settings(root));
-        let load =
-            |path: &PathBuf| (path.clone(), self.installation.schema_files.get(path, || self.read_schemas(path)));
-        options.settings.schemas.iter().chain(&settings.schemas).map(load).collect()
-    }
-
-    fn read_schemas(&self, path: &Path) -> Arc<[Arc<ProviderSchema>]> {
-        self.watch_file(path);
-        let store = |description: &ProviderDescription| {
-            ProviderSchema::from_archive(description.to_archive(FASTEST_COMPRESSION)).map(Arc::new)
-        };
-        let read = || -> anyhow::Result<_> {
-            ProviderDescription::read_json(&disk::read_text(path, MAX_SCHEMA_MIB)?)?.iter().map(store).collect()
-        };
-        read().unwrap_or_else(|error| {
-            self.notifier.problem(format!("cannot read the schema file `{}`: {error:#}", path.display()));
-            Arc::default()
-        })
     }
 
     /// One that cannot be read is one that `init` is still writing, or will write anew.
@@ -122,6 +96,10 @@ impl Loader for Recorder<'_> {
             .clone()
     }
 
+    fn local_folder(&self, caller: &Path, source: &str) -> Option<PathBuf> {
+        disk::called_folder(caller, source)
+    }
+
     fn has_lock_file(&self, root: &Path) -> bool {
         self.workspace.lock_file(root).is_some()
     }
@@ -132,9 +110,10 @@ impl Loader for Recorder<'_> {
 
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider> {
         let lock_file = self.workspace.lock_file(root);
-        let locked = lock_file.as_ref().and_then(|lock_file| lock_file.version(address));
+        let locked = lock_file.as_ref().and_then(|lock_file| lock_file.selection(address));
         let exact = self.workspace.exact_schema(root, address, locked);
         let identity = exact.as_ref().map(|(schema, _)| Arc::as_ptr(schema).addr());
+        let locked = locked.map(|locked| &locked.version);
         let key = (address.clone(), constraints.clone(), locked.cloned(), identity);
         let resolve = || Arc::new(Provider::resolve(address.clone(), constraints, locked, exact));
         self.workspace.installation.providers.get(&key, resolve)

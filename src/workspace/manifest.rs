@@ -1,8 +1,10 @@
 //! Where `init` put the modules that it downloaded: `modules.json` in a root's data folder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+use regex::regex;
 use serde::Deserialize;
 
 use super::paths::normalize;
@@ -46,24 +48,45 @@ impl Manifest {
     pub fn folder(&self, key: &str, source: &str, version: Option<&str>) -> Option<&Path> {
         let record = self.0.get(key)?;
         let is_admitted = match (version, record.version.as_deref()) {
-            (Some(wanted), Some(installed)) => {
-                Constraints::parse(wanted).ok()?.admits(&Version::parse(installed).ok()?)
-            }
+            (Some(wanted), Some(installed)) => admits(wanted, installed)?,
             _ => true,
         };
-        (is_admitted && essence(source) == essence(&record.source)).then_some(&record.dir)
+        (is_admitted && Essence::of(source) == Essence::of(&record.source)).then_some(&record.dir)
     }
 }
 
-/// A source without the parts that `init` adds when it spells out a shorthand.
-fn essence(source: &str) -> String {
-    let source = source.rsplit_once("::").map_or(source, |(_, address)| address);
-    let source = source.split_once("://").map_or(source, |(_, location)| location);
-    let without_registry = PUBLIC_REGISTRIES.iter().find_map(|host| source.strip_prefix(host));
-    let (location, query) = source.split_once('?').unwrap_or((source, ""));
-    let parts = without_registry.unwrap_or(location).split(['/', ':']).filter(|part| !part.is_empty());
-    let parts: Vec<&str> = parts.map(|part| part.strip_suffix(".git").unwrap_or(part)).collect();
-    format!("{}?{}", parts.join("/").to_lowercase(), percent_encoding::percent_decode_str(query).decode_utf8_lossy())
+/// For a module, unlike a provider, `~> 5` sets no upper bound.
+fn admits(constraints: &str, version: &str) -> Option<bool> {
+    let constraints = regex!(r"~>(\s*v?[0-9]+\s*(?:,|$))").replace_all(constraints, ">=$1");
+    Some(Constraints::parse(&constraints).ok()?.admits(&Version::parse(version).ok()?))
+}
+
+/// What a source has in common with the form that `init` records, in which shorthands are spelt out.
+#[derive(PartialEq)]
+struct Essence {
+    /// The host, the package and the folder within it.
+    path: Vec<String>,
+    query: BTreeSet<String>,
+}
+
+impl Essence {
+    fn of(source: &str) -> Self {
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (location, query) = source.split_once('?').unwrap_or((source, ""));
+        let location = regex!(r"^(?:\w+::)?(?:[\w+]+://)?").replace(location, "");
+        let location = regex!(r"^([^./]+)\.(s3[^/]*\.amazonaws\.com)/").replace(&location, "$2/$1/");
+        let location = regex!(r"^[^/]*googleapis\.com/").replace(&location, "googleapis.com/");
+        let mut path = Vec::new();
+        for part in decode(&location).to_lowercase().split(['/', ':']) {
+            match part {
+                "" | "." => {}
+                ".." => _ = path.pop(),
+                host if path.is_empty() && PUBLIC_REGISTRIES.contains(&host) => {}
+                _ => path.push(part.strip_suffix(".git").unwrap_or(part).to_owned()),
+            }
+        }
+        Self { path, query: query.split('&').map(decode).collect() }
+    }
 }
 
 #[cfg(test)]
@@ -84,6 +107,8 @@ mod tests {
         for (key, source, version, folder) in [
             ("net", "acme/net/aws//modules/core", Some("~> 5.0"), Some("n")),
             ("net", "acme/net/aws//modules/core", Some("~> 6.0"), None),
+            ("net", "acme/net/aws//modules/core", Some("~> 4, != 4.1.0"), Some("n")),
+            ("net", "acme/net/aws//modules/core", Some("~> 4.0"), None),
             ("net", "acme/net/aws", None, None),
             ("web", "github.com/acme/web//app?ref=v1", None, Some("w")),
             ("web", "github.com/acme/web//app?ref=v2", None, None),
@@ -91,6 +116,25 @@ mod tests {
             ("other", "acme/net/aws", None, None),
         ] {
             assert_eq!(manifest.folder(key, source, version), folder.map(Path::new), "{source}");
+        }
+    }
+
+    #[test]
+    fn knows_each_shorthand_in_the_form_that_init_records() {
+        for (written, recorded) in [
+            ("acme/net/aws//./a/../b/", "registry.opentofu.org/acme/net/aws//b"),
+            ("App.Example.com/acme/net/aws", "app.example.com/acme/net/aws"),
+            ("github.com/acme/web/app?ref=v1", "git::https://github.com/acme/web.git//app?ref=v1"),
+            ("bitbucket.org/acme/web", "git::https://bitbucket.org/acme/web.git"),
+            ("git@example.com:acme/web.git?ref=v1&depth=1", "git::ssh://git@example.com/acme/web.git?depth=1&ref=v1"),
+            ("git@example.com:v3/My Project/web", "git::ssh://git@example.com/v3/My%20Project/web"),
+            ("bucket.s3-eu-west-1.amazonaws.com/a.zip", "s3::https://s3-eu-west-1.amazonaws.com/bucket/a.zip"),
+            ("bucket.s3.eu-west-1.amazonaws.com/a.zip", "s3::https://s3.eu-west-1.amazonaws.com/bucket/a.zip"),
+            ("storage.googleapis.com/storage/v1/b/a.zip", "gcs::https://www.googleapis.com/storage/v1/b/a.zip"),
+            ("/srv/modules/web", "file:///srv/modules/web"),
+        ] {
+            assert!(Essence::of(written) == Essence::of(recorded), "{written}");
+            assert!(Essence::of(written) != Essence::of(&format!("{recorded}x")), "{written}");
         }
     }
 }

@@ -15,6 +15,7 @@ mod manifest;
 mod memo;
 pub mod paths;
 mod providers;
+mod schema_files;
 pub mod settings;
 mod snapshots;
 pub mod trust;
@@ -27,6 +28,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use dashmap::DashMap;
 
 pub use events::{Event, Notifier};
+pub use schema_files::read_schema_file;
 pub use settings::Settings;
 pub use trust::Trust;
 pub use walk::Indexing;

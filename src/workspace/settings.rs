@@ -88,8 +88,7 @@ fn parse(text: &str, base: &Path, problems: &mut Vec<String>) -> Settings {
     match toml::from_str(text) {
         Ok(table) => Settings::read(&table, base, problems),
         Err(error) => {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-            let line = memchr::memchr_iter(b'\n', before).count() + 1;
+            let line = disk::line_number(text.as_bytes(), error.span().map_or(0, |span| span.start));
             problems.push(format!("line {line} is not valid TOML: {}", error.message()));
             Settings::default()
         }

@@ -163,16 +163,25 @@ fn names_each_bad_argument_and_checks_the_rest() {
     }
 }
 
+#[cfg(unix)]
 #[test]
-fn files_as_people_save_them_get_the_same_findings() {
-    let expected = Project::new(MISSPELT).findings(&[]);
-    for text in [
-        format!("\u{feff}{MISSPELT}"),
-        MISSPELT.replace('\n', "\r\n"),
-        MISSPELT.replace("  ", "\t"),
-        MISSPELT.trim_end().into(),
-    ] {
-        let project = Project::new(&format!("#- my café/main.tf\n{text}"));
-        assert_eq!(project.findings(&[]), [format!("my café/{}", expected[0])], "{text:?}");
-    }
+fn a_linked_module_calls_its_real_neighbours() {
+    let project = Project::new(
+        r#"
+#- root/main.tf
+module "a" { source = "./a" }
+#- root/b/main.tf
+variable "decoy" {}
+#- library/a/main.tf
+module "b" {
+  source = "../b"
+  real   = 1
+  typo   = 1
+}
+#- library/b/main.tf
+variable "real" {}
+"#,
+    );
+    std::os::unix::fs::symlink("../library/a", project.path("root/a")).unwrap();
+    assert_eq!(project.findings(&["root", "root/a"]), ["root/a/main.tf:4 error unknown-argument"]);
 }

@@ -156,12 +156,16 @@ fn a_warm_cache_spares_the_schema_and_the_probe_and_a_damaged_one_is_rebuilt() {
     fs::remove_dir_all(&cache).unwrap();
     fs::write(&cache, "a file where the folder should be").unwrap();
     assert_eq!(cost_of_check(), cold);
+    assert_eq!(project.run(&["check"]).code, 1);
+    let mut client = trusting(&project);
+    client.wait_for("main.tf", &["5 invalid-value"]);
+    assert!(client.shut_down().is_empty(), "the user is not bothered");
 }
 
 #[test]
-fn each_root_gets_its_own_version() {
+fn each_root_gets_its_own_version_as_its_lock_file_spells_it() {
     let project = Project::new(&format!("#- old/main.tf\n{0}#- new/main.tf\n{0}", module("name = \"bad\"")));
-    let fakes = [install(&project, "old", "1.0.0", HANDSHAKE), install(&project, "new", "2.0.0", HANDSHAKE)];
+    let fakes = [install(&project, "old", "1.0.0", HANDSHAKE), install(&project, "new", "2.0.0-rc.1+corp", HANDSHAKE)];
     assert_eq!(project.findings(&[]), ["new/main.tf:5 error invalid-value", "old/main.tf:5 error invalid-value"]);
     assert!(fakes.iter().all(|fake| fake.validations() > 0));
 }

@@ -28,9 +28,9 @@ struct Stamp {
 }
 
 /// The folders that may hold a provider, by the registry that it came from.
-pub fn folders(data_directory: &Path, address: &Address, version: &Version) -> Vec<PathBuf> {
+pub fn folders(data_directory: &Path, address: &Address, version: &str) -> Vec<PathBuf> {
     let hosts = address.host.as_deref().map_or(PUBLIC_REGISTRIES.to_vec(), |host| vec![host]);
-    let below = Path::new(&address.namespace).join(&address.name).join(version.to_string()).join(platform());
+    let below = Path::new(&address.namespace).join(&address.name).join(version).join(platform());
     hosts.into_iter().map(|host| data_directory.join("providers").join(host).join(&below)).collect()
 }
 

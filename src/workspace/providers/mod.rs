@@ -6,11 +6,11 @@ mod background;
 mod binary;
 mod cache;
 mod installed;
+mod loading;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use dashmap::DashMap;
 
@@ -20,15 +20,12 @@ use super::{Notifier, Trust, Workspace, lock};
 use crate::module::{LinkedModule, Snapshot, Symbol};
 use crate::plugin;
 use crate::rules::Diagnostic;
-use crate::schema::{Address, Provider, ProviderSchema, SchemaSource, TypeKind, Version};
+use crate::schema::{Address, Provider, ProviderSchema, SchemaSource, Selection, TypeKind};
 use crate::syntax::Name;
 use binary::Binary;
 use cache::Cache;
 use installed::Installed;
 use verdicts::Verdicts;
-
-/// A binary that has changed within this time may still be being unpacked.
-const SETTLING_TIME: Duration = Duration::from_millis(300);
 
 pub struct Providers {
     notifier: Arc<Notifier>,
@@ -51,10 +48,10 @@ impl Workspace {
         &self,
         root: &Path,
         address: &Address,
-        version: &Version,
+        locked: &Selection,
     ) -> Option<Arc<ProviderSchema>> {
         let options = self.options();
-        let binary = (options.trust != Trust::Nowhere).then(|| self.find_binary(root, address, version))??;
+        let binary = (options.trust != Trust::Nowhere).then(|| self.find_binary(root, address, locked))??;
         if !plugin::IS_SUPPORTED {
             self.providers.explain_platform(options.waits_for_providers);
             return None;
@@ -69,14 +66,14 @@ impl Workspace {
         Some(installed.schema.clone())
     }
 
-    fn find_binary(&self, root: &Path, address: &Address, version: &Version) -> Option<Binary> {
-        let folders = root.is_absolute().then(|| binary::folders(&data_folder(root), address, version))?;
+    fn find_binary(&self, root: &Path, address: &Address, locked: &Selection) -> Option<Binary> {
+        let folders = root.is_absolute().then(|| binary::folders(&data_folder(root), address, &locked.spelling))?;
         folders.iter().find_map(|folder| {
             self.providers.binaries.get(folder, || {
                 // Where the folder is a link into a plugin cache, only its parent sees it replaced.
                 self.watch_file(folder);
                 self.watch_folder(folder);
-                Binary::find(folder, address, version)
+                Binary::find(folder, address, &locked.version)
             })
         })
     }
@@ -138,70 +135,6 @@ impl Providers {
     fn behind(&self, provider: &Provider) -> Option<Arc<Installed>> {
         let schema = provider.schema.as_ref()?;
         lock(&self.all).iter().find(|installed| Arc::ptr_eq(&installed.schema, schema)).cloned()
-    }
-
-    fn load(self: &Arc<Self>, binary: &Binary, waits: bool) -> Option<Arc<Installed>> {
-        let slot = self.by_binary.get(binary, || {
-            let known = self.cached(binary);
-            if known.is_some() || waits {
-                return Arc::new(Mutex::new(known.or_else(|| self.fetch(binary))));
-            }
-            let slot = Arc::new(Mutex::new(None));
-            let (providers, binary, filled) = (self.clone(), binary.clone(), slot.clone());
-            background::spawn(move || {
-                std::thread::sleep(SETTLING_TIME.saturating_sub(binary.age()));
-                if let Some(installed) = binary.is_unchanged().then(|| providers.fetch(&binary)).flatten() {
-                    *lock(&filled) = Some(installed);
-                    providers.notifier.setup_changed();
-                } else if !binary.is_unchanged() {
-                    // It may come back as it was.
-                    providers.by_binary.remove(&binary);
-                }
-            });
-            slot
-        });
-        lock(&slot).clone()
-    }
-
-    /// Neither runs nor reads the binary.
-    fn cached(&self, binary: &Binary) -> Option<Arc<Installed>> {
-        let key = String::from_utf8(self.cache.read(&binary.stamp_key())?).ok()?;
-        let shared = lock(&self.all).iter().find(|installed| installed.key == key).cloned();
-        shared.or_else(|| {
-            let installed = Installed::recall(binary, &key, &self.cache)?;
-            self.by_content.get(&key, || Ok(self.register(installed))).ok()
-        })
-    }
-
-    fn fetch(&self, binary: &Binary) -> Option<Arc<Installed>> {
-        let subject = format!("{} {}", binary.address, binary.version);
-        let _progress = self.notifier.begin_work(format!("Reading the schema of {subject}"));
-        let fetched = binary.content_key().map_err(|error| error.to_string()).and_then(|key| {
-            let installed = self.by_content.get(&key, || {
-                let known = Installed::recall(binary, &key, &self.cache);
-                let installed = known.map_or_else(|| Installed::fetch(binary, &key, &self.cache), Ok);
-                installed.map(|installed| self.register(installed)).map_err(|error| error.to_string())
-            });
-            // The same content may yet run, from another place or once it is made executable.
-            installed.inspect_err(|_| self.by_content.remove(&key))
-        });
-        if !binary.is_unchanged() {
-            return None;
-        }
-        let report = |error: &String| {
-            self.notifier
-                .problem(format!("cannot read the schema of {subject} from `{}`: {error}", binary.path.display()));
-        };
-        fetched
-            .inspect_err(report)
-            .ok()
-            .inspect(|installed| self.cache.write(&binary.stamp_key(), installed.key.as_bytes()))
-    }
-
-    fn register(&self, installed: Installed) -> Arc<Installed> {
-        let installed = Arc::new(installed);
-        lock(&self.all).push(installed.clone());
-        installed
     }
 
     /// For `check` it is no failure.

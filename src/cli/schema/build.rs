@@ -1,36 +1,20 @@
-//! `tf-analyzer schema`: builds a bundle, and shows which schemas a module uses.
+//! `tf-analyzer schema build`: makes a bundle from a provider's binary or its JSON schema.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{MultiProgress, ProgressBar};
+use indicatif::ProgressBar;
 
-use super::{COULD_NOT_RUN, terminal};
+use crate::cli::terminal;
 use crate::plugin::{Limits, Plugin};
 use crate::schema::{Address, BlockSchema, Facts, ProviderDescription, Version};
-use crate::workspace::paths::normalize;
-use crate::workspace::{Event, Options, Workspace, disk};
+use crate::workspace::{disk, read_schema_file};
 
-const MAX_SCHEMA_MIB: u64 = 1024;
 const BEST_COMPRESSION: i32 = 19;
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Say which schema each provider of a module uses in the editor, and why
-    Show {
-        /// The module's folder
-        #[arg(default_value = ".")]
-        directory: PathBuf,
-    },
-    /// Build a bundle: a provider's schema and facts, without its descriptions
-    Build(BuildArguments),
-}
-
 #[derive(clap::Args)]
-pub struct BuildArguments {
+pub struct Arguments {
     /// The provider's source address, such as hashicorp/aws
     source: String,
     /// The provider's version
@@ -53,55 +37,7 @@ struct Origin {
     json: Option<PathBuf>,
 }
 
-pub fn run(command: &Command) -> Result<ExitCode> {
-    match command {
-        Command::Show { directory } => show(directory),
-        Command::Build(arguments) => build(arguments).map(|()| ExitCode::SUCCESS),
-    }
-}
-
-fn show(directory: &Path) -> Result<ExitCode> {
-    let folder = normalize(&terminal::working_directory()?.join(directory));
-    fs::read_dir(&folder).with_context(|| format!("cannot read the folder `{}`", directory.display()))?;
-    let (sender, events) = std::sync::mpsc::channel();
-    let spinners = MultiProgress::new();
-    let options = Options {
-        roots: super::check::repositories([folder.clone()].into_iter()),
-        waits_for_providers: true,
-        ..Options::default()
-    };
-    let workspace = Workspace::new(options, move |event| match event {
-        Event::Working { title, finished } => terminal::show_progress(&spinners, &title, finished),
-        other => _ = sender.send(other),
-    });
-    let snapshot = workspace.snapshot_with_callers(&folder);
-    let linked = snapshot.module_at(&folder).filter(|linked| linked.module.has_configuration());
-    let providers = &linked.with_context(|| format!("`{}` holds no module", directory.display()))?.providers;
-    let mut text: String =
-        providers.iter().map(|(name, provider)| format!("{name}: {}\n", provider.explain())).collect();
-    if text.is_empty() {
-        text += "the module uses no provider\n";
-    }
-    let (mut problems, mut untrusted) = (Vec::new(), None);
-    for event in events.try_iter() {
-        match event {
-            Event::Problem(problem) => problems.push(problem),
-            Event::TrustNeeded(root) => untrusted = Some(root),
-            Event::Changed | Event::Working { .. } => {}
-        }
-    }
-    if let Some(root) = untrusted {
-        let root = root.display();
-        text += &format!(
-            "the providers installed in `{root}` are run only by `check`, until `tf-analyzer trust` allows them\n"
-        );
-    }
-    terminal::print(&terminal::harmless(&text))?;
-    problems.iter().for_each(|problem| terminal::complain(problem));
-    Ok(if problems.is_empty() { ExitCode::SUCCESS } else { COULD_NOT_RUN.into() })
-}
-
-fn build(arguments: &BuildArguments) -> Result<()> {
+pub fn run(arguments: &Arguments) -> Result<()> {
     let (address, version) = (Address::parse(&arguments.source)?, Version::parse(&arguments.version)?);
     let output = &arguments.output;
     let cannot_write = || format!("cannot write `{}`", output.display());
@@ -124,8 +60,7 @@ fn build(arguments: &BuildArguments) -> Result<()> {
 }
 
 fn read(json: &Path, address: &Address, version: Version) -> Result<ProviderDescription> {
-    let descriptions = ProviderDescription::read_json(&disk::read_text(json, MAX_SCHEMA_MIB)?)?;
-    let description = descriptions.into_iter().find(|description| description.address == *address);
+    let description = read_schema_file(json)?.into_iter().find(|description| description.address == *address);
     Ok(ProviderDescription { version: Some(version), ..description.with_context(|| format!("it lacks `{address}`"))? })
 }
 

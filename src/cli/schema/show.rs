@@ -1,0 +1,36 @@
+//! `tf-analyzer schema show`: which schema each provider of a module uses, and why.
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::cli::project::{Project, repositories};
+use crate::cli::{COULD_NOT_RUN, terminal};
+use crate::workspace::Options;
+use crate::workspace::paths::normalize;
+
+pub fn run(directory: &Path) -> Result<ExitCode> {
+    let folder = normalize(&terminal::working_directory()?.join(directory));
+    fs::read_dir(&folder).with_context(|| format!("cannot read the folder `{}`", directory.display()))?;
+    let project = Project::open(Options { roots: repositories([folder.clone()]), ..Options::default() });
+    let snapshot = project.workspace.snapshot_with_callers(&folder);
+    let linked = snapshot.module_at(&folder).filter(|linked| linked.module.has_configuration());
+    let providers = &linked.with_context(|| format!("`{}` holds no module", directory.display()))?.providers;
+    let mut text: String =
+        providers.iter().map(|(name, provider)| format!("{name}: {}\n", provider.explain())).collect();
+    if text.is_empty() {
+        text += "the module uses no provider\n";
+    }
+    let notices = project.take_notices();
+    if let Some(root) = notices.untrusted_root {
+        let root = root.display();
+        text += &format!(
+            "the providers installed in `{root}` are run only by `check`, until `tf-analyzer trust` allows them\n"
+        );
+    }
+    terminal::print(&terminal::harmless(&text))?;
+    notices.problems.iter().for_each(|problem| terminal::complain(problem));
+    Ok(if notices.problems.is_empty() { ExitCode::SUCCESS } else { COULD_NOT_RUN.into() })
+}
