@@ -1,11 +1,13 @@
 //! Quick fixes: those that findings bring, and a comment that ignores one.
 
+use super::lexemes::{stretch_around, tokens_of};
 use crate::module::SourceFile;
 use crate::rules::edits::{indentation_at, newlines_as_in};
 use crate::rules::{Diagnostic, Fix, ignores};
-use crate::syntax::{Span, TextEdit, TokenKind};
+use crate::syntax::{TextEdit, TokenKind};
 
-use super::lexemes::tokens_in;
+/// Of each sort. A selection can cover any number of findings, and no menu is of use beyond this.
+const MAX_ACTIONS: usize = 50;
 
 pub struct Action<'a> {
     pub fix: Fix,
@@ -19,11 +21,12 @@ pub fn actions<'a>(file: &SourceFile, diagnostics: &'a [Diagnostic]) -> Vec<Acti
         let numbered = diagnostic.fixes.iter().enumerate();
         numbered.map(move |(index, fix)| Action { fix: fix.clone(), diagnostic, is_preferred: index == 0 })
     });
-    let ignoring = diagnostics
-        .iter()
+    let ignorable = diagnostics.iter().filter(|diagnostic| !file.is_json() && diagnostic.rule.code != "syntax");
+    let ignoring = ignorable
+        .take(MAX_ACTIONS)
         .filter_map(|diagnostic| Some(Action { fix: ignore(file, diagnostic)?, diagnostic, is_preferred: false }));
     let mut all: Vec<Action> = Vec::new();
-    for action in fixes.take(MAX_ACTIONS).chain(ignoring.take(MAX_ACTIONS)) {
+    for action in fixes.take(MAX_ACTIONS).chain(ignoring) {
         if all.iter().all(|known| known.fix != action.fix) {
             all.push(action);
         }
@@ -31,14 +34,8 @@ pub fn actions<'a>(file: &SourceFile, diagnostics: &'a [Diagnostic]) -> Vec<Acti
     all
 }
 
-/// Of each sort. A selection can cover any number of findings, and no menu is of use beyond this.
-const MAX_ACTIONS: usize = 50;
-
 fn ignore(file: &SourceFile, diagnostic: &Diagnostic) -> Option<Fix> {
     let (code, offset, text) = (diagnostic.rule.code, diagnostic.span.start, &file.tree.text);
-    if file.is_json() || code == "syntax" {
-        return None;
-    }
     let covers = |start: u32, end: u32| start <= offset && offset <= end;
     let edit = match ignores(&file.tree).iter().rfind(|ignore| covers(ignore.covers.start, ignore.covers.end)) {
         Some(last) => TextEdit::insert(file.id(), last.span.end, format!(", {code}")),
@@ -56,8 +53,7 @@ fn ignore(file: &SourceFile, diagnostic: &Diagnostic) -> Option<Fix> {
 /// Whether a line starts outside every string, heredoc and comment.
 fn takes_comment(file: &SourceFile, line_start: u32) -> bool {
     let mut open_templates = 0_usize;
-    let line = Span::at(file.id(), line_start);
-    for token in tokens_in(file, line).take_while(|token| token.start < line_start) {
+    for token in tokens_of(file, stretch_around(file, line_start)).take_while(|token| token.start < line_start) {
         match token.kind {
             _ if token.end > line_start => return false,
             TokenKind::OpenQuote | TokenKind::OpenHeredoc => open_templates += 1,
@@ -89,7 +85,9 @@ mod tests {
     fn ignored(text: &str) -> Option<String> {
         let fixture = Fixture::new(text);
         let [finding] = &shown_findings(&fixture)[..] else { panic!("not one finding in {text}") };
-        let text = edited(&fixture, &ignore(&fixture.files[0], finding)?.edits);
+        let offered = actions(&fixture.files[0], std::slice::from_ref(finding));
+        let ignoring = offered.iter().find(|action| action.fix.title.starts_with("Ignore"))?;
+        let text = edited(&fixture, &ignoring.fix.edits);
         assert_eq!(shown_findings(&Fixture::new(&text)), [], "{text}");
         Some(text)
     }
@@ -132,6 +130,15 @@ mod tests {
         .assert_eq(&texts.map(|text| ignored(text).unwrap()).concat());
         let marked = ignored("\u{feff}output \"a\" { value = var.b }\r\n").unwrap();
         assert!(marked.contains("\u{feff}# tf-analyzer: ignore unknown-reference\r\noutput"), "{marked:?}");
+    }
+
+    #[test]
+    fn tries_to_ignore_only_the_first_findings() {
+        let heredoc = "${var.a}\n".repeat(MAX_ACTIONS);
+        let fixture = Fixture::new(&format!("output \"a\" {{\nvalue = [<<E\n{heredoc}E\n,\nvar.a]\n}}"));
+        let found = shown_findings(&fixture);
+        let ignores = |found| actions(&fixture.files[0], found).iter().any(|it| it.fix.title.starts_with("Ignore"));
+        assert!(!ignores(&found) && ignores(&found[1..]));
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub fn folds(file: &SourceFile) -> Vec<Fold> {
     let text = &file.tree.text;
     let line = |offset: u32| file.tree.rope().byte_to_line(offset as usize) as u32;
     let mut folds = Vec::new();
-    for stretch in stretches(file) {
+    for stretch in stretches(file, Span::new(file.id(), 0, text.len() as u32)) {
         let mut open: Vec<Token> = Vec::new();
         for token in tokens_of(file, stretch) {
             let closes = |opener: &mut Token| {

@@ -1,12 +1,20 @@
 //! Hints after expressions whose value the text does not show: the value, or that it is known only after apply.
 
+use std::sync::Arc;
+
 use super::place::{Evaluated, Place, Spot};
+use super::written;
 use crate::module::Snapshot;
 use crate::schema::Usage;
-use crate::syntax::{Body, ExprKind, Item, Span};
+use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, Span};
+use crate::value::{Budget, MAX_SIZE};
 
 /// In characters.
 const VALUE_LENGTH: usize = 40;
+/// How many of a collection's elements can be passed over in one step of the budget.
+const ELEMENTS_PER_STEP: usize = 16;
+/// What it costs to read one variable of a called module.
+const STEPS_PER_VARIABLE: usize = 16;
 
 pub struct InlayHint {
     pub position: Span,
@@ -14,48 +22,97 @@ pub struct InlayHint {
     pub tooltip: Option<String>,
 }
 
-/// In the order of the text.
+/// In the order of the text. They end early where a huge block, collection or value would make them slow.
 pub fn inlay_hints(snapshot: &Snapshot, range: Span) -> Vec<InlayHint> {
-    let mut hints = Vec::new();
+    let mut search = Search { range, budget: Budget::default(), hints: Vec::new() };
     let place = Place::of_file(snapshot, range.file);
     if let Some(place) = place.filter(|place| place.file.kind.is_configuration() && !place.file.is_json()) {
-        add_body(&place, place.file.body(), range, &mut hints);
+        search.body(&place, place.file.body(), 0);
     }
-    hints
+    search.hints
 }
 
-fn overlaps(span: Span, range: Span) -> bool {
-    span.start <= range.end && range.start <= span.end
+/// Each value is worked out from the top of its block. The `approach` that the methods pass down is the cost of that.
+struct Search {
+    range: Span,
+    budget: Budget,
+    hints: Vec<InlayHint>,
 }
 
-fn add_body<'a>(place: &Place<'a>, body: &'a Body, range: Span, hints: &mut Vec<InlayHint>) {
-    for item in body.items.iter().filter(|item| overlaps(item.span(), range)) {
-        match item {
-            // These hold constants, or conditions whose value says little.
-            Item::Block(block) if matches!(block.kind.name.as_str(), "terraform" | "variable" | "lifecycle") => {}
-            Item::Block(block) => add_body(&place.inside(block), &block.body, range, hints),
-            Item::Attribute(attribute) => add_value(place, &place.whole(attribute), range, hints),
+impl Search {
+    fn body<'a>(&mut self, place: &Place<'a>, body: &'a Body, approach: usize) {
+        for item in &body.items {
+            match item {
+                _ if !self.takes(item.span()) => {}
+                // These hold constants, or conditions whose value says little.
+                Item::Block(block) if matches!(block.kind.name.as_str(), "terraform" | "variable" | "lifecycle") => {}
+                Item::Block(block) => self.block(&place.inside(block), block, approach),
+                Item::Attribute(attribute) => self.value(place, &place.whole(attribute), approach),
+            }
         }
     }
-}
 
-fn add_value<'a>(place: &Place<'a>, spot: &Spot<'a>, range: Span, hints: &mut Vec<InlayHint>) {
-    let span = spot.expr.span;
-    if spot.usage != Usage::Value || !overlaps(span, range) {
-        return;
+    fn block<'a>(&mut self, inside: &Place<'a>, block: &'a Block, mut approach: usize) {
+        if inside.is_at(&["module"]) {
+            self.spend(inside.shape.provided.as_ref().map_or(0, |inputs| inputs.attributes.len()) * STEPS_PER_VARIABLE);
+        }
+        if !inside.is_at(&["locals"]) {
+            approach += block.body.items.len();
+            let repetition = written::repetition(block);
+            let instances = repetition.and_then(|it| self.evaluate(inside, it, it.value.span, approach));
+            approach += instances.map_or(0, |instances| self.size(&instances));
+        }
+        self.body(inside, &block.body, approach);
     }
-    let is_one_line = !place.file.tree.slice(span).contains('\n');
-    match &spot.expr.kind {
-        ExprKind::Object(items) if !is_one_line => {
-            items.iter().for_each(|item| add_value(place, &spot.enter(&item.value), range, hints));
+
+    fn value<'a>(&mut self, place: &Place<'a>, spot: &Spot<'a>, approach: usize) {
+        let span = spot.expr.span;
+        let is_one_line = !place.file.tree.slice(span).contains('\n');
+        match &spot.expr.kind {
+            _ if spot.usage != Usage::Value => {}
+            ExprKind::Object(items) if !is_one_line => {
+                self.parts(place, spot, items.iter().map(|item| &item.value), approach);
+            }
+            ExprKind::Tuple(elements) if !is_one_line => self.parts(place, spot, elements.iter(), approach),
+            // A heredoc's last line holds only its marker.
+            ExprKind::Template(_) if !is_one_line => {}
+            _ if !self.range.contains(Span::at(span.file, span.end)) || spot.is_literal() || spot.hides_value() => {}
+            _ => {
+                let found = self.evaluate(place, spot.attribute, span, approach);
+                self.hints.extend(found.and_then(|found| hint(&found, span)));
+            }
         }
-        ExprKind::Tuple(elements) if !is_one_line => {
-            elements.iter().for_each(|element| add_value(place, &spot.enter(element), range, hints));
+    }
+
+    fn parts<'a>(
+        &mut self,
+        place: &Place<'a>,
+        whole: &Spot<'a>,
+        parts: impl ExactSizeIterator<Item = &'a Expr>,
+        approach: usize,
+    ) {
+        let approach = approach + parts.len() / ELEMENTS_PER_STEP;
+        for part in parts {
+            if self.takes(part.span) {
+                self.value(place, &whole.enter(part), approach);
+            }
         }
-        // A heredoc's last line holds only its marker.
-        ExprKind::Template(_) if !is_one_line => {}
-        _ if span.end > range.end || spot.is_literal() || spot.hides_value() => {}
-        _ => hints.extend(place.value_at(spot.attribute, span).and_then(|found| hint(&found, span))),
+    }
+
+    fn evaluate(&self, place: &Place, attribute: &Arc<Attribute>, span: Span, approach: usize) -> Option<Evaluated> {
+        place.value_at(attribute, span).filter(|found| self.spend(approach + self.size(found)))
+    }
+
+    fn takes(&self, span: Span) -> bool {
+        span.start <= self.range.end && self.range.start <= span.end && self.spend(1)
+    }
+
+    fn size(&self, found: &Evaluated) -> usize {
+        self.budget.size(&found.value).unwrap_or(MAX_SIZE)
+    }
+
+    fn spend(&self, steps: usize) -> bool {
+        self.budget.spend(steps as u64)
     }
 }
 
@@ -125,6 +182,16 @@ locals {
                 long     = "${local.sum} is followed by more words than a hint has room for" «= "3 is followed by more words than a hin…»
                 sum   = local.sum «= 3»"#]],
         );
+    }
+
+    #[test]
+    fn a_huge_block_gets_hints_for_any_screenful_but_not_for_all_of_it() {
+        let lines: String = (0..6000).map(|index| format!("a{index} = 1 + 1\n")).collect();
+        let fixture = Fixture::new(&format!("resource \"a\" \"b\" {{\n{lines}$0}}"));
+        let (file, end) = (FileId(0), fixture.cursor().end);
+        let last_lines = 100 * "a5999 = 1 + 1\n".len() as u32;
+        assert_eq!(inlay_hints(&fixture.snapshot, Span::new(file, end - last_lines, end)).len(), 100);
+        assert!((100..1000).contains(&inlay_hints(&fixture.snapshot, Span::new(file, 0, end)).len()));
     }
 
     #[test]

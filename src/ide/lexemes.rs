@@ -1,25 +1,40 @@
 //! The tokens of a part of a file, read so that a broken item does not spoil the next.
 
-use crate::module::SourceFile;
-use crate::syntax::{Span, Token, tokens};
+use std::{iter, mem};
 
-/// The tokens from the top-level item that `span` starts in to the end of the one that it ends in.
-pub fn tokens_in(file: &SourceFile, span: Span) -> impl Iterator<Item = Token> {
-    let touched =
-        stretches(file).into_iter().filter(move |stretch| stretch.start <= span.end && span.start < stretch.end);
-    touched.flat_map(|stretch| tokens_of(file, stretch))
+use crate::module::SourceFile;
+use crate::syntax::{Body, Item, Span, Token, tokens};
+
+/// The text that `span` touches, cut at the start of each top-level item.
+pub fn stretches(file: &SourceFile, span: Span) -> impl Iterator<Item = Span> {
+    let items = if file.is_json() { &[] } else { &file.tree.body.items[..] };
+    let (before, after) = items.split_at(items.partition_point(|item| item.span().start <= span.start));
+    let mut start = before.last().map_or(0, |item| item.span().start);
+    let ends = after.iter().map(|item| item.span().start).chain([file.tree.text.len() as u32]);
+    let stretches = ends.map(move |end| Span::new(span.file, mem::replace(&mut start, end), end));
+    stretches.take_while(move |stretch| stretch.start <= span.end)
 }
 
-/// The tokens of one of the [`stretches`].
+/// `stretch` starts outside every string and comment.
 pub fn tokens_of(file: &SourceFile, stretch: Span) -> impl Iterator<Item = Token> {
     let shift =
         move |token: Token| Token { start: token.start + stretch.start, end: token.end + stretch.start, ..token };
     tokens(file.tree.slice(stretch)).map(shift)
 }
 
-/// The text, cut at the start of each top-level item.
-pub fn stretches(file: &SourceFile) -> Vec<Span> {
-    let starts = file.tree.body.items.iter().filter(|_| !file.is_json()).map(|item| item.span().start);
-    let cuts: Vec<u32> = [0].into_iter().chain(starts).chain([file.tree.text.len() as u32]).collect();
-    cuts.windows(2).filter(|pair| pair[0] < pair[1]).map(|pair| Span::new(file.id(), pair[0], pair[1])).collect()
+/// At each depth, the last item that starts by `offset`.
+pub fn items_started(file: &SourceFile, offset: u32) -> impl Iterator<Item = &Item> {
+    fn last_started(body: &Body, offset: u32) -> Option<&Item> {
+        body.items[..body.items.partition_point(|item| item.span().start <= offset)].last()
+    }
+    iter::successors(last_started(&file.tree.body, offset), move |item| match item {
+        Item::Block(block) => last_started(&block.body, offset),
+        Item::Attribute(_) => None,
+    })
+}
+
+/// The rest of the file, from the nearest place before `offset` where tokens can be read.
+pub fn stretch_around(file: &SourceFile, offset: u32) -> Span {
+    let start = items_started(file, offset).last().map_or(0, |item| item.span().start);
+    Span::new(file.id(), start, file.tree.text.len() as u32)
 }

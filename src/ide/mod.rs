@@ -1,6 +1,7 @@
 //! Editor features: offsets in, plain structs out.
 
 pub mod actions;
+mod bindings;
 pub mod completion;
 mod context_names;
 pub mod folding;
@@ -11,6 +12,7 @@ mod lexemes;
 pub mod links;
 pub mod markdown;
 pub mod navigation;
+mod origins;
 mod packs;
 mod place;
 pub mod rename;
@@ -20,3 +22,4 @@ pub mod selection;
 pub mod semantic_tokens;
 pub mod signature_help;
 pub mod symbols;
+mod written;

@@ -1,8 +1,8 @@
 //! The ever larger pieces of syntax around a cursor.
 
-use super::lexemes::tokens_in;
+use super::lexemes::{items_started, stretch_around, tokens_of};
 use crate::module::SourceFile;
-use crate::syntax::{Body, Expr, ExprKind, Item, Span, TokenKind};
+use crate::syntax::{Expr, ExprKind, Item, Span, TokenKind};
 
 /// Clients decode the ranges by recursion.
 const MAX_RANGES: usize = 60;
@@ -11,12 +11,9 @@ const MAX_RANGES: usize = 60;
 pub fn selection_ranges(file: &SourceFile, cursor: Span) -> Vec<Span> {
     let whole = Span::new(file.id(), 0, file.tree.text.len() as u32);
     let mut candidates = Vec::new();
-    in_body(&file.tree.body, cursor, &mut candidates);
-    let words = tokens_in(file, cursor).filter(|token| {
-        matches!(token.kind, TokenKind::Identifier | TokenKind::Number | TokenKind::Text | TokenKind::Comment)
-    });
-    candidates.extend(words.map(|word| Span::new(file.id(), word.start, word.end)).find(|word| word.contains(cursor)));
+    items_started(file, cursor.start).for_each(|item| in_item(item, cursor, &mut candidates));
     candidates.retain(|span| span.contains(cursor));
+    candidates.extend(word_at(file, cursor, candidates.iter().map(|span| span.start).max().unwrap_or(0)));
     candidates.sort_by_key(|span| span.range().len());
     let mut ranges: Vec<Span> = Vec::new();
     for span in candidates {
@@ -28,30 +25,40 @@ pub fn selection_ranges(file: &SourceFile, cursor: Span) -> Vec<Span> {
     ranges
 }
 
-fn in_body(body: &Body, cursor: Span, found: &mut Vec<Span>) {
-    let Some(item) = body.items.iter().find(|item| item.span().contains(cursor)) else { return };
+/// `nearest` is the start of the innermost piece of syntax around the cursor.
+fn word_at(file: &SourceFile, cursor: Span, nearest: u32) -> Option<Span> {
+    let stretch = stretch_around(file, cursor.start);
+    let tokens = tokens_of(file, Span { start: stretch.start.max(nearest), ..stretch });
+    let words = tokens.take_while(|token| token.start <= cursor.start).filter(|token| {
+        matches!(token.kind, TokenKind::Identifier | TokenKind::Number | TokenKind::Text | TokenKind::Comment)
+    });
+    words.map(|word| Span::new(file.id(), word.start, word.end)).find(|word| word.contains(cursor))
+}
+
+fn in_item(item: &Item, cursor: Span, found: &mut Vec<Span>) {
     found.push(item.span());
     match item {
         Item::Attribute(attribute) => in_expression(&attribute.value, cursor, found),
         Item::Block(block) => {
+            let items = &block.body.items;
             found.extend(block.labels.iter().map(|label| label.span).chain([block.header()]));
-            found.extend(
-                block.body.items.first().zip(block.body.items.last()).map(|(first, last)| first.span().to(last.span())),
-            );
-            in_body(&block.body, cursor, found);
+            found.extend(items.first().zip(items.last()).map(|(first, last)| first.span().to(last.span())));
         }
     }
 }
 
 fn in_expression(value: &Expr, cursor: Span, found: &mut Vec<Span>) {
     value.walk(&mut |expr, _| {
+        if !expr.span.contains(cursor) {
+            return false;
+        }
         found.push(expr.span);
         match &expr.kind {
             ExprKind::Traversal { base, steps } => found.extend(steps.iter().map(|step| base.span.to(step.span))),
             ExprKind::Object(items) => found.extend(items.iter().map(|item| item.key.span.to(item.value.span))),
             _ => {}
         }
-        expr.span.contains(cursor)
+        true
     });
 }
 

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexemes::tokens_in;
+use super::bindings::bindings_in;
+use super::lexemes::{stretches, tokens_of};
 use crate::module::{SourceFile, Symbol, Target};
-use crate::syntax::{Block, Expr, ExprKind, ForClause, Item, Span, Step, TemplatePart, Token, TokenKind, tokens};
+use crate::syntax::{Block, Expr, ExprKind, Item, Span, Step, Token, TokenKind, tokens};
 
 const KEYWORDS: [&str; 9] = ["for", "in", "if", "else", "endif", "endfor", "true", "false", "null"];
 
@@ -39,9 +40,12 @@ pub fn semantic_tokens(file: &SourceFile, range: Span) -> Vec<SemanticToken> {
     }
     let touches = |span: Span| span.start <= range.end && range.start <= span.end;
     let mut meanings = Meanings { file, by_start: FxHashMap::default() };
-    file.body().items.iter().filter(|item| touches(item.span())).for_each(|item| meanings.item(item, None));
+    for item in file.body().items.iter().filter(|item| touches(item.span())) {
+        meanings.item(item, None);
+        meanings.bindings(item);
+    }
     let mut found = Vec::new();
-    for token in tokens_in(file, range) {
+    for token in stretches(file, range).flat_map(|stretch| tokens_of(file, stretch)) {
         let Some((class, is_declaration)) = meanings.of(token) else { continue };
         let mut start = token.start;
         for line in file.tree.text[token.range()].split(['\n', '\r']) {
@@ -99,9 +103,6 @@ impl Meanings<'_> {
             self.expression(expr, is_type);
             true
         });
-        if parent == "dynamic" && attribute.name.name == "iterator" {
-            self.declare(attribute.value.span, Class::Parameter);
-        }
     }
 
     fn block(&mut self, block: &Block, is_top_level: bool) {
@@ -134,8 +135,6 @@ impl Meanings<'_> {
                 let keys = items.iter().map(|item| &item.key).filter(|key| key.as_str().is_some());
                 keys.for_each(|key| self.mark(key.span, Class::Property));
             }
-            ExprKind::For(each) => self.clause(&each.clause),
-            ExprKind::Template(parts) => self.directives(parts),
             _ => {}
         }
     }
@@ -160,28 +159,13 @@ impl Meanings<'_> {
         }
     }
 
-    fn directives(&mut self, parts: &[TemplatePart]) {
-        for part in parts {
-            match part {
-                TemplatePart::For { clause, body, .. } => {
-                    self.clause(clause);
-                    self.directives(body);
-                }
-                TemplatePart::If { if_true, if_false, .. } => {
-                    self.directives(if_true);
-                    self.directives(if_false);
-                }
-                TemplatePart::Literal(_) | TemplatePart::Interpolation(_) => {}
+    fn bindings(&mut self, item: &Item) {
+        for binding in bindings_in(item) {
+            // A `dynamic` block's label is above all the kind of its blocks.
+            if binding.dynamic.is_none_or(|dynamic| !dynamic.header().contains(binding.name.span)) {
+                self.declare(binding.name.span, Class::Parameter);
             }
         }
-    }
-
-    fn clause(&mut self, clause: &ForClause) {
-        clause
-            .key_variable
-            .iter()
-            .chain([&clause.value_variable])
-            .for_each(|name| self.declare(name.span, Class::Parameter));
     }
 }
 

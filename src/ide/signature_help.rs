@@ -1,8 +1,9 @@
 //! The signature of the call around the cursor. It is found from tokens, so the call need not be closed.
 
+use super::lexemes::stretch_around;
 use super::markdown::Markdown;
 use crate::module::{FileKind, LinkedModule, Snapshot};
-use crate::syntax::{Body, Item, Span, TokenKind, tokens};
+use crate::syntax::{Span, TokenKind, tokens};
 use crate::value::{Parameter, Signature, functions};
 
 pub struct SignatureHelp {
@@ -16,7 +17,7 @@ pub struct SignatureHelp {
 
 pub fn signature_help(snapshot: &Snapshot, cursor: Span) -> Option<SignatureHelp> {
     let file = snapshot.file(cursor.file).filter(|file| file.kind != FileKind::Foreign && !file.is_json())?;
-    let start = item_start(&file.tree.body, cursor.start)?;
+    let start = stretch_around(file, cursor.start).start;
     let (name, position) = open_call(file.tree.text.get(start as usize..cursor.start as usize)?)?;
     let signature = signature_of(snapshot.subject_of(snapshot.module_of(cursor.file)?), name)?;
     let mut documentation = Markdown::default();
@@ -45,15 +46,6 @@ fn parameters(signature: &Signature) -> impl Iterator<Item = String> {
     let describe = |parameter: &Parameter| format!("{}: {}", parameter.name, parameter.ty);
     let repeated = signature.variadic.iter().map(move |parameter| format!("...{}", describe(parameter)));
     signature.parameters.iter().map(describe).chain(repeated)
-}
-
-/// Of the last item, at any depth, that starts before the offset.
-fn item_start(body: &Body, offset: u32) -> Option<u32> {
-    let item = body.items[..body.items.partition_point(|item| item.span().start <= offset)].last()?;
-    match item {
-        Item::Block(block) => item_start(&block.body, offset),
-        Item::Attribute(attribute) => Some(attribute.span.start),
-    }
 }
 
 struct Bracket<'t> {

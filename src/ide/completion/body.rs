@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::snippet::Stops;
-use super::{Completion, CompletionKind, Completions, Rank, Word, meta};
+use super::{Completion, CompletionKind, Completions, Rank, Word, sources};
 use crate::ide::packs;
 use crate::ide::place::{Place, slot};
 use crate::schema::{AttributeSchema, NestedBlock, language};
@@ -12,7 +12,7 @@ use crate::syntax::{Item, Name};
 pub fn complete(place: &Place, word: &Word) -> Completions {
     let body = Body::new(place, word);
     if place.is_among_requirements() {
-        return Completions::new(word, meta::requirements(place, word, |name| body.count(name) == 0));
+        return Completions::new(word, sources::requirements(place, word, |name| body.count(name) == 0));
     }
     let mut items = Vec::new();
     let provided = place.shape.provided.as_deref().map(|schema| (schema, Rank::Fitting));
@@ -22,11 +22,7 @@ pub fn complete(place: &Place, word: &Word) -> Completions {
     }
     if word.ends_line() {
         items.extend(dynamic(place));
-        let pack = packs::covering(place);
-        let ask = |pack: &dyn packs::Pack| {
-            packs::with_focus(place, place.evaluator_with_defaults(), |focus| Some(pack.snippets(focus)))
-        };
-        items.extend(pack.and_then(ask).unwrap_or_default());
+        items.extend(packs::ask(place, |pack, focus| Some(pack.snippets(focus))).unwrap_or_default());
     }
     Completions::new(word, items)
 }
@@ -79,8 +75,7 @@ impl<'b, 'a> Body<'b, 'a> {
 
     fn argument(&self, name: &Name, schema: &AttributeSchema, rank: Rank) -> Option<Completion> {
         let is_assigned = self.word.rest.starts_with('=');
-        // Older providers list `id` as optional, yet refuse a value for it.
-        let is_own_id = name == "id" && schema.computed && self.place.is_at(&["resource"]);
+        let is_own_id = matches!(self.place.blocks[..], [block] if slot::is_own_id(block, name, schema));
         let is_repeated = self.place.blocks.len() == 1
             && matches!(name.as_str(), "count" | "for_each")
             && self.count("count") + self.count("for_each") > 0;

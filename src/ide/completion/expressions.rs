@@ -1,7 +1,7 @@
 //! Tells which part of an expression is being typed, and gathers what can stand there.
 
 use super::word::Quotes;
-use super::{Completions, Word, fields, meta, references, values};
+use super::{Completions, Word, fields, functions, keys, meta, references, values};
 use crate::ide::place::{Place, Spot};
 use crate::schema::Usage;
 use crate::syntax::{ExprKind, Span, StepKind};
@@ -9,7 +9,7 @@ use crate::syntax::{ExprKind, Span, StepKind};
 pub fn complete(place: &Place, spot: &Spot, marker: Span) -> Option<Completions> {
     let word = |marked: Span| Word::new(place, marker, marked).filter(|_| marked.contains(marker));
     match &spot.expr.kind {
-        ExprKind::String(_) if spot.is_key => Some(values::keys(place, spot, &word(spot.expr.span)?)),
+        ExprKind::String(_) if spot.is_key => Some(keys::complete(place, spot, &word(spot.expr.span)?)),
         ExprKind::String(_) => {
             let word = word(spot.expr.span).filter(|word| word.quotes != Quotes::None)?;
             Some(values::literals(place, spot, &word))
@@ -39,7 +39,12 @@ fn start(place: &Place, spot: &Spot, word: &Word) -> Completions {
             let is_whole = matches!(spot.expr.kind, ExprKind::Variable(_));
             let mut found = if is_whole { values::literals(place, spot, word) } else { Completions::new(word, []) };
             if references::are_allowed(place, spot) {
-                references::add_roots(place, spot, word, &mut found);
+                if !matches!(spot.expr.kind, ExprKind::Call(_)) {
+                    references::add_roots(place, spot, word, &mut found);
+                }
+                if !word.rest.starts_with('.') {
+                    found.items.extend(functions::complete(place, spot, word));
+                }
             }
             found
         }

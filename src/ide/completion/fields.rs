@@ -1,26 +1,25 @@
 //! What follows a dot: the rest of an address, or a field of whatever stands before it.
 
+use rustc_hash::FxHashSet;
+
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, meta, references};
-use crate::ide::context_names;
+use crate::ide::origins::{Secrets, keys_after};
 use crate::ide::place::{Place, Spot, slot};
+use crate::ide::{context_names, written};
 use crate::module::{LinkedModule, Symbol, Target};
 use crate::schema::{AttributeSchema, Usage};
-use crate::syntax::{Expr, Name, Span, Step, StepKind, TextEdit, is_identifier, quote};
+use crate::syntax::{Expr, Name, Span, Step, TextEdit, is_identifier, quote};
 use crate::value::{Type, Value};
 
 /// `steps` are those before the dot.
 pub fn complete(place: &Place, spot: &Spot, base: &Expr, steps: &[Step], word: &Word) -> Option<Completions> {
-    let before = steps.last().map_or(base.span, |last| base.span.to(last.span));
-    let owner = Owner { place, spot, word, before };
-    let Some((root, _)) = base.as_reference() else { return owner.fields_of_value(steps, None) };
+    let owner = Owner { place, spot, word, base, steps };
+    let Some((root, _)) = base.as_reference() else { return owner.fields_of_value(None) };
     match spot.usage {
         Usage::Provider if steps.is_empty() => {
             return Some(Completions::new(word, meta::configurations(place, spot, Some(&root.name))));
         }
-        Usage::AttributePaths => {
-            let first = slot::field(&place.described(&Target::Context("self".into()), &[])?, &root.name)?;
-            return Some(owner.fields_of_slot(&steps.iter().try_fold(first, |outer, step| slot::after(&outer, step))?));
-        }
+        Usage::AttributePaths => return Some(owner.fields_of_slot(&place.described_part(&root.name, steps)?)),
         Usage::Value if references::are_allowed(place, spot) => {}
         Usage::References | Usage::Address => {}
         _ => return None,
@@ -31,14 +30,14 @@ pub fn complete(place: &Place, spot: &Spot, base: &Expr, steps: &[Step], word: &
         Target::Incomplete(name) if name == "run" && place.is_in_test() => Some(owner.earlier_runs()),
         Target::Incomplete(_) => {
             let names = steps.iter().map(|step| Some(step.as_attribute()?.name.as_str()));
-            let written: Option<Vec<&str>> = [Some(root.name.as_str())].into_iter().chain(names).collect();
-            Some(references::names_after(place, spot, &written?, word))
+            let before: Option<Vec<&str>> = [Some(root.name.as_str())].into_iter().chain(names).collect();
+            Some(references::names_after(place, spot, &before?, word))
         }
         _ if spot.usage != Usage::Value && spot.attribute.name.name != "replace_triggered_by" => None,
         Target::Context(name) if !references::is_in_scope(place, spot, name) => None,
-        Target::Context(name) if rest.is_empty() && name != "self" => owner.fields_of_value(steps, Some(name)),
+        Target::Context(name) if rest.is_empty() && name != "self" => owner.fields_of_value(Some(name)),
         Target::Symbol(symbol @ Symbol::Output(_)) if rest.is_empty() && place.scope().id == place.linked.id => {
-            owner.fields_of(place.evaluator().value(place.linked.module.declaration(symbol)?), rest, None)
+            owner.fields_of(place.evaluator().value(place.linked.module.declaration(symbol)?), None)
         }
         Target::Run(name) if rest.is_empty() => {
             let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
@@ -47,14 +46,14 @@ pub fn complete(place: &Place, spot: &Spot, base: &Expr, steps: &[Step], word: &
         Target::Symbol(symbol @ Symbol::Call(name)) if rest.iter().all(|step| step.as_attribute().is_none()) => {
             let call = place.scope().module.declaration(symbol)?;
             let mut found = owner.outputs(place.snapshot.child(place.scope(), name)?);
-            if rest.is_empty() && (call.argument("count").is_some() || call.argument("for_each").is_some()) {
-                owner.pick_element(&mut found, call.argument("count").is_some());
+            if let Some(repetition) = written::repetition(call.block()?).filter(|_| rest.is_empty()) {
+                owner.pick_element(&mut found, repetition.name.name == "count");
             }
             Some(found)
         }
         _ => match place.described(&target, rest).filter(|slot| slot.nested.is_some() || has_fields(&slot.ty)) {
             Some(slot) => Some(owner.fields_of_slot(&slot)),
-            None => owner.fields_of_value(steps, None),
+            None => owner.fields_of_value(None),
         },
     }
 }
@@ -68,7 +67,8 @@ struct Owner<'o, 'a> {
     place: &'o Place<'a>,
     spot: &'o Spot<'o>,
     word: &'o Word<'o>,
-    before: Span,
+    base: &'o Expr,
+    steps: &'o [Step],
 }
 
 impl Owner<'_, '_> {
@@ -86,26 +86,20 @@ impl Owner<'_, '_> {
     }
 
     /// `context` is the name before the dot, if that is one of the language's own.
-    fn fields_of_value(&self, steps: &[Step], context: Option<&Name>) -> Option<Completions> {
-        self.fields_of(self.place.value_at(self.spot.attribute, self.before)?.value, steps, context)
+    fn fields_of_value(&self, context: Option<&Name>) -> Option<Completions> {
+        self.fields_of(self.value()?, context).or_else(|| Some(self.written_fields()))
     }
 
-    fn fields_of(&self, mut value: Value, steps: &[Step], context: Option<&Name>) -> Option<Completions> {
-        for _ in 0..open_splats(steps) {
+    fn fields_of(&self, mut value: Value, context: Option<&Name>) -> Option<Completions> {
+        for _ in 0..written::open_splats(self.steps) {
             value = any_element(&value);
         }
         let is_list = matches!(value.outline(), Type::List(_) | Type::Tuple(_));
         if is_list {
             value = any_element(&value);
         }
-        let fields: Vec<(&Name, Type)> = match (value.fields(), value.pending_type()) {
-            (Some(fields), _) if !value.marks.sensitive => {
-                fields.iter().map(|(name, it)| (name, it.outline())).collect()
-            }
-            (_, Some(Type::Object(fields))) => fields.iter().map(|(name, field)| (name, field.ty.clone())).collect(),
-            _ => return None,
-        };
-        let wanted = fields.iter().filter(|(name, _)| is_identifier(name) && self.word.matches(&[name]));
+        let fields = names_in(&value)?;
+        let wanted = fields.iter().filter(|(name, _)| self.is_wanted(name));
         let items = wanted.map(|(name, ty)| {
             let item = Completion::new(Name::clone(name), CompletionKind::Field).detailed(slot::brief(ty));
             item.documented(context.and_then(|root| context_names::meaning(root, Some(name)))).ranked(self.rank(ty))
@@ -116,6 +110,16 @@ impl Owner<'_, '_> {
             self.pick_element(&mut found, true);
         }
         Some(found)
+    }
+
+    /// For a value whose type is not known, as after a `merge` with a variable: the keys that go into it.
+    fn written_fields(&self) -> Completions {
+        let mut seen = FxHashSet::default();
+        let keys = keys_after(self.place.snapshot, self.base, self.steps, Secrets::Skipped).map(|key| key.name);
+        let wanted = keys.filter(|name| self.is_wanted(name) && seen.insert(name.clone()));
+        let mut found = Completions::new(self.word, []);
+        found.add_some(MAX_ITEMS, wanted.map(|name| Completion::new(name, CompletionKind::Field)));
+        found
     }
 
     fn outputs(&self, child: &LinkedModule) -> Completions {
@@ -140,13 +144,25 @@ impl Owner<'_, '_> {
             true => "0".to_owned(),
             false if is_in_scope("each") => "each.key".to_owned(),
             false => {
-                let whole = self.place.value_at(self.spot.attribute, self.before).map(|found| found.value);
+                let whole = self.value();
                 let known = whole.as_ref().filter(|whole| !whole.marks.sensitive).and_then(Value::fields);
                 quote(known.and_then(|fields| fields.keys().next()).map_or("", Name::as_str))
             }
         };
-        let index = TextEdit::insert(self.before.file, self.before.end, format!("[{key}]"));
+        let index = TextEdit::insert(self.span().file, self.span().end, format!("[{key}]"));
         found.items.iter_mut().for_each(|item| item.also = Some(index.clone()));
+    }
+
+    fn span(&self) -> Span {
+        written::up_to(self.base, self.steps)
+    }
+
+    fn value(&self) -> Option<Value> {
+        Some(self.place.value_at(self.spot.attribute, self.span())?.value)
+    }
+
+    fn is_wanted(&self, field: &str) -> bool {
+        is_identifier(field) && self.word.matches(&[field])
     }
 
     fn rank(&self, ty: &Type) -> Rank {
@@ -154,12 +170,13 @@ impl Owner<'_, '_> {
     }
 }
 
-/// How many splats the next attribute is read under.
-fn open_splats(steps: &[Step]) -> usize {
-    let mut trailing =
-        steps.iter().rev().take_while(|step| !matches!(step.kind, StepKind::Index(_) | StepKind::FullSplat));
-    let has_attribute_splat = trailing.any(|step| step.kind == StepKind::AttributeSplat);
-    steps.iter().filter(|step| step.kind == StepKind::FullSplat).count() + usize::from(has_attribute_splat)
+/// The keys of a map or the attributes of an object, with their types. `None` if they are not known or are secret.
+pub fn names_in(value: &Value) -> Option<Vec<(&Name, Type)>> {
+    Some(match (value.fields(), value.pending_type()) {
+        (Some(fields), _) if !value.marks.sensitive => fields.iter().map(|(name, it)| (name, it.outline())).collect(),
+        (_, Some(Type::Object(fields))) => fields.iter().map(|(name, field)| (name, field.ty.clone())).collect(),
+        _ => return None,
+    })
 }
 
 fn any_element(list: &Value) -> Value {

@@ -1,11 +1,9 @@
 //! What the language's own arguments take in place of values: types, keywords, providers and attribute names.
 
-use super::snippet::escape;
-use super::{Completion, CompletionKind, Rank, Word, labels};
+use super::{Completion, CompletionKind, Rank, Word};
 use crate::ide::place::{Place, Spot, slot};
-use crate::module::{LinkedModule, ProviderName, Symbol, Target};
-use crate::schema::{Provider, bundles};
-use crate::syntax::{Block, Expr, ExprKind, Name, Step, quote};
+use crate::module::{LinkedModule, ProviderName, Symbol};
+use crate::syntax::{Block, Expr, ExprKind, Name, Step};
 
 /// Each type's name, what follows it, and its meaning.
 const TYPES: [(&str, &str, &str); 9] = [
@@ -46,14 +44,10 @@ pub fn keywords(spot: &Spot) -> Vec<Completion> {
 
 /// For `ignore_changes`.
 pub fn own_attributes(place: &Place, spot: &Spot) -> Vec<Completion> {
-    let listed: Vec<Name> = match spot.parent().map(|parent| &parent.kind) {
-        Some(ExprKind::Tuple(elements)) => {
-            let names = elements.iter().filter_map(Expr::as_reference).filter(|(_, steps)| steps.is_empty());
-            names.map(|(root, _)| root.name).collect()
-        }
-        _ => return vec![Completion::new("all", CompletionKind::Keyword)],
-    };
-    let fields = place.described(&Target::Context("self".into()), &[]).as_ref().map(slot::fields).unwrap_or_default();
+    let Some(siblings) = spot.siblings() else { return vec![Completion::new("all", CompletionKind::Keyword)] };
+    let whole = siblings.iter().filter_map(Expr::as_reference).filter(|(_, steps)| steps.is_empty());
+    let listed: Vec<Name> = whole.map(|(root, _)| root.name).collect();
+    let fields = place.described_self().as_ref().map(slot::fields).unwrap_or_default();
     let writable = fields.iter().filter(|(name, field)| !field.is_read_only() && !listed.contains(name));
     writable.map(|(name, field)| Completion::described(name, CompletionKind::Field, field)).collect()
 }
@@ -117,43 +111,4 @@ fn configurations_of(linked: &LinkedModule) -> Vec<ProviderName> {
     names.sort();
     names.dedup();
     names.into_iter().map(|(local_name, alias)| ProviderName { local_name, alias }).collect()
-}
-
-/// Whole entries of `required_providers`.
-pub fn requirements(place: &Place, word: &Word, is_missing: impl Fn(&str) -> bool) -> Vec<Completion> {
-    let providers = labels::providers(place)
-        .filter(|(name, provider, _)| is_missing(name) && !provider.address.is_built_in() && provider.schema.is_some());
-    let entries = providers.map(|(name, provider, rank)| {
-        let source = provider.address.to_string();
-        let mut item = Completion::new(name, CompletionKind::Module).detailed(&source).ranked(rank);
-        if !word.rest.starts_with('=') {
-            let (source, version) = (escape(&quote(&source)), constraint_for(&provider).unwrap_or_default());
-            item.snippet += &format!(" = {{\n\tsource  = {source}\n\tversion = \"${{1:{version}}}\"\n}}");
-        }
-        item
-    });
-    entries.collect()
-}
-
-/// For the `source` or `version` of an entry.
-pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Name> {
-    match key {
-        "source" => {
-            let bundles = bundles::all().filter(|bundle| !bundle.address.is_built_in());
-            let mut addresses: Vec<_> = bundles.map(|bundle| bundle.address.clone()).collect();
-            addresses.sort_by_key(|address| address.name != *local_name);
-            addresses.iter().map(|address| address.to_string().into()).collect()
-        }
-        "version" => {
-            let provider = place.linked.providers.get(local_name);
-            provider.and_then(|provider| constraint_for(provider)).map(Name::from).into_iter().collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Admits the version whose schema is at hand, and later ones that should not break it.
-fn constraint_for(provider: &Provider) -> Option<String> {
-    let version = provider.schema.as_ref()?.version.as_ref()?.to_string();
-    Some(format!("~> {}", version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".")))
 }

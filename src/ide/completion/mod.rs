@@ -3,11 +3,14 @@
 mod body;
 mod expressions;
 mod fields;
+mod functions;
 mod item;
+mod keys;
 mod labels;
 mod meta;
 mod references;
 mod snippet;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -38,7 +41,11 @@ pub fn completions(snapshot: &Snapshot, cursor: Span) -> Option<Completions> {
     let file = snapshot.file(cursor.file)?;
     let top = file.tree.item_at_cursor(cursor.start)?;
     let marker = Span::new(cursor.file, cursor.start, cursor.start + CURSOR.len() as u32);
-    let (place, item) = Place::of_file(snapshot, cursor.file)?.descend(&top, marker);
+    let path = std::iter::successors(Some(&top), |item| match item {
+        Item::Block(block) => block.body.items.iter().find(|inner| inner.span().contains(marker)),
+        Item::Attribute(_) => None,
+    });
+    let (place, item) = Place::of_file(snapshot, cursor.file)?.descend(path)?;
     let mut found = match item {
         _ if item.name().span.contains(marker) => body::complete(&place, &Word::new(&place, marker, item.name().span)?),
         Item::Block(block) => {

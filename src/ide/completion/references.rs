@@ -1,14 +1,14 @@
-//! The start of a reference or a call: the names that are in scope, declarations and functions.
+//! The address that a reference starts with: the names that are in scope, and declarations.
 
 use rustc_hash::FxHashSet;
 
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word};
 use crate::ide::place::{Place, Spot, slot};
-use crate::ide::{context_names, signature_help};
+use crate::ide::{context_names, written};
 use crate::module::{Declaration, FileKind, Symbol, Target};
 use crate::schema::{TypeKind, Usage};
-use crate::syntax::{Expr, ExprKind, Name};
-use crate::value::{Signature, Type, functions};
+use crate::syntax::{Expr, Name};
+use crate::value::Type;
 
 /// How many variables and local values are offered in full before their first word is typed.
 const MAX_SHORTCUTS: usize = 40;
@@ -26,30 +26,25 @@ pub fn are_allowed(place: &Place, spot: &Spot) -> bool {
 }
 
 pub fn add_roots(place: &Place, spot: &Spot, word: &Word, found: &mut Completions) {
-    if !matches!(spot.expr.kind, ExprKind::Call(_)) {
-        let bound = spot.bound.iter().rev().cloned().chain(place.iterators(spot.attribute).into_iter().rev());
-        let mut seen = FxHashSet::default();
-        let root = |name: &str| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting);
-        found.items.extend(bound.filter(|name| seen.insert(name.name.clone())).map(|name| root(&name.name)));
-        let contexts = context_names::ROOTS.iter().filter(|(name, _)| is_in_scope(place, spot, name));
-        found.items.extend(contexts.map(|(name, meaning)| root(name).documented(Some(meaning))));
-        if place.is_in_test() {
-            found.items.push(root("run"));
-        }
-        if !word.rest.starts_with('.') {
-            let is_named_value = |symbol: &Symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Local(_));
-            let values = visible(place, spot)
-                .filter(|declared| is_named_value(&declared.symbol) && word.matches(&parts(&declared.symbol)));
-            let items = values.map(|declared| declared_item(place, spot, declared, declared.symbol.to_string(), false));
-            found.add_some(MAX_SHORTCUTS, items);
-        }
-        let mut seen = FxHashSet::default();
-        let first_words = visible(place, spot).map(|declared| first_word(&declared.symbol));
-        found.add_some(MAX_ITEMS, first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
+    let bound = spot.bound.iter().rev().cloned().chain(place.iterators(spot.attribute).into_iter().rev());
+    let mut seen = FxHashSet::default();
+    let root = |name: &str| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting);
+    found.items.extend(bound.filter(|name| seen.insert(name.name.clone())).map(|name| root(&name.name)));
+    let contexts = context_names::ROOTS.iter().filter(|(name, _)| is_in_scope(place, spot, name));
+    found.items.extend(contexts.map(|(name, meaning)| root(name).documented(Some(meaning))));
+    if place.is_in_test() {
+        found.items.push(root("run"));
     }
     if !word.rest.starts_with('.') {
-        add_functions(place, spot, word, found);
+        let is_named_value = |symbol: &Symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Local(_));
+        let values = visible(place, spot)
+            .filter(|declared| is_named_value(&declared.symbol) && word.matches(&parts(&declared.symbol)));
+        let items = values.map(|declared| declared_item(place, spot, declared, declared.symbol.to_string(), false));
+        found.add_some(MAX_SHORTCUTS, items);
     }
+    let mut seen = FxHashSet::default();
+    let first_words = visible(place, spot).map(|declared| first_word(&declared.symbol));
+    found.add_some(MAX_ITEMS, first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
 }
 
 /// Of `each`, `count`, `self`, `path` and `terraform`.
@@ -70,41 +65,14 @@ pub fn is_in_scope(place: &Place, spot: &Spot, name: &str) -> bool {
     }
 }
 
-fn add_functions(place: &Place, spot: &Spot, word: &Word, found: &mut Completions) {
-    let item = |name: &str, signature: &Signature| {
-        let mut item = Completion::new(name, CompletionKind::Function)
-            .detailed(signature_help::label("", signature))
-            .documented(signature.description.as_deref())
-            .ranked(Rank::of_fit(&signature.result, spot.slot.as_ref()).max(Rank::Fitting));
-        if !word.rest.starts_with('(') {
-            item.snippet += if signature.parameter(0).is_some() { "(${1})" } else { "()" };
-        }
-        item
-    };
-    let built_in = functions::all().filter(|function| word.matches(&[&function.name]));
-    found.items.extend(built_in.map(|function| item(&function.name, &function.signature)));
-    // Terraform finds a provider's functions only through `required_providers`.
-    for local_name in place.linked.module.requirements.keys() {
-        let Some(schema) = place.linked.providers.get(local_name).and_then(|it| it.schema.as_ref()) else { continue };
-        for name in schema.function_names().filter(|name| word.matches(&["provider::", local_name, "::", name])) {
-            let signature = schema.function(name);
-            found.items.extend(signature.map(|signature| item(&format!("provider::{local_name}::{name}"), &signature)));
-        }
-    }
-}
-
 /// Whole addresses, for `depends_on` and its kin.
 pub fn addresses(place: &Place, spot: &Spot, word: &Word) -> Completions {
-    let listed: Vec<Target> = match spot.parent().map(|parent| &parent.kind) {
-        Some(ExprKind::Tuple(elements)) => {
-            let references = elements.iter().filter_map(Expr::as_reference);
-            references.map(|(root, steps)| place.target(spot, &root.name, steps).0).collect()
-        }
-        _ => Vec::new(),
-    };
-    let listed: FxHashSet<&Symbol> = listed
-        .iter()
-        .filter_map(|target| if let Target::Symbol(symbol) = target { Some(symbol) } else { None })
+    let references = spot.siblings().unwrap_or_default().iter().filter_map(Expr::as_reference);
+    let listed: FxHashSet<Symbol> = references
+        .filter_map(|(root, steps)| match place.target(spot, &root.name, steps) {
+            (Target::Symbol(symbol), _) => Some(symbol),
+            _ => None,
+        })
         .collect();
     let lacks_list = spot.usage == Usage::References && spot.parent().is_none();
     let is_before_dot = word.rest.starts_with('.');
@@ -124,15 +92,15 @@ pub fn addresses(place: &Place, spot: &Spot, word: &Word) -> Completions {
     found
 }
 
-/// The next name of an address that starts with the `written` ones.
-pub fn names_after(place: &Place, spot: &Spot, written: &[&str], word: &Word) -> Completions {
+/// The next name of an address that starts with the names `before`.
+pub fn names_after(place: &Place, spot: &Spot, before: &[&str], word: &Word) -> Completions {
     // `resource.` may stand before a managed resource's type.
-    let (written, is_managed) = written.strip_prefix(&["resource"]).map_or((written, false), |rest| (rest, true));
+    let (before, is_managed) = before.strip_prefix(&["resource"]).map_or((before, false), |rest| (rest, true));
     let mut seen = FxHashSet::default();
     let candidates = visible(place, spot).filter_map(|declared| {
         let all = parts(&declared.symbol);
         let names = if all[0].is_empty() { &all[1..] } else { &all[..] };
-        let rest = names.strip_prefix(written).filter(|_| !is_managed || is_resource(declared, TypeKind::Resource))?;
+        let rest = names.strip_prefix(before).filter(|_| !is_managed || is_resource(declared, TypeKind::Resource))?;
         let (next, after) = rest.split_first()?;
         (word.matches(&[next]) && seen.insert(*next)).then_some((declared, *next, after.is_empty()))
     });
@@ -160,15 +128,15 @@ pub fn declared_item(
         Symbol::Local(_) if evaluates && !place.is_in_test() => place.evaluator().value(declared).outline(),
         _ => Type::Any,
     };
-    let text = |name: &str| declared.argument(name)?.value.as_str().map(Name::as_str);
     let is_described = matches!(declared.symbol, Symbol::Variable(_) | Symbol::Output(_));
-    let rank = match text("deprecated").filter(|_| is_described) {
+    let text = |name: &str| is_described.then(|| written::text(declared, name)).flatten();
+    let rank = match text("deprecated") {
         Some(_) => Rank::Deprecated,
         None => Rank::of_fit(&ty, spot.slot.as_ref()),
     };
     let detail = if ty == Type::Any { declared.symbol.noun().to_owned() } else { slot::brief(&ty) };
     let item = Completion::new(label, CompletionKind::Reference).detailed(detail).ranked(rank);
-    item.documented(text("description").filter(|_| is_described))
+    item.documented(text("description"))
 }
 
 /// The declarations that the argument can refer to, which never include its own.

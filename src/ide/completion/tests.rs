@@ -228,6 +228,30 @@ fn offers_references_and_fields() {
 }
 
 #[test]
+fn offers_the_written_keys_where_the_type_is_not_known() {
+    let declared =
+        "variable \"open\" {}\nlocals { rules = merge({ a = { port = 1 }, b = { self = true } }, var.open) }\n";
+    let each =
+        |collection: &str| format!("{declared}resource \"a\" \"b\" {{\nfor_each = {collection}\nc = each.value.$0\n}}");
+    check_labels(
+        [
+            each("local.rules"),
+            each("{ for name, rule in local.rules : name => rule if var.open }"),
+            each("try(var.open, { a = var.secret })"),
+            each("try(var.open, { a = sensitive({ hidden = 1 }) })"),
+            each("var.open ? { a = var.secret } : var.open"),
+        ],
+        expect![[r#"
+            c = each.value.$0 → port self
+            c = each.value.$0 → port self
+            c = each.value.$0 →
+            c = each.value.$0 →
+            c = each.value.$0 →
+        "#]],
+    );
+}
+
+#[test]
 fn offers_what_is_in_scope_and_fits() {
     check_labels(
         [

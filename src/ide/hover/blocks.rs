@@ -33,7 +33,7 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
         _ => {
             let kind = if kind == "dynamic" { block.label(0)? } else { kind };
             schemas::block(kind, &place.shape.block(kind)?, contents);
-            schemas::link(place.linked, place.resource_block().map(|block| &**block), contents);
+            schemas::link(place.linked, place.resource_block(), contents);
         }
     }
     summary(&inside, contents);
@@ -41,9 +41,7 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
 }
 
 fn summary(place: &Place, contents: &mut Markdown) {
-    let Some(pack) = packs::covering(place) else { return };
-    let ask = |evaluator| packs::with_focus(place, evaluator, |focus| pack.summary(focus));
-    let (certain, by_default) = (ask(place.evaluator()), ask(place.evaluator_with_defaults()));
+    let [certain, by_default] = packs::summaries(place);
     let by_default = by_default.filter(|summary| Some(summary) != certain.as_ref());
     contents.lead_with(by_default.map(|summary| format!("{}\n{summary}", values::BY_DEFAULT)).or(certain));
 }
@@ -71,7 +69,7 @@ pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: 
         values::describe(&found, spot.hides_value(), contents);
     }
     if place.shape.provided.as_ref().is_some_and(|provided| provided.attributes.contains_key(name)) {
-        schemas::link(place.linked, place.resource_block().map(|block| &**block), contents);
+        schemas::link(place.linked, place.resource_block(), contents);
     }
     Some(())
 }

@@ -3,6 +3,7 @@
 use super::{schemas, values};
 use crate::ide::markdown::Markdown;
 use crate::ide::place::{Evaluated, Place};
+use crate::ide::written;
 use crate::module::{Declaration, LinkedModule, Symbol};
 use crate::schema::Provider;
 use crate::syntax::Name;
@@ -66,10 +67,10 @@ pub fn named_value(
 
 fn resource_type(scope: &LinkedModule, declaration: &Declaration, contents: &mut Markdown) {
     let Some(block) = declaration.block() else { return };
-    let instances = match (declaration.argument("count"), declaration.argument("for_each")) {
-        (Some(_), _) => ", with instances numbered by `count`",
-        (_, Some(_)) => ", with instances keyed by `for_each`",
-        _ => "",
+    let instances = match written::repetition(block) {
+        Some(repetition) if repetition.name.name == "count" => ", with instances numbered by `count`",
+        Some(_) => ", with instances keyed by `for_each`",
+        None => "",
     };
     let origin = scope.provider_of(block).map(|provider| format!(" of `{}`", provider.address)).unwrap_or_default();
     contents.text(format!("{}{origin}{instances}.", capitalized(declaration.symbol.noun())));
@@ -98,9 +99,8 @@ pub fn allowed_values<'a>(
 }
 
 fn prose(declaration: &Declaration, contents: &mut Markdown) {
-    let text = |name: &str| declaration.argument(name)?.value.as_str().map(Name::as_str);
-    schemas::deprecation(text("deprecated"), contents);
-    contents.text(text("description").unwrap_or_default());
+    schemas::deprecation(written::text(declaration, "deprecated"), contents);
+    contents.text(written::text(declaration, "description").unwrap_or_default());
 }
 
 fn capitalized(noun: &str) -> String {

@@ -3,6 +3,7 @@
 mod blocks;
 mod declarations;
 mod expressions;
+mod references;
 mod schemas;
 #[cfg(test)]
 mod tests;
@@ -20,9 +21,7 @@ pub struct Hover {
 }
 
 pub fn hover(snapshot: &Snapshot, cursor: Span) -> Option<Hover> {
-    let place = Place::of_file(snapshot, cursor.file)?;
-    let top = place.file.body().items.iter().find(|item| item.span().contains(cursor))?;
-    let (place, item) = place.descend(top, cursor);
+    let (place, item) = Place::at(snapshot, cursor)?;
     let mut contents = Markdown::default();
     let span = match item {
         Item::Block(block) => blocks::header(&place, block, cursor, &mut contents)?,

@@ -1,5 +1,7 @@
 //! Puts what a schema and its facts say into words.
 
+use std::sync::Arc;
+
 use crate::ide::markdown::Markdown;
 use crate::ide::place::slot;
 use crate::module::{LinkedModule, Symbol};
@@ -10,7 +12,7 @@ use crate::value::Type;
 const MAX_LISTED_VALUES: usize = 40;
 
 pub fn argument(name: &str, schema: &AttributeSchema, contents: &mut Markdown) {
-    let is_secret = schema.sensitive || schema.write_only;
+    let is_secret = slot::is_secret(schema);
     contents.code(match &schema.ty {
         _ if schema.usage != Usage::Value => name.to_owned(),
         ty if schema.nested.is_some() => format!("{name}: {}", slot::brief(ty)),
@@ -95,7 +97,7 @@ pub fn list(title: &str, words: Vec<String>, contents: &mut Markdown) {
 }
 
 /// To the provider's page for the type of a resource block.
-pub fn link(linked: &LinkedModule, resource: Option<&Block>, contents: &mut Markdown) {
+pub fn link(linked: &LinkedModule, resource: Option<&Arc<Block>>, contents: &mut Markdown) {
     let page = resource.and_then(|block| {
         let (kind, type_name) = (Symbol::type_kind(&block.kind.name)?, block.label(0)?);
         Some((type_name, linked.provider_of(block)?.documentation_url(kind, type_name)?))

@@ -169,6 +169,19 @@ fn evaluates_references_and_calls() {
 }
 
 #[test]
+fn a_splat_is_a_list_and_an_id_is_read_only() {
+    check(
+        &["resource \"aws_subnet\" \"all\" { count = length(var.apps) }\nlocals { ids = aws_subnet.all[*].i$0d }"],
+        expect![[r#"
+            «aws_subnet.all[*].id»
+              aws_subnet.all[*].id: list(string)
+              Read-only
+              Documentation of `aws_subnet`
+        "#]],
+    );
+}
+
+#[test]
 fn never_shows_a_secret() {
     let text = r#"
 variable "key" {

@@ -1,23 +1,23 @@
 //! Goes from a name, a module source or a field to where it is defined.
 
-use super::fields::field_definitions;
 use super::{Entity, Occurrence, Role, Scanner};
+use crate::ide::origins::{Secrets, key_of, keys_after};
 use crate::ide::packs::sibling_definitions;
 use crate::module::{LinkedModule, ProviderName, Snapshot, Symbol, Target, TestFile};
-use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, Span};
+use crate::syntax::{Attribute, Block, Expr, ExprKind, Item, Span};
 
-type Finder = fn(&Place) -> Option<Vec<Span>>;
+type Finder = fn(&Request) -> Option<Vec<Span>>;
 
 /// Each knows one kind of thing that a cursor can be on. The first with an answer wins.
 const FINDERS: &[Finder] = &[name, module_source, provider_of_type, repetition, field, sibling];
 
 pub fn definition(snapshot: &Snapshot, cursor: Span) -> Vec<Span> {
-    let Some(place) = Place::at(snapshot, cursor) else { return Vec::new() };
-    FINDERS.iter().find_map(|find| find(&place).filter(|found| !found.is_empty())).unwrap_or_default()
+    let Some(request) = Request::at(snapshot, cursor) else { return Vec::new() };
+    FINDERS.iter().find_map(|find| find(&request).filter(|found| !found.is_empty())).unwrap_or_default()
 }
 
 /// The cursor in its surroundings.
-struct Place<'a> {
+struct Request<'a> {
     snapshot: &'a Snapshot,
     linked: &'a LinkedModule,
     cursor: Span,
@@ -26,21 +26,17 @@ struct Place<'a> {
     attribute: Option<&'a Attribute>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Request<'a> {
     fn at(snapshot: &'a Snapshot, cursor: Span) -> Option<Self> {
-        let mut place =
-            Self { snapshot, linked: snapshot.module_of(cursor.file)?, cursor, blocks: vec![], attribute: None };
-        let mut body: &Body = snapshot.file(cursor.file)?.body();
-        loop {
-            match body.items.iter().find(|item| item.span().contains(cursor)) {
-                Some(Item::Block(block)) => {
-                    place.blocks.push(block);
-                    body = &block.body;
-                }
-                Some(Item::Attribute(attribute)) => return Some(Self { attribute: Some(attribute), ..place }),
-                None => return Some(place),
+        let linked = snapshot.module_of(cursor.file)?;
+        let mut request = Self { snapshot, linked, cursor, blocks: Vec::new(), attribute: None };
+        for item in linked.module.items_around(cursor) {
+            match item {
+                Item::Block(block) => request.blocks.push(block),
+                Item::Attribute(attribute) => request.attribute = Some(attribute),
             }
         }
+        Some(request)
     }
 
     /// The innermost traversal around the cursor.
@@ -57,16 +53,16 @@ impl<'a> Place<'a> {
     }
 }
 
-fn name(place: &Place) -> Option<Vec<Span>> {
-    let mut scanner = Scanner::new(place.snapshot);
-    let mut occurrences = scanner.at(place.cursor);
+fn name(request: &Request) -> Option<Vec<Span>> {
+    let mut scanner = Scanner::new(request.snapshot);
+    let mut occurrences = scanner.at(request.cursor);
     if occurrences.is_empty() {
         // On the `var` of `var.zone`, or the type of `aws_vpc.main`.
-        let references = place.linked.module.references_in(place.traversal()?.span);
-        let reference = references.iter().find(|reference| reference.span.contains(place.cursor))?;
+        let references = request.linked.module.references_in(request.traversal()?.span);
+        let reference = references.iter().find(|reference| reference.span.contains(request.cursor))?;
         occurrences = scanner.at(reference.name_span);
     }
-    Some(occurrences.iter().flat_map(|occurrence| declarations(place.snapshot, &mut scanner, occurrence)).collect())
+    Some(occurrences.iter().flat_map(|occurrence| declarations(request.snapshot, &mut scanner, occurrence)).collect())
 }
 
 fn declarations(snapshot: &Snapshot, scanner: &mut Scanner, start: &Occurrence) -> Vec<Span> {
@@ -89,12 +85,12 @@ fn declarations(snapshot: &Snapshot, scanner: &mut Scanner, start: &Occurrence) 
 }
 
 /// The start of the called module's `main.tf`, or of its first file.
-fn module_source(place: &Place) -> Option<Vec<Span>> {
-    let is_call = place.blocks.last()?.kind.name == "module" && place.attribute?.name.name == "source";
-    let top = place.blocks.first().filter(|_| is_call)?;
-    let called = match TestFile::of(place.snapshot, place.snapshot.file(place.cursor.file)?) {
+fn module_source(request: &Request) -> Option<Vec<Span>> {
+    let is_call = request.blocks.last()?.kind.name == "module" && request.attribute?.name.name == "source";
+    let top = request.blocks.first().filter(|_| is_call)?;
+    let called = match TestFile::of(request.snapshot, request.snapshot.file(request.cursor.file)?) {
         Some(test) => test.module_in(top)?,
-        None => place.snapshot.child(place.linked, top.label(0)?)?,
+        None => request.snapshot.child(request.linked, top.label(0)?)?,
     };
     let entry =
         called.module.configuration_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;
@@ -102,19 +98,21 @@ fn module_source(place: &Place) -> Option<Vec<Span>> {
 }
 
 /// From a resource's type to its provider's entry in `required_providers`.
-fn provider_of_type(place: &Place) -> Option<Vec<Span>> {
-    let block =
-        place.blocks.last().filter(|block| block.labels.first().is_some_and(|ty| ty.span.contains(place.cursor)))?;
-    Some(vec![place.linked.module.requirements.get(&ProviderName::of(block)?.local_name)?.entry.name.span])
+fn provider_of_type(request: &Request) -> Option<Vec<Span>> {
+    let block = request
+        .blocks
+        .last()
+        .filter(|block| block.labels.first().is_some_and(|ty| ty.span.contains(request.cursor)))?;
+    Some(vec![request.linked.module.requirements.get(&ProviderName::of(block)?.local_name)?.entry.name.span])
 }
 
 /// From `each`, `count` and `self` to what gives them their meaning.
-fn repetition(place: &Place) -> Option<Vec<Span>> {
-    let reference = place.linked.module.references_in(place.traversal()?.span).first()?;
+fn repetition(request: &Request) -> Option<Vec<Span>> {
+    let reference = request.linked.module.references_in(request.traversal()?.span).first()?;
     let Target::Context(name) = &reference.target else { return None };
     let end = reference.member.as_ref().filter(|_| name != "self").map_or(reference.span, |member| member.span);
-    let top = place.blocks.first().filter(|_| reference.span.to(end).contains(place.cursor))?;
-    let merged = place.linked.module.declaration_around(place.cursor).and_then(|declaration| declaration.block());
+    let top = request.blocks.first().filter(|_| reference.span.to(end).contains(request.cursor))?;
+    let merged = request.linked.module.declaration_around(request.cursor).and_then(|declaration| declaration.block());
     let block = merged.map_or(*top, |merged| merged);
     Some(vec![match name.as_str() {
         "each" => block.body.attribute("for_each")?.name.span,
@@ -125,17 +123,24 @@ fn repetition(place: &Place) -> Option<Vec<Span>> {
 }
 
 /// From the name of a variation or a secret to the block that declares it.
-fn sibling(place: &Place) -> Option<Vec<Span>> {
-    sibling_definitions(place.snapshot, place.cursor)
+fn sibling(request: &Request) -> Option<Vec<Span>> {
+    sibling_definitions(request.snapshot, request.cursor)
 }
 
 /// To where a field is written or, failing that, to the declaration that the traversal starts from.
-fn field(place: &Place) -> Option<Vec<Span>> {
-    let traversal = place.traversal()?;
-    let written = field_definitions(place.snapshot, traversal, place.cursor);
-    if !written.is_empty() {
-        return Some(written);
+fn field(request: &Request) -> Option<Vec<Span>> {
+    let traversal = request.traversal()?;
+    let ExprKind::Traversal { base, steps } = &traversal.kind else { return None };
+    if let Some(index) = steps.iter().position(|step| step.span.contains(request.cursor))
+        && let Some(name) = key_of(&steps[index])
+    {
+        let keys =
+            keys_after(request.snapshot, base, &steps[..index], Secrets::Followed).filter(|key| key.name == *name);
+        let written: Vec<Span> = keys.map(|key| key.span).collect();
+        if !written.is_empty() {
+            return Some(written);
+        }
     }
-    let (root, _) = traversal.as_reference().filter(|(root, _)| !root.span.contains(place.cursor))?;
-    Some(definition(place.snapshot, Span::at(root.span.file, root.span.start)))
+    let (root, _) = traversal.as_reference().filter(|(root, _)| !root.span.contains(request.cursor))?;
+    Some(definition(request.snapshot, Span::at(root.span.file, root.span.start)))
 }

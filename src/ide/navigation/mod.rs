@@ -1,18 +1,16 @@
 //! Definitions, references and highlights, across files and modules.
 
-mod bindings;
 mod definition;
-mod fields;
 mod occurrence;
 mod outputs;
 mod scan;
+mod scanner;
 #[cfg(test)]
 mod tests;
 
-pub use bindings::{Binding, binding_at, bindings_around};
 pub use definition::definition;
 pub use occurrence::{Entity, Occurrence, Role};
-pub use scan::Scanner;
+pub use scanner::Scanner;
 
 use crate::module::Snapshot;
 use crate::syntax::Span;

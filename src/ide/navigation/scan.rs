@@ -1,105 +1,66 @@
 //! Finds the occurrences in a file: declarations, references, arguments of calls, and addresses.
 
-use super::bindings::bindings_in;
 use super::outputs::OutputFlow;
 use super::{Entity, Occurrence, Role};
+use crate::ide::bindings::bindings_in;
+use crate::ide::written::{self, elements, fields};
 use crate::module::{
-    FileKind, LinkedModule, ModuleId, Site, Snapshot, SourceFile, Symbol, Target, TestFile, for_each_site, parse_target,
+    FileKind, LinkedModule, Site, Snapshot, SourceFile, Symbol, Target, TestFile, for_each_site, parse_target,
 };
 use crate::rules::{RESERVED_VARIABLES, is_meant_for};
 use crate::schema::Usage;
 use crate::syntax::{Block, Body, Expr, ExprKind, Ident, Item, Label, Name, Span, Step, json_expression};
 
-pub struct Scanner<'a> {
-    snapshot: &'a Snapshot,
-    flow: OutputFlow<'a>,
-}
-
-impl<'a> Scanner<'a> {
-    pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, flow: OutputFlow::new(snapshot) }
-    }
-
-    /// More than one where a name stands for several things, as a test file's variable that two modules take.
-    pub fn at(&mut self, cursor: Span) -> Vec<Occurrence> {
-        let Some(file) = self.snapshot.file(cursor.file) else { return Vec::new() };
-        // In JSON, a block's labels may lie outside it.
-        let mut found = self.scan(file, |item| file.is_json() || item.span().contains(cursor));
-        found.retain(|occurrence| occurrence.span.contains(cursor));
-        found
-    }
-
-    /// The occurrences of one name in a file, whatever they stand for, in source order.
-    pub fn mentions(&mut self, file: &'a SourceFile, name: &str) -> Vec<Occurrence> {
-        let mut found = self.scan(file, |item| file.is_json() || file.tree.slice(item.span()).contains(name));
-        found.retain(|occurrence| occurrence.name == name);
-        found
-    }
-
-    /// The mentions of a name in all files.
-    pub fn named(&mut self, name: &str) -> Vec<Occurrence> {
-        self.snapshot.files().flat_map(|file| self.mentions(file, name)).collect()
-    }
-
-    /// The mentions of an occurrence's name, in the files that can refer to its entity.
-    pub fn named_like(&mut self, start: &Occurrence) -> Vec<Occurrence> {
-        match (&start.entity, self.snapshot.file(start.span.file)) {
-            (Entity::Bound(_) | Entity::Run(..), Some(file)) => self.mentions(file, &start.name),
-            _ => self.named(&start.name),
-        }
-    }
-
-    /// A place where a whole instance of the module goes somewhere that its outputs cannot be followed.
-    pub fn lost_track_of(&mut self, module: ModuleId) -> Option<Span> {
-        let snapshot = self.snapshot;
-        let has_calls = |file: &SourceFile| snapshot.module_of(file.id()).is_some_and(|own| !own.children.is_empty());
-        for file in snapshot.files().filter(|file| file.kind == FileKind::Test || has_calls(file)) {
-            self.scan(file, |_| true);
-        }
-        self.flow.lost_track_of(self.snapshot.get(module))
-    }
-
-    fn scan(&mut self, file: &'a SourceFile, is_wanted: impl Fn(&Item) -> bool) -> Vec<Occurrence> {
-        let Some(folder) = self.snapshot.module_of(file.id()) else { return Vec::new() };
-        let items = file.body().items.iter().filter(|item| is_wanted(item)).cloned().collect();
-        let body = Body { items, ..Body::default() };
-        let (snapshot, subject) = (self.snapshot, self.snapshot.subject_of(folder));
-        let mut scan = Scan { snapshot, file, subject, test: TestFile::of(snapshot, file), found: Vec::new() };
-        for binding in body.items.iter().flat_map(bindings_in) {
-            scan.push(&binding.name, Entity::Bound(binding.name.span), Role::Declaration);
-        }
-        match file.kind {
-            FileKind::Configuration | FileKind::Override => body.blocks().for_each(|block| scan.declarations(block)),
-            FileKind::Test | FileKind::Mock => body.blocks().for_each(|block| scan.test_declarations(block)),
-            FileKind::Values if is_meant_for(file, &folder.module, &subject.module) => scan.inputs(&body, subject, &[]),
-            FileKind::Values | FileKind::Foreign => {}
-        }
-        if let Some(schema) = file.kind.schema() {
-            for_each_site(&body, Some(schema), &mut |site| scan.site(&site, &mut self.flow));
-        }
-        scan.found.sort();
-        scan.found.dedup();
-        scan.found
-    }
-}
-
-struct Scan<'a> {
+pub(super) struct Scan<'a, 's> {
     snapshot: &'a Snapshot,
     file: &'a SourceFile,
     /// The file's own module, or the one that its values or tests are for.
     subject: &'a LinkedModule,
     test: Option<TestFile<'a>>,
-    found: Vec<Occurrence>,
+    /// It is a value file, and for the subject.
+    sets_variables: bool,
+    is_wanted: &'s dyn Fn(&Ident) -> bool,
+    pub found: Vec<Occurrence>,
 }
 
-impl<'a> Scan<'a> {
+impl<'a, 's> Scan<'a, 's> {
+    pub fn new(snapshot: &'a Snapshot, file: &'a SourceFile, is_wanted: &'s dyn Fn(&Ident) -> bool) -> Option<Self> {
+        let folder = snapshot.module_of(file.id())?;
+        let (subject, test) = (snapshot.subject_of(folder), TestFile::of(snapshot, file));
+        let sets_variables = file.kind == FileKind::Values && is_meant_for(file, &folder.module, &subject.module);
+        Some(Self { snapshot, file, subject, test, sets_variables, is_wanted, found: Vec::new() })
+    }
+
+    /// Of the file's top level.
+    pub fn item(&mut self, item: &Item, flow: &mut OutputFlow<'a>) {
+        for binding in bindings_in(item) {
+            self.push(&binding.name, Entity::Bound(binding.name.span), Role::Declaration);
+        }
+        let alone = Body { items: vec![item.clone()].into(), ..Body::default() };
+        if self.sets_variables {
+            self.inputs(&alone, self.subject, &[]);
+        }
+        let (Item::Block(block), Some(schema)) = (item, self.file.kind.schema()) else { return };
+        let module = self.test.as_ref().map_or(Some(self.subject), |test| test.module_in(block));
+        match self.test {
+            Some(_) => self.test_declarations(block, module),
+            None => self.declarations(block),
+        }
+        for_each_site(&alone, Some(schema), &mut |site| self.site(&site, module, flow));
+    }
+
     fn push(&mut self, name: &Ident, entity: Entity, role: Role) {
-        self.found.push(Occurrence { span: name.span, name: name.name.clone(), entity, role });
+        if (self.is_wanted)(name) {
+            self.found.push(Occurrence { span: name.span, name: name.name.clone(), entity, role });
+        }
     }
 
     fn member(&mut self, owner: &LinkedModule, symbol: Symbol, span: Span, role: Role) {
         let name = Ident { name: symbol.name().clone(), span };
-        self.push(&name, Entity::member(self.snapshot, owner, symbol), role);
+        // Asked here as well, since finding the entity costs more than all the rest.
+        if (self.is_wanted)(&name) {
+            self.push(&name, Entity::member(self.snapshot, owner, symbol), role);
+        }
     }
 
     fn declarations(&mut self, block: &Block) {
@@ -143,7 +104,7 @@ impl<'a> Scan<'a> {
 
     fn provider_block(&mut self, block: &Block, role: Role) {
         let Some(Label { name, name_span, .. }) = block.labels.first() else { return };
-        let alias = block.body.attribute("alias").and_then(|alias| written_name(&alias.value));
+        let alias = block.body.attribute("alias").and_then(|alias| written::name(&alias.value));
         let label_role = if alias.is_some() { Role::Use } else { role };
         self.member(self.subject, Symbol::Provider { name: name.clone(), alias: None }, *name_span, label_role);
         if let Some(alias) = alias {
@@ -156,7 +117,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn test_declarations(&mut self, block: &Block) {
+    fn test_declarations(&mut self, block: &Block, module: Option<&LinkedModule>) {
         match (block.kind.name.as_str(), block.labels.first()) {
             ("variables", _) => block.body.attributes().for_each(|set| self.file_variable(&set.name, Role::Assignment)),
             ("variable", Some(label)) => self.file_variable(&name_of(label), Role::Assignment),
@@ -164,7 +125,7 @@ impl<'a> Scan<'a> {
             ("provider" | "mock_provider", _) => self.provider_block(block, Role::Assignment),
             ("run", Some(label)) => {
                 self.push(&name_of(label), Entity::Run(self.file.id(), label.name.clone()), Role::Declaration);
-                if let Some(module) = self.module_in(block) {
+                if let Some(module) = module {
                     block.body.blocks_of("variables").for_each(|variables| self.inputs(&variables.body, module, &[]));
                 }
             }
@@ -183,13 +144,9 @@ impl<'a> Scan<'a> {
         takers.into_iter().for_each(|taker| self.member(taker, symbol.clone(), name.span, role));
     }
 
-    fn module_in(&self, block: &Block) -> Option<&'a LinkedModule> {
-        self.test.as_ref().map_or(Some(self.subject), |test| test.module_in(block))
-    }
-
-    fn site(&mut self, site: &Site, flow: &mut OutputFlow<'a>) {
+    fn site(&mut self, site: &Site, module: Option<&'a LinkedModule>, flow: &mut OutputFlow<'a>) {
         let (Some(top), Some(parent)) = (site.blocks.first(), site.blocks.last()) else { return };
-        let (module, value) = (self.module_in(top), &site.attribute.value);
+        let value = &site.attribute.value;
         self.references(site, module);
         for (owner, output) in flow.reads_in(site, module, self.test.as_ref()) {
             self.member(owner, Symbol::Output(output.name), output.span, Role::Use);
@@ -214,7 +171,8 @@ impl<'a> Scan<'a> {
                     _ => Role::Use,
                 };
                 let inner = elements(value).iter().filter_map(|address| self.address(address, module, role)).last();
-                let outputs = parent.body.attribute("outputs").filter(|_| parent.kind.name == "override_module");
+                let outputs =
+                    (parent.kind.name == "override_module").then(|| parent.body.attribute("outputs")).flatten();
                 for (inner, outputs) in inner.into_iter().zip(outputs) {
                     for (key, _) in fields(&outputs.value) {
                         self.member(inner, Symbol::Output(key.name), key.span, Role::Assignment);
@@ -262,7 +220,7 @@ impl<'a> Scan<'a> {
 
     /// `aws` or `aws.west`, in quotes or not.
     fn provider(&mut self, expr: &Expr, owner: &LinkedModule, role: Role) {
-        let unquoted = match written_name(expr).filter(|bare| bare.span == expr.span) {
+        let unquoted = match written::name(expr).filter(|bare| bare.span == expr.span) {
             Some(bare) => Some(Expr { kind: ExprKind::Variable(bare.name), span: bare.span }),
             None => json_expression(expr),
         };
@@ -302,25 +260,4 @@ impl<'a> Scan<'a> {
 
 fn name_of(label: &Label) -> Ident {
     Ident { name: label.name.clone(), span: label.name_span }
-}
-
-/// A literal string or an object's key, with the span inside any quotes.
-pub(super) fn written_name(expr: &Expr) -> Option<Ident> {
-    let (name, Span { file, start, end }) = (expr.as_str()?, expr.span);
-    let is_quoted = expr.span.range().len() == name.len() + 2;
-    Some(Ident { name: name.clone(), span: if is_quoted { Span::new(file, start + 1, end - 1) } else { expr.span } })
-}
-
-/// The items of an object whose keys are literal.
-pub(super) fn fields(expr: &Expr) -> impl Iterator<Item = (Ident, &Expr)> {
-    let items = if let ExprKind::Object(items) = &expr.kind { items.as_slice() } else { &[] };
-    items.iter().filter_map(|item| Some((written_name(&item.key)?, &item.value)))
-}
-
-/// The elements of a list, or the expression alone.
-fn elements(expr: &Expr) -> &[Expr] {
-    match &expr.kind {
-        ExprKind::Tuple(elements) | ExprKind::Unparsed(elements) => elements,
-        _ => std::slice::from_ref(expr),
-    }
 }

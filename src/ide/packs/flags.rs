@@ -1,5 +1,7 @@
 //! Harness: declared targets and environments, whole rules, and what a flag serves to whom.
 
+use rustc_hash::FxHashSet;
+
 use super::phrases::{for_each_instance, joined, phrase};
 use super::{Focus, Pack, Suggestion, declared, snippets};
 use crate::eval::Presence;
@@ -25,14 +27,12 @@ impl Pack for Flags {
         let view = focus.view();
         Some(match (view.block.kind.as_str(), argument) {
             (_, "environment") | ("environment", "identifier") => {
-                let taken: Vec<_> =
-                    view.root().blocks("environment").filter_map(|it| it.block.text("identifier")).collect();
+                let environments = view.root().blocks("environment");
+                let taken: FxHashSet<&str> =
+                    environments.filter_map(|it| Some(it.block.text("identifier")?.as_str())).collect();
                 let others = declared_environments(focus.evaluator)
                     .filter(|it| it.given.view.resource.symbol != focus.resource.symbol);
-                others
-                    .filter(|it| taken.iter().all(|taken| *taken != it.text))
-                    .filter_map(Suggestion::declared)
-                    .collect()
+                others.filter(|it| !taken.contains(it.text)).filter_map(Suggestion::declared).collect()
             }
             (_, "targets" | "included" | "excluded") => in_environment(focus, TARGET),
             (_, "group_name") => in_environment(focus, GROUP),

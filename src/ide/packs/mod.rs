@@ -102,16 +102,27 @@ fn declared<'f>(focus: &Focus<'f, '_>, kind: ResourceType, argument: &'f str) ->
 
 /// What a pack says of the key or the string at `spot`, as it does in completion.
 pub fn documentation(place: &Place, spot: &Spot) -> Option<String> {
-    let (pack, text) = (covering(place)?, spot.expr.as_str()?);
-    let (argument, keys) = (&spot.attribute.name.name, spot.keys.as_deref()?);
-    with_focus(place, place.evaluator_with_defaults(), |focus| {
+    let (text, argument, keys) = (spot.expr.as_str()?, &spot.attribute.name.name, spot.keys.as_deref()?);
+    ask(place, |pack, focus| {
         let offered = if spot.is_key { pack.keys(focus, argument, keys) } else { pack.values(focus, argument, keys)? };
         offered.into_iter().find(|suggestion| suggestion.text == *text)?.documentation
     })
 }
 
-/// The pack for the resource that `place` lies in.
-pub fn covering(place: &Place) -> Option<&'static dyn Pack> {
+/// What a pack says of the innermost block: for any inputs, and for the default ones.
+pub fn summaries(place: &Place) -> [Option<String>; 2] {
+    let Some(pack) = covering(place) else { return [None, None] };
+    [place.evaluator(), place.evaluator_with_defaults()]
+        .map(|evaluator| with_focus_of(evaluator, place, |focus| pack.summary(focus)))
+}
+
+/// Puts a question to the pack for the resource that `place` lies in, if it has one.
+pub fn ask<T>(place: &Place, question: impl FnOnce(&dyn Pack, &Focus) -> Option<T>) -> Option<T> {
+    let pack = covering(place)?;
+    with_focus(place, |focus| question(pack, focus))
+}
+
+fn covering(place: &Place) -> Option<&'static dyn Pack> {
     let block = place.resource_block().filter(|block| block.kind.name == "resource")?;
     let type_name = block.label(0)?;
     let is_this = |kind: &ResourceType| {
@@ -120,8 +131,13 @@ pub fn covering(place: &Place) -> Option<&'static dyn Pack> {
     PACKS.iter().copied().find(|pack| pack.types().iter().any(is_this))
 }
 
-/// Evaluates the resource that `place` lies in. `None` in a block that is no part of its value, such as `lifecycle`.
-pub fn with_focus<T>(place: &Place, evaluator: &Evaluator, ask: impl FnOnce(&Focus) -> Option<T>) -> Option<T> {
+/// Evaluates the resource that `place` lies in, with the default inputs.
+/// `None` in a block that is no part of its value, such as `lifecycle`.
+pub fn with_focus<T>(place: &Place, ask: impl FnOnce(&Focus) -> Option<T>) -> Option<T> {
+    with_focus_of(place.evaluator_with_defaults(), place, ask)
+}
+
+fn with_focus_of<T>(evaluator: &Evaluator, place: &Place, ask: impl FnOnce(&Focus) -> Option<T>) -> Option<T> {
     let block = place.resource_block()?;
     let resource = evaluator.instantiate(Symbol::declared_by(block)?, block);
     let mut blocks = vec![&resource.instances.first()?.body];

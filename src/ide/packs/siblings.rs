@@ -14,12 +14,10 @@ pub fn sibling_names(focus: &Focus, path: &str) -> Vec<Name> {
 
 /// Where the string at the cursor is declared as a sibling's name.
 pub fn sibling_definitions(snapshot: &Snapshot, cursor: Span) -> Option<Vec<Span>> {
-    let place = Place::of_file(snapshot, cursor.file)?;
-    let top = place.file.body().items.iter().find(|item| item.span().contains(cursor))?;
-    let (place, Item::Attribute(attribute)) = place.descend(top, cursor) else { return None };
+    let (place, Item::Attribute(attribute)) = Place::at(snapshot, cursor)? else { return None };
     let spot = place.spot(attribute, cursor).filter(|spot| spot.expr.span.contains(cursor))?;
     let path = spot.slot.as_ref()?.facts.as_ref()?.names_sibling.as_ref()?;
-    with_focus(&place, place.evaluator_with_defaults(), |focus| {
+    with_focus(&place, |focus| {
         let name = match &spot.expr.kind {
             ExprKind::String(text) => text,
             ExprKind::Template(_) => focus.blocks.last()?.text(&attribute.name.name)?,

@@ -12,9 +12,11 @@ use std::sync::{Arc, LazyLock};
 pub use evaluated::Evaluated;
 pub use spot::Spot;
 
+use super::written;
 use crate::eval::{BodyShape, Evaluator, variables_of};
 use crate::module::{
-    Declaration, FileKind, LinkedModule, Snapshot, SourceFile, Symbol, Target, iterator_of, local_source, parse_target,
+    Declaration, FileKind, LinkedModule, Snapshot, SourceFile, Symbol, Target, iterator_of, parse_target,
+    picked_folder, picks_module,
 };
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting, Usage};
 use crate::syntax::{Attribute, Block, FileId, Ident, Item, Name, Span, Step};
@@ -67,14 +69,20 @@ impl<'a> Place<'a> {
         Self { blocks: self.blocks.iter().copied().chain([block]).collect(), shape, callee, ..self.clone() }
     }
 
-    /// The innermost item of `item` that holds `target`, and the body that it is written in.
-    pub fn descend(mut self, mut item: &'a Item, target: Span) -> (Self, &'a Item) {
+    /// The innermost item around the cursor, and the body that it is written in.
+    pub fn at(snapshot: &'a Snapshot, cursor: Span) -> Option<(Self, &'a Item)> {
+        Self::of_file(snapshot, cursor.file)?.descend(snapshot.module_of(cursor.file)?.module.items_around(cursor))
+    }
+
+    /// The last of `path`, each of whose items lies in the one before, and the body that it is written in.
+    pub fn descend(mut self, mut path: impl Iterator<Item = &'a Item>) -> Option<(Self, &'a Item)> {
+        let mut item = path.next()?;
         while let Item::Block(block) = item
-            && let Some(inner) = block.body.items.iter().find(|inner| inner.span().contains(target))
+            && let Some(inner) = path.next()
         {
             (self, item) = (self.inside(block), inner);
         }
-        (self, item)
+        Some((self, item))
     }
 
     pub fn is_in_test(&self) -> bool {
@@ -99,9 +107,10 @@ impl<'a> Place<'a> {
     }
 
     pub fn module_of_run(&self, run: &Block) -> Option<&'a LinkedModule> {
-        let Some(module) = run.body.blocks_of("module").next() else { return Some(self.linked) };
-        let source = module.body.attribute("source")?.value.as_str()?;
-        self.snapshot.module_at(&local_source(&self.linked.module.directory, source)?)
+        match picks_module(run) {
+            true => self.snapshot.module_at(&picked_folder(&self.linked.module.directory, run)?),
+            false => Some(self.linked),
+        }
     }
 
     /// What the enclosing top-level block declares.
@@ -123,7 +132,9 @@ impl<'a> Place<'a> {
             return Some(REQUIREMENT.clone());
         }
         let mut schema = self.shape.attribute(name)?.clone();
-        if let Some(declaration) = self.declaration().filter(|_| matches!(name, "default" | "value")) {
+        if matches!(name, "default" | "value")
+            && let Some(declaration) = self.declaration()
+        {
             match declaration.symbol {
                 Symbol::Variable(_) => {
                     schema.ty = self.evaluator().variable_type(self.linked, declaration);
@@ -146,7 +157,7 @@ impl<'a> Place<'a> {
     /// What a reference names, and how many of its steps that takes.
     pub fn target(&self, spot: &Spot, root: &Name, steps: &[Step]) -> (Target, usize) {
         let iterators = self.iterators(spot.attribute);
-        let binding = spot.bound.iter().chain(&iterators).find(|bound| bound.name == *root);
+        let binding = iterators.iter().chain(&spot.bound).rfind(|bound| bound.name == *root);
         let name = steps.first().and_then(Step::as_attribute).map(|step| step.name.clone());
         match (binding, root.as_str(), name.filter(|_| self.is_in_test())) {
             (Some(binding), ..) => (Target::Bound(binding.span), 0),
@@ -168,16 +179,28 @@ impl<'a> Place<'a> {
             Target::Context(name) if name == "self" => (self.resource_block()?, Nesting::Single),
             Target::Symbol(symbol @ Symbol::Resource { .. }) => {
                 let block = self.scope().module.declaration(symbol)?.block()?;
-                match (block.body.attribute("count"), block.body.attribute("for_each")) {
-                    (Some(_), _) => (block, Nesting::List),
-                    (_, Some(_)) => (block, Nesting::Map),
-                    _ => (block, Nesting::Single),
+                match written::repetition(block) {
+                    Some(repetition) if repetition.name.name == "count" => (block, Nesting::List),
+                    Some(_) => (block, Nesting::Map),
+                    None => (block, Nesting::Single),
                 }
             }
             _ => return None,
         };
         let whole = NestedBlock { block: self.scope().schema_of(block)?.block, nesting, ..NestedBlock::default() };
-        steps.iter().try_fold(slot::of_block(&whole), |outer, step| slot::after(&outer, step))
+        let part = slot::after(slot::of_block(&whole), steps)?;
+        let is_id = written::attributes(steps).eq(["id"]) && slot::is_own_id(block, "id", &part);
+        Some(if is_id { slot::read_only(part) } else { part })
+    }
+
+    /// What a provider says of the enclosing resource.
+    pub fn described_self(&self) -> Option<AttributeSchema> {
+        self.described(&Target::Context("self".into()), &[])
+    }
+
+    /// The same of one of its parts, as `ignore_changes` names it.
+    pub fn described_part(&self, first: &str, steps: &[Step]) -> Option<AttributeSchema> {
+        slot::after(slot::field(&self.described_self()?, first)?, steps)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::schema::{AttributeSchema, BlockSchema, Facts, NestedBlock, Nesting};
-use crate::syntax::{Name, Step, StepKind};
+use crate::syntax::{Block, Name, Step, StepKind};
 use crate::value::{Field, Type};
 
 /// In characters.
@@ -39,7 +39,7 @@ pub fn field(slot: &AttributeSchema, name: &str) -> Option<AttributeSchema> {
         (Type::Map(_), _) => element(slot)?,
         _ => return None,
     };
-    field.sensitive |= slot.sensitive || slot.write_only;
+    field.sensitive |= is_secret(slot);
     Some(field)
 }
 
@@ -49,14 +49,29 @@ pub fn element(slot: &AttributeSchema) -> Option<AttributeSchema> {
     Some(AttributeSchema { ty: slot.ty.element()?.clone(), nested, ..slot.clone() })
 }
 
-/// What a step of a reference leads to. After a splat, that is any one element.
-pub fn after(slot: &AttributeSchema, step: &Step) -> Option<AttributeSchema> {
-    match &step.kind {
-        StepKind::Attribute(name) => field(slot, &name.name),
-        StepKind::Index(key) => element(slot).or_else(|| field(slot, key.as_str()?)),
-        StepKind::LegacyIndex(_) => element(slot),
-        StepKind::AttributeSplat | StepKind::FullSplat => element(slot).or_else(|| Some(slot.clone())),
-    }
+/// What the steps of a reference lead to. After a splat, that is any one element.
+pub fn after(start: AttributeSchema, steps: &[Step]) -> Option<AttributeSchema> {
+    steps.iter().try_fold(start, |slot, step| match &step.kind {
+        StepKind::Attribute(name) => field(&slot, &name.name),
+        StepKind::Index(key) => element(&slot).or_else(|| field(&slot, key.as_str()?)),
+        StepKind::LegacyIndex(_) => element(&slot),
+        StepKind::AttributeSplat | StepKind::FullSplat => element(&slot).or(Some(slot)),
+    })
+}
+
+/// As a whole, and not only in a part.
+pub fn is_secret(slot: &AttributeSchema) -> bool {
+    slot.sensitive || slot.write_only
+}
+
+/// Older providers list a resource's `id` as optional, yet refuse a value for it.
+pub fn is_own_id(block: &Block, name: &str, slot: &AttributeSchema) -> bool {
+    block.kind.name == "resource" && name == "id" && slot.computed
+}
+
+/// Without the limits on what may be written.
+pub fn read_only(slot: AttributeSchema) -> AttributeSchema {
+    AttributeSchema { description: documentation(&slot).map(str::to_owned), optional: false, facts: None, ..slot }
 }
 
 /// Our own words if there are any, else the provider's or the user's.

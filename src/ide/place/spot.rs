@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Place, slot};
 use crate::schema::{AttributeSchema, Usage};
-use crate::syntax::{Attribute, BinaryOperator, Expr, ExprKind, Ident, Name, Span, UnaryOperator};
+use crate::syntax::{Attribute, BinaryOperator, Expr, ExprKind, Ident, Name, ObjectItem, Span, UnaryOperator};
 use crate::value::{Type, functions};
 
 /// The functions whose arguments are of the same form as their result.
@@ -74,7 +74,7 @@ impl<'a> Place<'a> {
             expr: &attribute.value,
             ancestors: Vec::new(),
             bound: Vec::new(),
-            is_secret: slot.as_ref().is_some_and(|slot| slot.sensitive || slot.write_only),
+            is_secret: slot.as_ref().is_some_and(slot::is_secret),
             slot,
             keys: Some(Vec::new()),
             is_key: false,
@@ -85,6 +85,11 @@ impl<'a> Place<'a> {
 impl<'a> Spot<'a> {
     pub fn parent(&self) -> Option<&'a Expr> {
         self.ancestors.last().copied()
+    }
+
+    /// The elements of the list that it is one of.
+    pub fn siblings(&self) -> Option<&'a [Expr]> {
+        if let ExprKind::Tuple(elements) = &self.parent()?.kind { Some(elements) } else { None }
     }
 
     /// Whether the text spells out the value.
@@ -116,7 +121,7 @@ impl<'a> Spot<'a> {
             ty.map(slot::of_type)
         };
         let slot = match &self.expr.kind {
-            ExprKind::Object(items) => match items.iter().find(|item| is(&item.value)) {
+            ExprKind::Object(items) => match item_with_value(items, inner) {
                 Some(item) => {
                     let key = item.key.as_str().cloned().unwrap_or_default();
                     let field = outer.and_then(|outer| slot::field(outer, &key));
@@ -151,7 +156,7 @@ impl<'a> Spot<'a> {
         let is_marked = matches!(&self.expr.kind, ExprKind::Call(call) if call.name.name == "sensitive");
         // Once the schema no longer says which part this is, it may be a secret one.
         let may_be_secret = keys.is_none() && self.hides_value();
-        let is_sensitive = slot.as_ref().is_some_and(|slot| slot.sensitive || slot.write_only);
+        let is_sensitive = slot.as_ref().is_some_and(slot::is_secret);
         // The key of an instance is evaluated, even in an address that is not.
         let is_index = matches!(self.expr.kind, ExprKind::Traversal { .. }) && self.usage != Usage::Unchecked;
         Self {
@@ -167,4 +172,9 @@ impl<'a> Spot<'a> {
             is_key,
         }
     }
+}
+
+fn item_with_value<'a>(items: &'a [ObjectItem], value: &Expr) -> Option<&'a ObjectItem> {
+    let candidates = &items[items.partition_point(|item| item.value.span.end < value.span.end)..];
+    candidates.iter().find(|item| ptr::eq(&item.value, value))
 }

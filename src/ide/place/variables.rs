@@ -1,11 +1,13 @@
 //! What a variable's declaration tells whoever sets it.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::{Place, slot};
 use crate::eval::{Evaluator, Inputs};
+use crate::ide::written;
 use crate::module::{Declaration, LinkedModule, Symbol};
-use crate::syntax::{Attribute, Expr, ExprKind, Ident, Item, Name, Step, UnaryOperator};
+use crate::syntax::{Attribute, Expr, ExprKind, Ident, Item, Name, UnaryOperator};
 use crate::value::Value;
 
 impl<'a> Place<'a> {
@@ -30,10 +32,12 @@ impl<'a> Place<'a> {
     pub fn validated_values(&self, owner: &'a LinkedModule, variable: &Declaration, keys: &[Name]) -> Vec<Value> {
         let validations = variable.block().into_iter().flat_map(|block| block.body.blocks_of("validation"));
         let conditions = validations.filter_map(|validation| validation.body.attribute("condition"));
+        let foreign = LazyCell::new(|| Evaluator::new(self.snapshot, owner, Inputs::Opaque));
         let mut lists = conditions.filter_map(|condition| {
             let list = list_in(condition, variable.symbol.name(), keys).filter(|_| !variable.is_secret())?;
             let top = Item::Attribute(Arc::clone(condition));
-            let value = Evaluator::new(self.snapshot, owner, Inputs::Opaque).value_within(&top, list.span)?;
+            let evaluator = if owner.id == self.linked.id { self.evaluator() } else { &*foreign };
+            let value = evaluator.value_within(&top, list.span)?;
             let is_plain = |element: &&Value| element.is_wholly_known() && element.ty().is_primitive();
             let elements = value.elements().filter(|_| !value.deep_marks().sensitive)?;
             Some(elements.iter().filter(is_plain).cloned().collect())
@@ -63,7 +67,7 @@ fn is_subject(expr: &Expr, bound: &[&Ident], variable: &Name, keys: &[Name]) -> 
         return keeps_value && call.arguments.first().is_some_and(|inner| is_subject(inner, bound, variable, keys));
     }
     let Some((root, steps)) = expr.as_reference() else { return false };
-    let names: Vec<Name> = steps.iter().filter_map(Step::as_attribute).map(|step| step.name.clone()).collect();
+    let names: Vec<Name> = written::attributes(steps).cloned().collect();
     match bound.iter().any(|name| name.name == root.name) {
         true => keys.ends_with(&names) && keys.len() <= names.len() + 1,
         false => root.name == "var" && names.split_first() == Some((variable, keys)),

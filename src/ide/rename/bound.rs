@@ -1,7 +1,8 @@
 //! Renames a `for` variable or a `dynamic` iterator without changing what any name means.
 
 use super::{Refusal, Rename};
-use crate::ide::navigation::{Binding, Role, binding_at, bindings_around};
+use crate::ide::bindings::{Binding, binding_at, bindings_around};
+use crate::ide::navigation::Role;
 use crate::module::Target;
 use crate::rules::edits::{indentation_at, newlines_as_in};
 use crate::syntax::{ExprKind, Span, TextEdit};
@@ -46,7 +47,8 @@ fn clash(rename: &Rename, binding: &Binding) -> Option<Span> {
         root == rename.new_name && is_inside(reference.span) && !is_bound_inside
     });
     let hides = |inner: &Binding| {
-        let mut uses = rename.occurrences.iter();
+        let first = rename.occurrences.partition_point(|occurrence| occurrence.span.start < inner.construct.start);
+        let mut uses = rename.occurrences[first..].iter().take_while(|used| inner.construct.contains(used.span));
         inner.construct == binding.construct || uses.any(|occurrence| inner.is_visible_at(occurrence.span))
     };
     let hiding = bindings_around(rename.snapshot, binding.name.span)

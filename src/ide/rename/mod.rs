@@ -2,20 +2,27 @@
 
 mod alignment;
 mod bound;
+mod checks;
 mod moves;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashSet;
-
 use super::navigation::{Entity, Occurrence, Role, Scanner};
-use crate::module::{FileKind, LinkedModule, Snapshot, SourceFile, Symbol, TestFile};
+use crate::module::{LinkedModule, Snapshot, Symbol};
 use crate::rules::RESERVED_VARIABLES;
-use crate::syntax::{Body, Item, Span, TextEdit, TokenKind, is_identifier, tokens};
+use crate::syntax::{Span, TextEdit, is_identifier};
 
 /// Why a rename is not done, in words for the user.
 #[derive(Debug, PartialEq)]
 pub struct Refusal(pub String);
+
+struct Rename<'a> {
+    snapshot: &'a Snapshot,
+    start: Occurrence,
+    new_name: &'a str,
+    /// Of the same entity as `start`, each file's in order.
+    occurrences: Vec<Occurrence>,
+}
 
 /// The name that a rename at the cursor would change.
 pub fn prepare_rename(snapshot: &Snapshot, cursor: Span) -> Result<Span, Refusal> {
@@ -57,21 +64,9 @@ fn subject_at(snapshot: &Snapshot, scanner: &mut Scanner, cursor: Span) -> Resul
     let start = start.ok_or_else(|| Refusal("there is no name here that can be renamed".into()))?;
     let mut owner = snapshot.module_of(cursor.file);
     if let Entity::Member(module, symbol) = &start.entity {
-        owner = Some(snapshot.get(*module));
-        let is_declared = |other: &Occurrence| other.entity == start.entity && other.role == Role::Declaration;
-        let is_announced = |other: &Occurrence| other.entity == start.entity && other.role == Role::Assignment;
-        let reason = match symbol {
-            Symbol::Provider { alias: None, .. } => {
-                "is a provider's local name, which the types of its resources start with"
-            }
-            _ if start.role == Role::Former => "names an object as it was in an earlier state",
-            _ if snapshot.get(*module).module.declaration(symbol).is_some() => "",
-            Symbol::Provider { .. } if scanner.named_like(&start).iter().any(is_announced) => "",
-            _ if scanner.named_like(&start).iter().any(is_declared) => "",
-            _ => "is not declared",
-        };
-        if !reason.is_empty() {
-            return Err(Refusal(format!("cannot rename `{symbol}`: it {reason}")));
+        let module = owner.insert(snapshot.get(*module));
+        if let Some(obstacle) = obstacle(scanner, &start, module, symbol) {
+            return Err(Refusal(format!("cannot rename `{symbol}`: it {obstacle}")));
         }
     }
     match owner.is_some_and(|owner| owner.installed) {
@@ -80,11 +75,21 @@ fn subject_at(snapshot: &Snapshot, scanner: &mut Scanner, cursor: Span) -> Resul
     }
 }
 
-struct Rename<'a> {
-    snapshot: &'a Snapshot,
-    start: Occurrence,
-    new_name: &'a str,
-    occurrences: Vec<Occurrence>,
+/// Why a module's name cannot change, whatever the new one is.
+fn obstacle(scanner: &mut Scanner, start: &Occurrence, owner: &LinkedModule, symbol: &Symbol) -> Option<&'static str> {
+    // A test file, or a caller's `providers`, can bring an alias into being.
+    let declares = |other: &Occurrence| {
+        let brings_alias = other.role == Role::Assignment && matches!(symbol, Symbol::Provider { .. });
+        other.entity == start.entity && (other.role == Role::Declaration || brings_alias)
+    };
+    match symbol {
+        Symbol::Provider { alias: None, .. } => {
+            Some("is a provider's local name, which the types of its resources start with")
+        }
+        _ if start.role == Role::Former => Some("names an object as it was in an earlier state"),
+        _ if owner.module.declaration(symbol).is_some() || scanner.named_like(start).iter().any(declares) => None,
+        _ => Some("is not declared"),
+    }
 }
 
 fn member_edits(
@@ -119,70 +124,6 @@ impl Rename<'_> {
         changed.map(|occurrence| TextEdit::replace(occurrence.span, self.new_name)).collect()
     }
 
-    fn check_each_place(&self, namesakes: Vec<Occurrence>) -> Result<(), Refusal> {
-        let shared: FxHashSet<Span> = namesakes.into_iter().map(|other| other.span).collect();
-        for &Occurrence { span, .. } in &self.occurrences {
-            let Some(linked) = self.snapshot.module_of(span.file) else { continue };
-            if linked.installed {
-                return Err(self.refusal(span, "an installed module uses it at", ""));
-            } else if shared.contains(&span) {
-                return Err(self.refusal(span, "the name at", " also stands for a variable of another module"));
-            } else if linked.module.text(span) != self.start.name {
-                return Err(self.refusal(span, "it is written with escapes at", ""));
-            }
-        }
-        Ok(())
-    }
-
-    /// Refuses if `renamed` is declared or set already. Otherwise returns the places that refer to it in vain.
-    fn check_free(&self, scanner: &mut Scanner, renamed: &Entity, shown: &str) -> Result<Vec<Occurrence>, Refusal> {
-        // The variables of a test file go to every module that it runs.
-        let is_set_for_tests = |other: &Occurrence| match (&other.entity, renamed) {
-            (Entity::Member(_, set @ Symbol::Variable(_)), Entity::Member(module, wanted)) if set == wanted => {
-                let file = self.snapshot.file(other.span.file);
-                let test = file.and_then(|file| TestFile::of(self.snapshot, file));
-                test.is_some_and(|test| {
-                    test.variables.contains(&other.name) && test.modules.iter().any(|linked| linked.id == *module)
-                })
-            }
-            _ => false,
-        };
-        let mut found = scanner.named(self.new_name);
-        found.retain(|other| other.entity == *renamed || (other.role == Role::Assignment && is_set_for_tests(other)));
-        let (span, verb) = match found.iter().min_by_key(|other| other.role) {
-            Some(taken) if taken.role == Role::Declaration => (taken.span, "declared"),
-            Some(taken) if taken.role == Role::Assignment => (taken.span, "set"),
-            _ => return Ok(found),
-        };
-        Err(Refusal(format!("the name `{}` is taken: {shown} is {verb} at {}", self.new_name, self.place(span))))
-    }
-
-    /// A syntax error may hide a use from the tree, but not from the tokens.
-    fn check_broken_files(&self, owner: &LinkedModule, symbol: &Symbol) -> Result<(), Refusal> {
-        let callers = self.snapshot.callers_of(owner).map(|(caller, _)| caller);
-        let is_shared = matches!(symbol, Symbol::Variable(_) | Symbol::Output(_));
-        for linked in callers.filter(|_| is_shared).chain([owner]) {
-            let is_broken = |file: &&SourceFile| file.kind != FileKind::Foreign && !file.tree.errors.is_empty();
-            for file in linked.module.files.iter().map(|file| &**file).filter(is_broken) {
-                if let Some(hidden) = self.hidden_mention(file) {
-                    return Err(self.refusal(hidden, "a syntax error may hide a use of it at", ""));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A place with the name that lies in no attribute and in no block's header. In JSON, any place with it.
-    fn hidden_mention(&self, file: &SourceFile) -> Option<Span> {
-        let text = &file.tree.text;
-        if file.is_json() {
-            return text.find(self.start.name.as_str()).map(|offset| Span::at(file.id(), offset as u32));
-        }
-        let mentions =
-            tokens(text).filter(|token| token.kind == TokenKind::Identifier && text[token.range()] == self.start.name);
-        mentions.map(|token| Span::new(file.id(), token.start, token.end)).find(|&span| !is_parsed(file.body(), span))
-    }
-
     fn refusal(&self, span: Span, before: &str, after: &str) -> Refusal {
         Refusal(format!("cannot rename `{}`: {before} {}{after}", self.start.name, self.place(span)))
     }
@@ -199,14 +140,6 @@ impl Rename<'_> {
             relative.unwrap_or(&file.path).display(),
             file.tree.rope().byte_to_line(span.start as usize) + 1
         )
-    }
-}
-
-fn is_parsed(body: &Body, span: Span) -> bool {
-    let before = &body.items[..body.items.partition_point(|item| item.span().start <= span.start)];
-    match before.last().filter(|item| item.span().contains(span)) {
-        Some(Item::Block(block)) => block.header().contains(span) || is_parsed(&block.body, span),
-        attribute => attribute.is_some(),
     }
 }
 

@@ -36,10 +36,11 @@ pub(super) fn edits(
 ) -> Result<Vec<TextEdit>, Refusal> {
     let declared = rename.occurrences.iter().filter(|occurrence| occurrence.role == Role::Declaration);
     // A `.tf` file and the `.tofu` file that stands in for it each need the move.
-    let homes: Vec<(&SourceFile, Span)> = declared
+    let mut homes: Vec<(&SourceFile, Span)> = declared
         .filter_map(|declared| Some((&**rename.snapshot.file(declared.span.file)?, declared.span)))
         .filter(|(file, _)| file.kind == FileKind::Configuration)
         .collect();
+    homes.dedup_by_key(|(file, _)| file.id());
     let owner = homes.first().and_then(|(file, _)| rename.snapshot.module_of(file.id()));
     let files = owner.into_iter().flat_map(|owner| &owner.module.files).filter(|file| file.kind.is_configuration());
     let moves: Vec<Move> =
@@ -58,8 +59,11 @@ pub(super) fn edits(
     let arrivals = in_use.iter().filter(|other| other.role == Role::Destination { is_whole: true });
     if leads_to(&moves, new, old) {
         // The old state may have either name, so the move away from the new name is reused rather than dropped.
-        for departure in moves.iter().filter(|written| written.from.symbol == *new) {
-            edits.extend(arrivals.clone().map(|arrival| TextEdit::replace(arrival.span, &*departure.to.name.name)));
+        let mut departures = moves.iter().filter(|written| written.from.symbol == *new).peekable();
+        if let Some(first) = departures.peek() {
+            edits.extend(arrivals.map(|arrival| TextEdit::replace(arrival.span, &*first.to.name.name)));
+        }
+        for departure in departures {
             edits.push(TextEdit::replace(departure.from.name.span, old.name().as_str()));
             edits.push(TextEdit::replace(departure.to.name.span, rename.new_name));
         }

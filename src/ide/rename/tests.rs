@@ -439,3 +439,9 @@ fn a_formatted_file_stays_formatted_with_one_edit_for_each_name() {
     "#]],
     );
 }
+
+#[test]
+fn a_resource_that_is_declared_twice_is_moved_once() {
+    let text = renamed("resource \"a\" \"$0old\" {}\nresource \"a\" \"old\" {}\n", "new").unwrap();
+    assert_eq!((text.matches("\"new\"").count(), text.matches("moved").count()), (2, 1), "{text}");
+}

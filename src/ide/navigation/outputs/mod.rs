@@ -7,10 +7,10 @@ mod held;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scan::written_name;
-use crate::module::{LinkedModule, ModuleId, Site, Snapshot, Symbol, Target, TestFile, iterator_of};
+use crate::ide::written;
+use crate::module::{DeclarationId, LinkedModule, ModuleId, Site, Snapshot, Symbol, Target, TestFile, iterator_of};
 use crate::schema::Usage;
 use crate::syntax::{
     BinaryOperator, Block, Call, Expr, ExprKind, ForClause, Ident, Item, ObjectItem, Span, Step, StepKind, TemplatePart,
@@ -22,12 +22,16 @@ const MAX_DEPTH: usize = 2000;
 
 pub(super) struct OutputFlow<'a> {
     snapshot: &'a Snapshot,
-    declared: FxHashMap<(ModuleId, Symbol), Held>,
-    /// `for` variables and iterators by their declaration, and `each` by the span of its block.
+    declared: FxHashMap<(ModuleId, DeclarationId), Held>,
+    /// `for` variables and iterators by their declaration, and `each` and runs by the span of their block.
     bound: FxHashMap<Span, Held>,
+    /// The `dynamic` blocks whose iterators are in `bound`.
+    entered: FxHashSet<Span>,
     reads: Vec<(&'a LinkedModule, Ident)>,
     lost: BTreeMap<ModuleId, Span>,
     depth: usize,
+    /// The modules in which that reached its limit.
+    too_deep: FxHashSet<ModuleId>,
 }
 
 /// Where an expression stands.
@@ -40,8 +44,8 @@ struct Scope<'a, 'site> {
 
 impl<'a> OutputFlow<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        let (declared, bound, reads, lost) = Default::default();
-        Self { snapshot, declared, bound, reads, lost, depth: 0 }
+        let (declared, bound, entered, reads, lost, too_deep) = Default::default();
+        Self { snapshot, declared, bound, entered, reads, lost, depth: 0, too_deep }
     }
 
     /// The outputs that an attribute reads, each with its module.
@@ -57,7 +61,9 @@ impl<'a> OutputFlow<'a> {
         }
         let (scope, value) = (Scope { module, top: site.blocks.first().copied(), test }, &site.attribute.value);
         for dynamic in site.blocks.iter().filter(|block| block.kind.name == "dynamic") {
-            if let Some(iterator) = iterator_of(dynamic) {
+            if self.entered.insert(dynamic.span)
+                && let Some(iterator) = iterator_of(dynamic)
+            {
                 self.iterate(iterator.span, dynamic, scope);
             }
         }
@@ -101,7 +107,8 @@ impl<'a> OutputFlow<'a> {
 
     fn follow(&mut self, expr: &Expr, scope: Scope<'a, '_>) -> Held {
         if self.depth == MAX_DEPTH {
-            for &child in scope.module.iter().flat_map(|module| module.children.values()) {
+            let module = scope.module.filter(|module| self.too_deep.insert(module.id));
+            for &child in module.iter().flat_map(|module| module.children.values()) {
                 self.lost.entry(child).or_insert(expr.span);
             }
             return Held::Other;
@@ -210,9 +217,11 @@ impl<'a> OutputFlow<'a> {
         let Some(reference) = file.and_then(|file| file.references_in(expr.span).first()) else { return Held::Other };
         let held = match (&reference.target, scope.module) {
             (Target::Bound(name), _) => self.bound.get(name).cloned(),
-            (Target::Run(run), _) => {
-                scope.test.and_then(|test| test.module_in(test.runs.get(run)?)).map(|module| Held::Instance(module.id))
-            }
+            (Target::Run(run), _) => scope.test.and_then(|test| {
+                let run = test.runs.get(run)?;
+                let instance = || test.module_in(run).map_or(Held::Other, |module| Held::Instance(module.id));
+                Some(self.bound.entry(run.span).or_insert_with(instance).clone())
+            }),
             (Target::Context(name), Some(module)) if name == "each" => scope.top.map(|top| {
                 if let Some(known) = self.bound.get(&top.span) {
                     return known.clone();
@@ -230,22 +239,24 @@ impl<'a> OutputFlow<'a> {
 
     fn declaration(&mut self, module: &'a LinkedModule, symbol: &Symbol) -> Held {
         let Some(declaration) = module.module.declaration(symbol) else { return Held::Other };
-        let value = match (symbol, &declaration.item) {
-            (Symbol::Call(call), _) => {
-                let instance = module.children.get(call).map_or(Held::Other, |&child| Held::Instance(child));
-                let is_repeated = declaration.argument("count").or(declaration.argument("for_each")).is_some();
-                return if is_repeated { Held::collection(instance) } else { instance };
-            }
-            (Symbol::Local(_), Item::Attribute(local)) => &local.value,
-            (Symbol::Output(_), _) if let Some(value) = declaration.argument("value") => &value.value,
-            _ => return Held::Other,
-        };
-        let key = (module.id, symbol.clone());
+        let key = (module.id, declaration.id);
         if let Some(known) = self.declared.get(&key) {
             return known.clone();
         }
-        self.declared.insert(key.clone(), Held::Other);
-        let held = self.follow(value, Scope { module: Some(module), top: None, test: None });
+        // Ends a cycle.
+        self.declared.insert(key, Held::Other);
+        let scope = Scope { module: Some(module), top: None, test: None };
+        let held = match (symbol, &declaration.item) {
+            (Symbol::Call(call), Item::Block(block)) => {
+                let instance = module.children.get(call).map_or(Held::Other, |&child| Held::Instance(child));
+                if written::repetition(block).is_some() { Held::collection(instance) } else { instance }
+            }
+            (Symbol::Local(_), Item::Attribute(local)) => self.follow(&local.value, scope),
+            (Symbol::Output(_), _) if let Some(value) = declaration.argument("value") => {
+                self.follow(&value.value, scope)
+            }
+            _ => Held::Other,
+        };
         self.declared.insert(key, held.clone());
         held
     }
@@ -277,7 +288,7 @@ impl<'a> OutputFlow<'a> {
 
     fn index(&mut self, held: &Held, key: &Expr, scope: Scope<'a, '_>) -> Held {
         self.consume([key], scope);
-        match written_name(key) {
+        match written::name(key) {
             Some(name) => self.field(held, &name),
             None => self.element(held, key.span),
         }

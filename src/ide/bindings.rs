@@ -28,11 +28,11 @@ pub fn binding_at(snapshot: &Snapshot, name: Span) -> Option<Binding<'_>> {
 
 /// All in the top-level item that holds `span`.
 pub fn bindings_around(snapshot: &Snapshot, span: Span) -> Vec<Binding<'_>> {
-    let items = snapshot.file(span.file).into_iter().flat_map(|file| &file.body().items);
-    items.filter(|item| item.span().contains(span)).flat_map(bindings_in).collect()
+    let top = snapshot.module_of(span.file).and_then(|linked| linked.module.items_around(span).next());
+    top.map(bindings_in).unwrap_or_default()
 }
 
-pub(super) fn bindings_in(item: &Item) -> Vec<Binding<'_>> {
+pub fn bindings_in(item: &Item) -> Vec<Binding<'_>> {
     let mut found = Vec::new();
     collect(item, &mut found);
     found

@@ -1,9 +1,9 @@
-//! Finds where a field of an object is written: in a variable's type or default, or in a literal.
+//! Finds where the fields of an object are written: in a variable's type or default, or in a literal.
 
-use super::binding_at;
-use super::scan::{fields, written_name};
+use super::bindings::binding_at;
+use super::written;
 use crate::module::{ModuleId, Snapshot, Symbol, Target};
-use crate::syntax::{Expr, ExprKind, Item, Name, Span, Step, StepKind};
+use crate::syntax::{Expr, ExprKind, Ident, Item, Name, Step, StepKind};
 
 /// The expressions that one search may visit. It also ends cycles.
 const BUDGET: usize = 500;
@@ -22,22 +22,39 @@ enum Origin<'a> {
     },
 }
 
-/// The keys that define the attribute or quoted key under the cursor.
-pub(super) fn field_definitions(snapshot: &Snapshot, traversal: &Expr, cursor: Span) -> Vec<Span> {
-    let mut search = Search { snapshot, budget: BUDGET };
-    let Some((origins, steps)) = search.start_of(traversal) else { return Vec::new() };
-    let Some(place) = steps.iter().position(|step| step.span.contains(cursor)) else { return Vec::new() };
-    let Some(name) = key_of(&steps[place]) else { return Vec::new() };
-    let origins = search.traverse(origins, &steps[..place]);
-    let mut keys: Vec<Span> =
-        origins.into_iter().flat_map(|origin| written(origin, &name)).map(|(key, _)| key).collect();
-    keys.sort();
-    keys.dedup();
-    keys
+#[derive(Clone, Copy, PartialEq)]
+pub enum Secrets {
+    Followed,
+    /// For keys that will be shown, since those of a secret are part of it.
+    Skipped,
+}
+
+/// The keys that are written for whatever the steps lead to from `base`, in order.
+pub fn keys_after<'a>(
+    snapshot: &'a Snapshot,
+    base: &'a Expr,
+    steps: &[Step],
+    secrets: Secrets,
+) -> impl Iterator<Item = Ident> + use<'a> {
+    let origins = Search { snapshot, secrets, budget: BUDGET }.traversal(base, steps).unwrap_or_default();
+    let mut objects: Vec<&Expr> = origins.into_iter().filter_map(object_of).collect();
+    objects.sort_by_key(|object| object.span);
+    objects.dedup_by_key(|object| object.span);
+    objects.into_iter().flat_map(written::fields).map(|(key, _)| key)
+}
+
+/// The attribute or quoted key that a step reads.
+pub fn key_of(step: &Step) -> Option<&Name> {
+    match &step.kind {
+        StepKind::Attribute(attribute) => Some(&attribute.name),
+        StepKind::Index(key) => key.as_str(),
+        _ => None,
+    }
 }
 
 struct Search<'a> {
     snapshot: &'a Snapshot,
+    secrets: Secrets,
     budget: usize,
 }
 
@@ -50,12 +67,15 @@ impl<'a> Search<'a> {
             ExprKind::Parenthesized(inner) => self.origins(inner),
             ExprKind::Conditional(choice) => self.origins_of_all([&choice.if_true, &choice.if_false]),
             ExprKind::Call(call) => match call.name.name.as_str() {
+                "sensitive" if self.secrets == Secrets::Skipped => Vec::new(),
                 "merge" | "concat" | "try" | "coalesce" | "tomap" | "tolist" | "toset" | "sensitive" => {
                     self.origins_of_all(&call.arguments)
                 }
                 _ => Vec::new(),
             },
-            _ => self.start_of(expr).map(|(origins, steps)| self.traverse(origins, steps)).unwrap_or_default(),
+            ExprKind::Traversal { base, steps } => self.traversal(base, steps).unwrap_or_default(),
+            ExprKind::Variable(_) => self.traversal(expr, &[]).unwrap_or_default(),
+            _ => Vec::new(),
         }
     }
 
@@ -63,18 +83,19 @@ impl<'a> Search<'a> {
         expressions.into_iter().flat_map(|expr| self.origins(expr)).collect()
     }
 
-    /// What a reference or traversal starts from, and the steps that are left.
-    fn start_of(&mut self, expr: &'a Expr) -> Option<(Vec<Origin<'a>>, &'a [Step])> {
-        let Some((_, steps)) = expr.as_reference() else {
-            let ExprKind::Traversal { base, steps } = &expr.kind else { return None };
-            return Some((self.origins(base), steps));
-        };
-        let linked = self.snapshot.module_of(expr.span.file)?;
-        let (module, reference) = (self.snapshot.subject_of(linked), linked.module.references_in(expr.span).first()?);
+    fn traversal(&mut self, base: &'a Expr, steps: &[Step]) -> Option<Vec<Origin<'a>>> {
+        if !matches!(base.kind, ExprKind::Variable(_)) {
+            let origins = self.origins(base);
+            return Some(self.follow(origins, steps));
+        }
+        let linked = self.snapshot.module_of(base.span.file)?;
+        let reference = linked.module.references_in(base.span).first();
+        let reference = reference.filter(|reference| written::up_to(base, steps).contains(reference.span))?;
+        let module = self.snapshot.subject_of(linked);
         let origins = match &reference.target {
             Target::Symbol(symbol) => self.declared(module.id, symbol)?,
             Target::Context(name) if name == "each" => {
-                vec![Origin::Iteration(&module.module.declaration_around(expr.span)?.argument("for_each")?.value)]
+                vec![Origin::Iteration(&module.module.declaration_around(base.span)?.argument("for_each")?.value)]
             }
             Target::Bound(name) => {
                 let binding = binding_at(self.snapshot, *name).filter(|binding| !binding.is_key)?;
@@ -85,18 +106,21 @@ impl<'a> Search<'a> {
             }
             _ => return None,
         };
-        Some((origins, &steps[steps.partition_point(|step| step.span.end <= reference.span.end)..]))
+        Some(self.follow(origins, &steps[steps.partition_point(|step| step.span.end <= reference.span.end)..]))
     }
 
     fn declared(&mut self, module: ModuleId, symbol: &Symbol) -> Option<Vec<Origin<'a>>> {
         let linked = self.snapshot.get(module);
         let declaration = linked.module.declaration(symbol)?;
+        if self.secrets == Secrets::Skipped && declaration.is_secret() {
+            return None;
+        }
         let argument = |name: &str| declaration.argument(name).map(|argument| &argument.value);
         Some(match (symbol, &declaration.item) {
             (_, Item::Attribute(local)) => self.origins(&local.value),
             (Symbol::Output(_), _) => self.origins(argument("value")?),
             (Symbol::Call(call), _) => {
-                let is_repeated = argument("count").or(argument("for_each")).is_some();
+                let is_repeated = written::repetition(declaration.block()?).is_some();
                 vec![Origin::Call { outputs_of: *linked.children.get(call)?, is_repeated }]
             }
             (Symbol::Variable(_), _) => match argument("type").filter(|ty| names_fields(ty)) {
@@ -107,10 +131,9 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn traverse(&mut self, mut origins: Vec<Origin<'a>>, steps: &[Step]) -> Vec<Origin<'a>> {
+    fn follow(&mut self, mut origins: Vec<Origin<'a>>, steps: &[Step]) -> Vec<Origin<'a>> {
         for step in steps {
-            let key = key_of(step);
-            let follow = |origin| match &key {
+            let follow = |origin| match key_of(step) {
                 Some(name) => self.field(origin, name),
                 None => self.elements(origin),
             };
@@ -120,7 +143,8 @@ impl<'a> Search<'a> {
     }
 
     fn field(&mut self, origin: Origin<'a>, name: &str) -> Vec<Origin<'a>> {
-        let values = written(origin, name).into_iter().map(|(_, value)| value);
+        let fields = object_of(origin).into_iter().flat_map(written::fields);
+        let values = fields.filter(|(key, _)| key.name == name).map(|(_, value)| value);
         match origin {
             Origin::Literal(Expr { kind: ExprKind::Object(_), .. }) => self.origins_of_all(values),
             Origin::Type(ty) if argument_of(ty, &["object"]).is_some() => values.map(Origin::Type).collect(),
@@ -151,19 +175,13 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The keys with this name in an object or an object type, each with its value.
-fn written<'a>(origin: Origin<'a>, name: &str) -> Vec<(Span, &'a Expr)> {
-    let object = match origin {
+/// The literal, or the fields of an object type.
+fn object_of(origin: Origin<'_>) -> Option<&Expr> {
+    match origin {
         Origin::Literal(literal) => Some(literal),
         Origin::Type(ty) => argument_of(ty, &["object"]),
         Origin::Iteration(_) | Origin::Call { .. } => None,
-    };
-    object
-        .into_iter()
-        .flat_map(fields)
-        .filter(|(key, _)| key.name == name)
-        .map(|(key, value)| (key.span, value))
-        .collect()
+    }
 }
 
 /// What one of these type constructors is applied to, under any `optional`.
@@ -178,12 +196,4 @@ fn argument_of<'a>(ty: &'a Expr, constructors: &[&str]) -> Option<&'a Expr> {
 
 fn names_fields(ty: &Expr) -> bool {
     argument_of(ty, &["object"]).is_some() || argument_of(ty, &["list", "set", "map"]).is_some_and(names_fields)
-}
-
-fn key_of(step: &Step) -> Option<Name> {
-    match &step.kind {
-        StepKind::Attribute(name) => Some(name.name.clone()),
-        StepKind::Index(key) => Some(written_name(key)?.name),
-        _ => None,
-    }
 }

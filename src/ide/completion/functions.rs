@@ -1,0 +1,30 @@
+//! The built-in functions and those of the required providers.
+
+use super::{Completion, CompletionKind, Rank, Word};
+use crate::ide::place::{Place, Spot};
+use crate::ide::signature_help;
+use crate::value::{Signature, functions};
+
+pub fn complete(place: &Place, spot: &Spot, word: &Word) -> Vec<Completion> {
+    let item = |name: &str, signature: &Signature| {
+        let mut item = Completion::new(name, CompletionKind::Function)
+            .detailed(signature_help::label("", signature))
+            .documented(signature.description.as_deref())
+            .ranked(Rank::of_fit(&signature.result, spot.slot.as_ref()).max(Rank::Fitting));
+        if !word.rest.starts_with('(') {
+            item.snippet += if signature.parameter(0).is_some() { "(${1})" } else { "()" };
+        }
+        item
+    };
+    let built_in = functions::all().filter(|function| word.matches(&[&function.name]));
+    let mut items: Vec<_> = built_in.map(|function| item(&function.name, &function.signature)).collect();
+    // Terraform finds a provider's functions only through `required_providers`.
+    for local_name in place.linked.module.requirements.keys() {
+        let Some(schema) = place.linked.providers.get(local_name).and_then(|it| it.schema.as_ref()) else { continue };
+        for name in schema.function_names().filter(|name| word.matches(&["provider::", local_name, "::", name])) {
+            let signature = schema.function(name);
+            items.extend(signature.map(|signature| item(&format!("provider::{local_name}::{name}"), &signature)));
+        }
+    }
+    items
+}

@@ -1,0 +1,65 @@
+//! Where providers and modules come from: entries of `required_providers`, and local paths.
+
+use std::path::Path;
+
+use super::snippet::escape;
+use super::{Completion, CompletionKind, Word, labels};
+use crate::ide::place::Place;
+use crate::schema::{Provider, bundles};
+use crate::syntax::{Name, quote};
+
+/// Whole entries of `required_providers`.
+pub fn requirements(place: &Place, word: &Word, is_missing: impl Fn(&str) -> bool) -> Vec<Completion> {
+    let providers = labels::providers(place)
+        .filter(|(name, provider, _)| is_missing(name) && !provider.address.is_built_in() && provider.schema.is_some());
+    let entries = providers.map(|(name, provider, rank)| {
+        let source = provider.address.to_string();
+        let mut item = Completion::new(name, CompletionKind::Module).detailed(&source).ranked(rank);
+        if !word.rest.starts_with('=') {
+            let (source, version) = (escape(&quote(&source)), constraint_for(&provider).unwrap_or_default());
+            item.snippet += &format!(" = {{\n\tsource  = {source}\n\tversion = \"${{1:{version}}}\"\n}}");
+        }
+        item
+    });
+    entries.collect()
+}
+
+/// For the `source` or `version` of an entry.
+pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Name> {
+    match key {
+        "source" => {
+            let bundles = bundles::all().filter(|bundle| !bundle.address.is_built_in());
+            let mut addresses: Vec<_> = bundles.map(|bundle| bundle.address.clone()).collect();
+            addresses.sort_by_key(|address| address.name != *local_name);
+            addresses.iter().map(|address| address.to_string().into()).collect()
+        }
+        "version" => {
+            let provider = place.linked.providers.get(local_name);
+            provider.and_then(|provider| constraint_for(provider)).map(Name::from).into_iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Admits the version whose schema is at hand, and later ones that should not break it.
+fn constraint_for(provider: &Provider) -> Option<String> {
+    let version = provider.schema.as_ref()?.version.as_ref()?.to_string();
+    Some(format!("~> {}", version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".")))
+}
+
+/// The other modules of the snapshot, as paths from this one, nearest first.
+pub fn local_modules(place: &Place) -> Vec<Name> {
+    let own = &place.linked.module.directory;
+    let others = place.snapshot.all().iter().filter(|other| !other.installed && other.module.has_configuration());
+    let mut sources: Vec<(usize, Name)> = others.filter_map(|other| relative(own, &other.module.directory)).collect();
+    sources.sort();
+    sources.into_iter().map(|(_, source)| source).collect()
+}
+
+/// With the number of folders that it goes up. `None` for the folder itself.
+fn relative(from: &Path, to: &Path) -> Option<(usize, Name)> {
+    let (ups, rest) = from.ancestors().enumerate().find_map(|(ups, base)| Some((ups, to.strip_prefix(base).ok()?)))?;
+    let downs = rest.iter().map(|name| name.to_str()).collect::<Option<Vec<_>>>()?.join("/");
+    let start = if ups == 0 { "./".to_owned() } else { "../".repeat(ups) };
+    (from != to).then(|| (ups, (start + &downs).into()))
+}

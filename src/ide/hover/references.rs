@@ -1,0 +1,108 @@
+//! Hover on a reference or another traversal, which is described up to the step under the cursor.
+
+use super::{declarations, schemas, values};
+use crate::ide::markdown::Markdown;
+use crate::ide::place::{Evaluated, Place, Spot};
+use crate::ide::{context_names, written};
+use crate::module::{Symbol, Target};
+use crate::schema::{AttributeSchema, Usage};
+use crate::syntax::{Expr, Span, Step};
+use crate::value::Type;
+
+/// A longer reference is named by its end.
+const NAME_LENGTH: usize = 80;
+
+/// Returns the part that it describes.
+pub fn describe<'a>(
+    place: &Place<'a>,
+    spot: &Spot<'a>,
+    base: &Expr,
+    steps: &[Step],
+    cursor: Span,
+    contents: &mut Markdown,
+) -> Option<Span> {
+    let reached = &steps[..steps.partition_point(|step| step.span.start <= cursor.start)];
+    let span = written::up_to(base, reached);
+    match (spot.usage, base.as_reference().map(|(root, _)| root.name)) {
+        (Usage::Provider, Some(root)) => {
+            let provider = place.linked.providers.get(&root)?;
+            declarations::provider(place.file.tree.slice(spot.expr.span), Some(provider), contents);
+            Some(spot.expr.span)
+        }
+        (Usage::AttributePaths, Some(root)) => {
+            schemas::argument(place.file.tree.slice(span), &place.described_part(&root, reached)?, contents);
+            Some(span)
+        }
+        (Usage::Value | Usage::References | Usage::Address, Some(root)) => {
+            let (target, used) = place.target(spot, &root, steps);
+            let reached = &steps[..reached.len().max(used)];
+            let part = Part { place, spot, span: written::up_to(base, reached), steps: &reached[used..] };
+            part.describe_in(&target, contents).map(|()| part.span)
+        }
+        (Usage::Value | Usage::References | Usage::Address, None) => {
+            let part = Part { place, spot, span, steps: reached };
+            declarations::named_value(part.name(), None, part.value(), spot.hides_value(), contents);
+            Some(span)
+        }
+        _ => None,
+    }
+}
+
+/// The part of a traversal that is described.
+struct Part<'p, 'a> {
+    place: &'p Place<'a>,
+    spot: &'p Spot<'a>,
+    span: Span,
+    /// Those after the address that it starts with.
+    steps: &'p [Step],
+}
+
+impl Part<'_, '_> {
+    fn describe_in(&self, target: &Target, contents: &mut Markdown) -> Option<()> {
+        let (place, scope, is_secret) = (self.place, self.place.scope(), self.spot.hides_value());
+        let declaration =
+            if let Target::Symbol(symbol) = target { Some(scope.module.declaration(symbol)?) } else { None };
+        if let Some(declaration) = declaration.filter(|_| self.steps.is_empty()) {
+            declarations::describe(place, declaration, is_secret, contents);
+            return Some(());
+        }
+        if let Some(schema) = self.last_name().and_then(|_| place.described(target, self.steps)) {
+            let ty = (0..written::open_splats(self.steps)).fold(schema.ty.clone(), |element, _| Type::list(element));
+            let schema = AttributeSchema { ty, ..schema };
+            schemas::argument(self.name(), &schema, contents);
+            if let Some(found) = self.value() {
+                values::describe(&found, is_secret || schema.sensitive, contents);
+            }
+            let block = declaration.and_then(|declaration| declaration.block()).or(place.resource_block());
+            schemas::link(scope, block, contents);
+            return Some(());
+        }
+        let (output, meaning) = match (target, self.last_name()) {
+            (Target::Incomplete(_) | Target::Run(_), _) => return None,
+            (Target::Symbol(Symbol::Call(call)), Some(last)) if written::attributes(self.steps).count() == 1 => {
+                let child = place.snapshot.child(scope, call);
+                (child.and_then(|child| child.module.declaration(&Symbol::Output(last.into()))), None)
+            }
+            (Target::Context(root), last) if self.steps.len() <= 1 => (None, context_names::meaning(root, last)),
+            _ => (None, None),
+        };
+        declarations::named_value(self.name(), output, self.value(), is_secret, contents);
+        contents.lead_with(meaning.map(str::to_owned));
+        Some(())
+    }
+
+    fn last_name(&self) -> Option<&str> {
+        Some(&self.steps.last()?.as_attribute()?.name)
+    }
+
+    fn name(&self) -> &str {
+        let text = self.place.file.tree.slice(self.span);
+        // A key in the text may be a secret.
+        let is_shown = text.len() <= NAME_LENGTH && !text.contains(['"', '\n']);
+        if is_shown { text } else { self.last_name().unwrap_or("element") }
+    }
+
+    fn value(&self) -> Option<Evaluated> {
+        (self.spot.usage == Usage::Value).then(|| self.place.value_at(self.spot.attribute, self.span)).flatten()
+    }
+}

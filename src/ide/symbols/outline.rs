@@ -1,0 +1,115 @@
+//! A file's blocks, arguments and keys, as a tree.
+
+use super::SymbolKind;
+use crate::module::{SourceFile, Symbol};
+use crate::syntax::{Block, Body, Expr, ExprKind, Item, Span, quote};
+
+/// Clients decode the outline by recursion.
+const MAX_DEPTH: usize = 24;
+/// In characters. A flat outline repeats a name for each of its children.
+const NAME_LENGTH: usize = 200;
+
+pub struct OutlineEntry {
+    pub name: String,
+    pub kind: SymbolKind,
+    pub span: Span,
+    /// Within `span`.
+    pub name_span: Span,
+    pub children: Vec<OutlineEntry>,
+}
+
+pub fn outline(file: &SourceFile) -> Vec<OutlineEntry> {
+    entries(file.body(), SymbolKind::Argument, 0)
+}
+
+fn entries(body: &Body, attribute_kind: SymbolKind, depth: usize) -> Vec<OutlineEntry> {
+    let entry = |item: &Item| match item {
+        Item::Block(block) => block_entry(block, depth),
+        Item::Attribute(attribute) => OutlineEntry {
+            name: shortened(&attribute.name.name),
+            kind: attribute_kind,
+            span: attribute.span,
+            name_span: attribute.name.span,
+            children: keys(&attribute.value, depth + 1),
+        },
+    };
+    body.items.iter().filter(|_| depth < MAX_DEPTH).map(entry).filter(is_named).collect()
+}
+
+fn block_entry(block: &Block, depth: usize) -> OutlineEntry {
+    let words = [block.kind.name.to_string()].into_iter().chain(block.labels.iter().map(|label| quote(&label.name)));
+    let symbol = Symbol::declared_by(block).filter(|_| depth == 0);
+    let attribute_kind = if block.kind.name == "locals" { SymbolKind::Local } else { SymbolKind::Argument };
+    let name_span = block.labels.last().map_or(block.kind.span, |label| label.name_span);
+    OutlineEntry {
+        name: shortened(&words.collect::<Vec<_>>().join(" ")),
+        kind: symbol.as_ref().map_or(SymbolKind::Block, SymbolKind::of),
+        span: block.span,
+        // The blocks of a JSON array share a header that lies outside them.
+        name_span: if block.span.contains(name_span) { name_span } else { block.span },
+        children: entries(&block.body, attribute_kind, depth + 1),
+    }
+}
+
+fn keys(value: &Expr, depth: usize) -> Vec<OutlineEntry> {
+    let ExprKind::Object(items) = &value.kind else { return Vec::new() };
+    let entries = items.iter().filter(|_| depth < MAX_DEPTH).filter_map(|item| {
+        let (span, children) = (item.key.span.to(item.value.span), keys(&item.value, depth + 1));
+        Some(OutlineEntry {
+            name: shortened(item.key.as_str()?),
+            kind: SymbolKind::Key,
+            span,
+            name_span: item.key.span,
+            children,
+        })
+    });
+    entries.filter(is_named).collect()
+}
+
+fn shortened(name: &str) -> String {
+    name.char_indices().nth(NAME_LENGTH).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+}
+
+fn is_named(entry: &OutlineEntry) -> bool {
+    !entry.name.trim().is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::module::fixture::Fixture;
+
+    fn draw(entries: &[OutlineEntry], indentation: &str) -> String {
+        let line = |entry: &OutlineEntry| {
+            format!(
+                "{indentation}{} {:?}\n{}",
+                entry.name,
+                entry.kind,
+                draw(&entry.children, &format!("{indentation}  "))
+            )
+        };
+        entries.iter().map(line).collect()
+    }
+
+    #[test]
+    fn cuts_a_long_name() {
+        let entries = outline(&Fixture::new(&format!("{} = 1", "é".repeat(1000))).files[0]);
+        assert_eq!(entries[0].name, "é".repeat(NAME_LENGTH) + "…");
+    }
+
+    #[test]
+    fn outlines_blocks_arguments_and_keys() {
+        let text = "locals { tags = { team = 1, \"\" = 2 } }\ndata \"a\" \"b\" {\n  filter { name = \n";
+        expect![[r#"
+            locals Block
+              tags Local
+                team Key
+            data "a" "b" DataSource
+              filter Block
+                name Argument
+        "#]]
+        .assert_eq(&draw(&outline(&Fixture::new(text).files[0]), ""));
+    }
+}

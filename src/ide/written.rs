@@ -1,0 +1,55 @@
+//! Reads what the text spells out, with nothing evaluated.
+
+use std::sync::Arc;
+
+use crate::module::Declaration;
+use crate::syntax::{Attribute, Block, Expr, ExprKind, Ident, Name, Span, Step, StepKind};
+
+/// A literal string or an object's key, with the span inside any quotes.
+pub fn name(expr: &Expr) -> Option<Ident> {
+    let (name, Span { file, start, end }) = (expr.as_str()?, expr.span);
+    let is_quoted = expr.span.range().len() == name.len() + 2;
+    Some(Ident { name: name.clone(), span: if is_quoted { Span::new(file, start + 1, end - 1) } else { expr.span } })
+}
+
+/// The items of an object whose keys are literal.
+pub fn fields(expr: &Expr) -> impl Iterator<Item = (Ident, &Expr)> {
+    let items = if let ExprKind::Object(items) = &expr.kind { items.as_slice() } else { &[] };
+    items.iter().filter_map(|item| Some((name(&item.key)?, &item.value)))
+}
+
+/// The elements of a list, or the expression alone.
+pub fn elements(expr: &Expr) -> &[Expr] {
+    match &expr.kind {
+        ExprKind::Tuple(elements) | ExprKind::Unparsed(elements) => elements,
+        _ => std::slice::from_ref(expr),
+    }
+}
+
+/// A traversal from its base to the last of `steps`.
+pub fn up_to(base: &Expr, steps: &[Step]) -> Span {
+    steps.last().map_or(base.span, |last| base.span.to(last.span))
+}
+
+/// The names of the attributes among the steps.
+pub fn attributes(steps: &[Step]) -> impl Iterator<Item = &Name> {
+    steps.iter().filter_map(Step::as_attribute).map(|attribute| &attribute.name)
+}
+
+/// How many splats the next attribute is read under.
+pub fn open_splats(steps: &[Step]) -> usize {
+    let mut trailing =
+        steps.iter().rev().take_while(|step| !matches!(step.kind, StepKind::Index(_) | StepKind::FullSplat));
+    let has_attribute_splat = trailing.any(|step| step.kind == StepKind::AttributeSplat);
+    steps.iter().filter(|step| step.kind == StepKind::FullSplat).count() + usize::from(has_attribute_splat)
+}
+
+/// A block's `count` or `for_each`.
+pub fn repetition(block: &Block) -> Option<&Arc<Attribute>> {
+    block.body.attribute("count").or_else(|| block.body.attribute("for_each"))
+}
+
+/// An argument that is a literal string, such as `description`.
+pub fn text<'d>(declaration: &'d Declaration, argument: &str) -> Option<&'d str> {
+    declaration.argument(argument)?.value.as_str().map(Name::as_str)
+}
