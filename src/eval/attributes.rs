@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smol_str::ToSmolStr;
+
 use super::repetition::assemble;
 use super::{BlockValue, Evaluator, Presence, Resource, Setting};
 use crate::module::{Declaration, Symbol};
@@ -28,16 +30,7 @@ struct Planned {
 
 impl Evaluator<'_> {
     pub(super) fn resource_value(&self, declaration: &Declaration, resource: &Resource) -> Value {
-        let supplied = match resource.kind() {
-            Some(TypeKind::Resource) if !self.is_imported(&resource.symbol) => Supplied::OnCreation,
-            Some(TypeKind::Data)
-                if self.deferral(declaration).is_some_and(|deferral| deferral.is_for_all_instances) =>
-            {
-                Supplied::DuringApply
-            }
-            _ => Supplied::DuringPlan,
-        };
-        let planned = Planned { subject: resource.symbol.to_string().into(), span: declaration.name_span, supplied };
+        let planned = self.planned(declaration, resource);
         let any_instance = resource.any_instance();
         let instances = resource.instances.iter().map(|instance| {
             let value = match &resource.schema {
@@ -53,6 +46,35 @@ impl Evaluator<'_> {
             (instance.key.clone(), instance.body.presence, value)
         });
         assemble(resource.repetition.as_ref(), instances, any_instance.ty()).with_marks(resource.marks())
+    }
+
+    /// A single resource with only one of its attributes, which is far cheaper than the whole. `None` for anything else.
+    pub(super) fn narrowed_value(&self, declaration: &Declaration, name: &Name) -> Option<Value> {
+        let is_plain = matches!(declaration.symbol, Symbol::Resource { .. })
+            && !declaration.symbol.is_managed("terraform_data")
+            && !self.module().may_hide_repetition(declaration);
+        let resource = is_plain.then(|| self.resource(declaration))??;
+        let instance = resource.instances.first().filter(|it| resource.repetition.is_none() && !it.is_placeholder())?;
+        let schema = &resource.schema.as_ref()?.block;
+        let Type::Object(types) = schema.object_type() else { return None };
+        let (attribute, ty) = (schema.attributes.get(name)?, &types.get(name)?.ty);
+        let known = resource.attributes_read.borrow().get(name).cloned();
+        let value = known.unwrap_or_else(|| {
+            let value = self.planned(declaration, resource).attribute(&instance.body, name, attribute, ty, true);
+            resource.attributes_read.borrow_mut().insert(name.clone(), value.clone());
+            value
+        });
+        Some(Value::object(BTreeMap::from([(name.clone(), value)])).with_marks(resource.marks()))
+    }
+
+    fn planned(&self, declaration: &Declaration, resource: &Resource) -> Planned {
+        let is_deferred = || self.deferral(declaration).is_some_and(|deferral| deferral.is_for_all_instances);
+        let supplied = match resource.kind() {
+            Some(TypeKind::Resource) if !self.is_imported(&resource.symbol) => Supplied::OnCreation,
+            Some(TypeKind::Data) if is_deferred() => Supplied::DuringApply,
+            _ => Supplied::DuringPlan,
+        };
+        Planned { subject: resource.symbol.to_smolstr(), span: declaration.name_span, supplied }
     }
 
     /// Whether an `import` block targets the resource or the module call.

@@ -1,14 +1,16 @@
 //! Evaluates resource and `provider` blocks to their instances.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::blocks::Shape;
 use super::scope::Scope;
 use super::{Argument, Deferral, Evaluator, Instance, Presence, Repetition};
 use crate::module::{Declaration, ProviderName, Symbol};
 use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, TypeSchema, language};
-use crate::syntax::Block;
+use crate::syntax::{Block, Name};
 use crate::value::{Confidence, Marks, Type, Value};
 
 /// A resource of any kind, or a `provider` block.
@@ -22,6 +24,7 @@ pub struct Resource {
     /// One placeholder if there are none or they are not known.
     pub instances: Vec<Instance>,
     pub(super) deferral: OnceCell<Option<Deferral>>,
+    pub(super) attributes_read: RefCell<FxHashMap<Name, Value>>,
 }
 
 pub struct Import {
@@ -90,6 +93,7 @@ impl Evaluator<'_> {
             repetition,
             instances: Vec::with_capacity(iterations.len()),
             deferral: OnceCell::new(),
+            attributes_read: RefCell::default(),
         };
         let has_meta_blocks =
             meta.filter(|meta| block.body.blocks().any(|nested| meta.blocks.contains_key(&nested.kind.name)));

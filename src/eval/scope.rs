@@ -91,7 +91,11 @@ impl Environment for Scope<'_, '_> {
         };
         let is_action = matches!(target, Target::Symbol(Symbol::Resource { kind: TypeKind::Action, .. }));
         match declaration.filter(|declaration| !has_wrong_key(declaration) && !is_action) {
-            Some(declaration) => (self.evaluator.value(declaration), used),
+            Some(declaration) => {
+                let member = steps.get(used).and_then(Step::as_attribute);
+                let narrowed = member.and_then(|member| self.evaluator.narrowed_value(declaration, &member.name));
+                (narrowed.unwrap_or_else(|| self.evaluator.value(declaration)), used)
+            }
             None => (Value::opaque(Type::Any), used),
         }
     }
