@@ -25,7 +25,7 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
             };
             let message = format!("{value} serves only to search for ACLs: Kafka refuses to store it as `{name}`");
             let finding = (value.given.report_instead(&RULE, message))
-                .help(format!("use {}", listed(&allowed.values, "or")))
+                .help(format!("use {}", listed(acl.choices(name).unwrap_or(&allowed.values), "or")))
                 .help("the apply fails with \"EOF\" or an unknown server error, for the valid ACLs in its batch too");
             let replacements = replacements.iter().filter(|_| value.text != "Unknown");
             found.push(replacements.fold(finding, |finding, replacement| finding.fix(value.respell(replacement))));
