@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{FileKind, Reference, Requirement, SourceFile, Symbol, overrides, requirements};
 use crate::schema::BlockSchema;
@@ -22,6 +23,7 @@ pub struct Declaration {
     pub name_span: Span,
     /// With overrides merged in. An attribute for a local value, otherwise a block.
     pub item: Item,
+    has_overrides: bool,
 }
 
 #[derive(Debug)]
@@ -90,8 +92,8 @@ impl Declaration {
     }
 
     /// The declaration's text. An override may have put its parts in several files.
-    pub fn parts(&self) -> impl Iterator<Item = &Item> {
-        self.block().map_or(std::slice::from_ref(&self.item), |block| &block.body.items).iter()
+    pub fn parts(&self) -> slice::Iter<'_, Item> {
+        self.block().map_or(slice::from_ref(&self.item), |block| &block.body.items).iter()
     }
 }
 
@@ -99,15 +101,16 @@ impl Module {
     pub fn new(directory: &Path, mut files: Vec<Arc<SourceFile>>) -> Self {
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let exists = |path: PathBuf| files.binary_search_by(|file| (*file.path).cmp(&path)).is_ok();
+        let block_count = files.iter().map(|file| file.body().items.len()).sum();
         let mut module = Self {
             directory: directory.to_owned(),
-            declarations: Vec::new(),
+            declarations: Vec::with_capacity(block_count),
             duplicates: Vec::new(),
             stray_overrides: Vec::new(),
             unnamed_blocks: Vec::new(),
             requirements: BTreeMap::new(),
             arguments: OnceLock::new(),
-            by_symbol: FxHashMap::default(),
+            by_symbol: FxHashMap::with_capacity_and_hasher(block_count, FxBuildHasher),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             shadowed: files.iter().filter(|file| file.stand_in().is_some_and(exists)).map(|file| file.id()).collect(),
             overridden: Vec::new(),
@@ -145,6 +148,7 @@ impl Module {
         match (self.by_symbol.get(&symbol), kind) {
             (Some(&id), FileKind::Override) => {
                 let declaration = &mut self.declarations[id.0];
+                declaration.has_overrides = true;
                 let before: Vec<Span> = declaration.parts().map(Item::span).collect();
                 declaration.item = match (&declaration.item, &item) {
                     (Item::Block(base), Item::Block(block)) => Item::Block(Arc::new(overrides::merge(base, block))),
@@ -158,7 +162,7 @@ impl Module {
             (None, _) => {
                 let id = DeclarationId(self.declarations.len());
                 self.by_symbol.insert(symbol.clone(), id);
-                self.declarations.push(Declaration { id, symbol, name_span, item });
+                self.declarations.push(Declaration { id, symbol, name_span, item, has_overrides: false });
             }
         }
     }
@@ -250,7 +254,10 @@ impl Module {
     }
 
     pub fn references_of<'a>(&'a self, declaration: &'a Declaration) -> impl Iterator<Item = &'a Reference> {
-        declaration.parts().flat_map(|part| self.references_in(part.span()))
+        // One search finds those of a declaration that is all in one place.
+        let parts =
+            if declaration.has_overrides { declaration.parts() } else { slice::from_ref(&declaration.item).iter() };
+        parts.flat_map(|part| self.references_in(part.span()))
     }
 
     pub fn text(&self, span: Span) -> &str {

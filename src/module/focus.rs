@@ -22,7 +22,7 @@ impl<'a> Focus<'a> {
     pub fn on(module: &'a Module, is_wanted: &[bool]) -> Self {
         let mut unwanted: Vec<Span> =
             module.declarations.iter().filter(|it| !is_wanted[it.id.0]).map(|it| it.name_span).collect();
-        unwanted.sort();
+        unwanted.sort_unstable();
         let excerpt = |body: &Body| {
             let is_kept = |item: &&Item| match item {
                 Item::Block(block) => !declares_only(block, |name| unwanted.binary_search(&name).is_ok()),

@@ -1,10 +1,10 @@
 //! Builds a snapshot: follows module calls from each root and resolves providers per root.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LinkedModule, Module, ModuleId, Snapshot};
 use crate::schema::{Address, Constraints, Provider, bundles};
@@ -166,7 +166,7 @@ impl Linker<'_> {
 
 fn provider_addresses(module: &Module) -> BTreeMap<Name, Address> {
     let used = module.declarations.iter().filter_map(|declaration| Some(declaration.provider()?.local_name));
-    let local_names: BTreeSet<Name> = used.chain(module.requirements.keys().cloned()).collect();
+    let local_names: FxHashSet<Name> = used.chain(module.requirements.keys().cloned()).collect();
     let address_of = |local_name: &Name| match module.requirements.get(local_name).and_then(|entry| entry.source()) {
         Some(source) => Address::parse(source.as_str()?).ok(),
         None => Some(

@@ -50,7 +50,9 @@ pub(super) fn read(top_level: &[Arc<Block>]) -> BTreeMap<Name, Requirement> {
 impl ProviderName {
     /// The configuration that a resource or `provider` block belongs to.
     pub fn of(block: &Block) -> Option<Self> {
-        if let Some(Symbol::Provider { name, alias }) = Symbol::declared_by(block) {
+        if block.kind.name == "provider"
+            && let Some(Symbol::Provider { name, alias }) = Symbol::declared_by(block)
+        {
             return Some(Self { local_name: name, alias });
         }
         Symbol::type_kind(&block.kind.name)?;

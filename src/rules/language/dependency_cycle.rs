@@ -25,9 +25,17 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         let message = format!("`module.{name}` leads back to this module, so the calls never end");
         found.extend(call.map(|source| Diagnostic::new(&RULE, source.value.span, message)));
     }
-    // A depth-first search with its own stack, since a chain of locals can be very long.
+    // Where a cycle is reported depends on where the search enters it, which must not change with the focus.
+    if !cycles(module, source.focus.declarations.iter().copied()).is_empty() {
+        found.extend(cycles(module, module.declarations.iter()));
+    }
+}
+
+/// A depth-first search with its own stack, since a chain of locals can be very long.
+fn cycles<'a>(module: &'a Module, starts: impl Iterator<Item = &'a Declaration>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
     let mut visits = vec![Visit::NotYet; module.declarations.len()];
-    for start in module.declarations.iter().filter(|declaration| is_one_step(declaration)) {
+    for start in starts.filter(|declaration| is_one_step(declaration)) {
         if visits[start.id.0] != Visit::NotYet {
             continue;
         }
@@ -49,6 +57,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             }
         }
     }
+    found
 }
 
 /// Module calls are not: each of their inputs and outputs is worked out by itself.

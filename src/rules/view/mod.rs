@@ -183,7 +183,7 @@ impl<'a> View<'a> {
         let written = arguments.chain(self.block.blocks.iter().map(|block| &block.kind));
         let strays =
             written.filter(|name| !schema.attributes.contains_key(*name) && !schema.blocks.contains_key(*name));
-        likeliest(name, strays.map(Name::as_str)).is_some()
+        strays.take(MAX_CANDIDATES).any(|stray| likeliest(name, [stray.as_str()]).is_some())
     }
 
     /// Where a block of a kind that the schema lacks starts, if JSON made an argument of it.
