@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use support::{Client, Project};
 
-const SAMPLES: usize = 41;
+/// Even, so that the edits undo each other.
+const SAMPLES: usize = 100;
 const APP: &str = r#"
 resource "azurerm_container_app" "app_N" {
   name                         = "app-N"
@@ -51,8 +52,8 @@ resource "kafka_acl" "read" {
 "#;
 
 fn main() {
-    println!("| Open file | Other modules | First completion | Edit to diagnostics | Completion | Hover | Resident |");
-    println!("|---|---|---|---|---|---|---|");
+    print!("| Open file | Other modules | First completion | Edit | Edit that every block reads ");
+    println!("| Completion | Hover | Resident |\n|---|---|---|---|---|---|---|---|");
     for (lines, modules) in [(1_000, 0), (10_000, 0), (1_000, 2_000)] {
         edit(&workspace(lines, modules), lines, modules);
     }
@@ -92,18 +93,23 @@ fn edit(project: &Project, lines: usize, modules: usize) {
     client.diagnostics("main.tf");
     let completion = median(SAMPLES, || drop(client.request("textDocument/completion", completing.clone())));
     let hover = median(SAMPLES, || drop(client.request("textDocument/hover", hovering.clone())));
-    let typo = "    max_replica = 2";
-    let keystroke = median(SAMPLES, || {
-        let is_present = client.text("main.tf")[cursor..].starts_with(typo);
-        let (end, new) = if is_present { (cursor + typo.len(), "") } else { (cursor, typo) };
-        client.edit("main.tf", cursor..end, new);
-        assert_ne!(client.diagnostics("main.tf").iter().any(|found| found["code"] == "unknown-argument"), is_present);
-    });
+    let edit = keystroke(&mut client, cursor);
+    let wide_edit = keystroke(&mut client, text.find("  type = string").unwrap_or_default());
     client.request("workspace/symbol", json!({ "query": "app_7" }));
     let memory = resident(&client).unwrap_or_else(|| "not measured".into());
-    println!(
-        "| {lines} lines | {modules} | {first_completion:.1?} | {keystroke:.1?} | {completion:.1?} | {hover:.1?} | {memory} |"
-    );
+    let times = [first_completion, edit, wide_edit, completion, hover].map(|time| format!("{time:.1?}"));
+    println!("| {lines} lines | {modules} | {} | {memory} |", times.join(" | "));
+}
+
+/// From adding or removing a misspelt argument at the start of a line to the diagnostics that show it.
+fn keystroke(client: &mut Client, offset: usize) -> Duration {
+    let typo = "  max_replica = 2\n";
+    median(SAMPLES, || {
+        let is_present = client.text("main.tf")[offset..].starts_with(typo);
+        let (end, new) = if is_present { (offset + typo.len(), "") } else { (offset, typo) };
+        client.edit("main.tf", offset..end, new);
+        assert_ne!(client.diagnostics("main.tf").iter().any(|found| found["code"] == "unknown-argument"), is_present);
+    })
 }
 
 fn check(label: &str, project_at_scale: impl Fn(usize) -> Project) {
