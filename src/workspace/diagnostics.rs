@@ -83,3 +83,60 @@ impl Workspace {
         diagnostics
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::Options;
+
+    const ROOT: &str = r#"
+variable "zones" { default = ["a"] }
+locals {
+  first = var.zones[0]
+}
+module "child" {
+  source = "./child"
+  name   = local.first
+}
+output "shout" { value = upper(module.child.echo) }
+output "later" { value = "${local.second}${provider::acme::f()}" }
+"#;
+    const CHILD: &str = "variable \"name\" {}\n";
+
+    #[test]
+    fn each_keystroke_gives_what_a_first_check_would() {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, child) = (folder.path().join("main.tf"), folder.path().join("child/main.tf"));
+        let workspace = Workspace::new(Options::default(), drop);
+        workspace.open(&root, ROOT);
+        workspace.open(&child, CHILD);
+        let mut codes = std::collections::BTreeSet::new();
+        let mut compare = |is_cancelled: bool| {
+            let snapshot = workspace.snapshot(folder.path());
+            let Some(found) = workspace.diagnostics(&snapshot, folder.path(), &is_cancelled.into()) else { return };
+            let whole = Checker::new(&snapshot, &false.into()).check(snapshot.module_at(folder.path()).unwrap());
+            assert_eq!(*found, whole);
+            codes.extend(found.iter().map(|finding| finding.rule.code));
+        };
+        let typed = [
+            (&child, "output \"echo\" { value = [var.name] }\n"),
+            (&root, "locals {\n  second = var.zones\n  acme = local.acme\n}\n"),
+            (&child, "variable \"required\" {}\n"),
+        ];
+        for (path, text) in typed {
+            for (count, letter) in text.char_indices() {
+                workspace.edit(path, |rope| rope.insert_char(rope.len_chars(), letter));
+                compare(count % 5 == 4);
+            }
+        }
+        for (path, text) in typed.into_iter().rev() {
+            for _ in text.chars() {
+                workspace.edit(path, |rope| rope.remove(rope.len_chars() - 1..));
+                compare(false);
+            }
+        }
+        for code in ["unknown-attribute", "unknown-function", "type-mismatch", "dependency-cycle", "missing-argument"] {
+            assert!(codes.contains(code), "{code} is not among {codes:?}");
+        }
+    }
+}

@@ -41,6 +41,20 @@ mod tests {
     use crate::rules::testing::check;
 
     #[test]
+    fn suggests_the_operations_of_the_resource_type() {
+        check(
+            &RULE,
+            "resource \"kafka_acl\" \"a\" {\n  resource_type = \"TransactionalID\"\n  acl_operation = \"Any\"\n}\n",
+            expect![[r#"
+                main.tf:3 error at «"Any"»: "Any" serves only to search for ACLs: Kafka refuses to store it as `acl_operation`
+                  help: use `Write`, `Describe` or `All`
+                  help: the apply fails with "EOF" or an unknown server error, for the valid ACLs in its batch too
+                  fix: Change to "All"
+            "#]],
+        );
+    }
+
+    #[test]
     fn each_argument_has_its_own() {
         check(
             &RULE,
