@@ -12,5 +12,5 @@
   description: Formats Terraform and OpenTofu files
   language: rust
   entry: tf-analyzer fmt
-  files: \.(tf|tofu|tfvars|(tftest|tofutest|tfmock)\.hcl)$
+  files: \.(tf|tofu|tfvars|(tftest|tofutest|tfmock|tfquery)\.hcl)$
   require_serial: true
