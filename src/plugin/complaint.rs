@@ -27,6 +27,15 @@ pub enum PathStep {
     Index(usize),
 }
 
+impl PathStep {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            PathStep::Attribute(name) => Some(name),
+            PathStep::Key(_) | PathStep::Index(_) => None,
+        }
+    }
+}
+
 impl From<messages::Diagnostic> for Complaint {
     fn from(diagnostic: messages::Diagnostic) -> Self {
         let steps = diagnostic.path.unwrap_or_default().steps;
@@ -59,10 +68,7 @@ impl Complaint {
 
     /// The names on the path, without indexes and keys.
     pub fn path_names(&self) -> impl Iterator<Item = &str> {
-        self.path.iter().filter_map(|step| match step {
-            PathStep::Attribute(name) => Some(name.as_str()),
-            _ => None,
-        })
+        self.path.iter().filter_map(PathStep::name)
     }
 
     /// A nested argument that the text names in full, as `rule.0.name` or `rule[0].name`.

@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Waker};
 
 use super::examiner::Examiner;
 use super::outline::{Filler, NodeId, Outline, Setting, Shape};
-use super::{relations, values};
+use super::{candidates, values};
 use crate::plugin::{Complaint, PathStep};
 use crate::schema::{Facts, Nesting};
 use crate::syntax::Name;
@@ -81,7 +81,7 @@ fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mail
     setting.extend(sent.iter().map(|(node, sample)| (*node, Some(sample.clone()))));
 
     let mut unclear = Vec::new();
-    let answer = examiner.send(&setting).map(|complaints| attribute(outline, &setting, complaints));
+    let answer = examiner.send(&setting).map(|complaints| clear_verdicts(outline, &setting, complaints));
     let was_alone = sent.len() == 1;
     let mut verdicts = answer.unwrap_or_default();
     for (node, sample) in sent {
@@ -100,7 +100,7 @@ fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mail
 }
 
 /// The verdict of each attribute for which it is clear.
-fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
+fn clear_verdicts(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
     let attributes: Vec<_> = setting.keys().copied().filter(|&node| outline.is_attribute(node)).collect();
     let mut verdicts: BTreeMap<_, _> = attributes.iter().map(|&node| (node, Verdict::new())).collect();
     let (undecoded, complaints): (Vec<_>, Vec<_>) = complaints.into_iter().partition(Complaint::is_about_decoding);
@@ -109,7 +109,7 @@ fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -
             let named = complaint.summary.ends_with("list items").then(|| named_node(outline, &complaint))?;
             named.filter(|&node| !outline.is_attribute(node))
         };
-        if let Some(hidden) = relations::hidden_by(outline, &complaint).or_else(miscounted) {
+        if let Some(hidden) = candidates::hidden_by(outline, &complaint).or_else(miscounted) {
             verdicts.retain(|&node, _| !outline.is_within(node, hidden));
         } else if !complaint.is_about_relation() {
             match suspects(outline, &attributes, &complaint)[..] {
@@ -138,11 +138,7 @@ fn attribute(outline: &Outline, setting: &Setting, complaints: Vec<Complaint>) -
 
 fn named_node(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
     let key = complaint.dotted_key().unwrap_or_default();
-    let names = key.iter().filter_map(|step| match step {
-        PathStep::Attribute(name) => Some(name.as_str()),
-        _ => None,
-    });
-    outline.find(names).or_else(|| outline.find(complaint.path_names()))
+    outline.find(key.iter().filter_map(PathStep::name)).or_else(|| outline.find(complaint.path_names()))
 }
 
 /// The attributes that an error may be about. One about a whole block or type is about none of them.

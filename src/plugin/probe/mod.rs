@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod batch;
+mod candidates;
 mod choices;
 mod examiner;
 mod formats;

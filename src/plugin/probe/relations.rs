@@ -2,55 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regex::{Regex, regex};
 use rustc_hash::FxHashMap;
 
+use super::candidates::{Candidate, suggested_by};
 use super::examiner::Examiner;
 use super::outline::{Filler, NodeId, Outline};
-use crate::plugin::Complaint;
+use crate::schema::Relation;
 use crate::schema::RelationKind::{AtLeastOneOf, ConflictsWith, ExactlyOneOf, RequiredWith};
-use crate::schema::{Relation, RelationKind};
-
-/// A conflict or a requirement has one other node, so that each is confirmed by itself.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    kind: RelationKind,
-    subject: NodeId,
-    others: Vec<NodeId>,
-}
-
-fn sdk_text() -> &'static Regex {
-    regex!(r#"^"([^"]+)": (?:(conflicts with) (\S+)$|(only one of|one of|all of) `([^`]*)`)"#)
-}
 
 pub fn learn(examiner: &mut Examiner) -> Vec<Relation> {
     let reserved_for_values = examiner.calls_left / 2;
     examiner.calls_left -= reserved_for_values;
     let mut search = Search { examiner, candidates: BTreeSet::new(), answers: FxHashMap::default() };
-    for wanted in selections(search.examiner.outline) {
-        // Only an argument's first conflict is reported. The next shows once that one is avoided.
-        loop {
-            let known = search.candidates.len();
-            search.cover(&wanted);
-            if search.candidates.len() == known {
-                break;
-            }
-        }
-    }
+    search.discover();
     let mut merged: BTreeMap<_, Vec<NodeId>> = BTreeMap::new();
-    let mut unconfirmed = search.candidates.clone();
-    let mut seen = unconfirmed.clone();
-    while let Some(candidate) = unconfirmed.pop_first() {
-        if search.confirms(&candidate) {
-            let Candidate { kind, subject, others } = candidate;
-            let group = if matches!(kind, ConflictsWith | RequiredWith) { Vec::new() } else { others.clone() };
-            merged.entry((subject, kind, group)).or_default().extend(others);
-        }
-        // Confirming a conflict also shows whether the other side declares it.
-        if unconfirmed.is_empty() {
-            unconfirmed = &search.candidates - &seen;
-            seen.clone_from(&search.candidates);
-        }
+    for Candidate { kind, subject, others } in search.confirmed() {
+        let group = if matches!(kind, ConflictsWith | RequiredWith) { Vec::new() } else { others.clone() };
+        merged.entry((subject, kind, group)).or_default().extend(others);
     }
     examiner.calls_left += reserved_for_values;
     let path = |node: NodeId| examiner.outline.nodes[node].path.as_str().into();
@@ -89,6 +57,30 @@ struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
+    fn discover(&mut self) {
+        for wanted in selections(self.examiner.outline) {
+            // Only an argument's first conflict is reported. The next shows once that one is avoided.
+            loop {
+                let known = self.candidates.len();
+                self.cover(&wanted);
+                if self.candidates.len() == known {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn confirmed(&mut self) -> Vec<Candidate> {
+        let (mut confirmed, mut tried) = (Vec::new(), BTreeSet::new());
+        // Confirming a conflict also shows whether the other side declares it, which makes new candidates.
+        while tried.len() < self.candidates.len() {
+            let untried = &self.candidates - &tried;
+            tried.clone_from(&self.candidates);
+            confirmed.extend(untried.into_iter().filter(|candidate| self.confirms(candidate)));
+        }
+        confirmed
+    }
+
     /// Sends each wanted node at least once, with as many of the others as known relations allow.
     fn cover(&mut self, wanted: &[NodeId]) {
         let mut waiting = wanted.to_vec();
@@ -108,7 +100,8 @@ impl Search<'_, '_> {
         answers.entry((chosen, filler)).or_insert_with_key(|(chosen, _)| {
             let outline = examiner.outline;
             let complaints = examiner.send(&outline.fill(chosen.iter().copied(), filler)).unwrap_or_default();
-            let found: Vec<_> = complaints.iter().filter_map(|complaint| read(outline, complaint)).flatten().collect();
+            let found: Vec<_> =
+                complaints.iter().filter_map(|complaint| suggested_by(outline, complaint)).flatten().collect();
             for candidate in found.iter().filter(|candidate| candidates.insert((*candidate).clone())) {
                 avoid(examiner, candidate);
             }
@@ -149,77 +142,4 @@ fn avoid(examiner: &mut Examiner, candidate: &Candidate) {
             AtLeastOneOf => {}
         }
     }
-}
-
-/// The node whose value, with all that it holds, SDKv2 has not looked at because of this error.
-pub fn hidden_by(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
-    let key = sdk_text().captures(&complaint.detail)?.get(1)?.as_str();
-    outline.find(key.split('.').filter(|part| part.parse::<usize>().is_err()))
-}
-
-fn read(outline: &Outline, complaint: &Complaint) -> Option<Vec<Candidate>> {
-    let pair = regex!(r#"^Attribute "(.+)" (cannot|must) be specified when "(.+)" is specified$"#);
-    let group =
-        regex!(r"^(?:.* specified when one \(and only (one)\) of|At least one attribute out of) \[(.*)\] (?:is|must)");
-    let whole_type = regex!(
-        r"^(Exactly one|At least one|These attributes cannot|These attributes must)[a-z ]* configured(?: together)?: \[(.*)\]$"
-    );
-    let text = complaint.detail.as_str();
-    let (kind, subject, keys) = if let Some(found) = sdk_text().captures(text) {
-        let kind = match found.get(2).or(found.get(4))?.as_str() {
-            "conflicts with" => ConflictsWith,
-            "all of" => RequiredWith,
-            _ if complaint.summary.starts_with("Missing") => AtLeastOneOf,
-            "one of" if complaint.summary != "Invalid combination of arguments" => AtLeastOneOf,
-            _ => ExactlyOneOf,
-        };
-        (kind, Some(resolve(outline, &found[1])?), found.get(3).or(found.get(5))?.as_str())
-    } else if let Some(found) = pair.captures(text) {
-        let kind = if &found[2] == "cannot" { ConflictsWith } else { RequiredWith };
-        (kind, Some(resolve(outline, &found[3])?), found.get(1)?.as_str())
-    } else if let Some(found) = group.captures(text).filter(|_| !complaint.is_path_cut) {
-        let kind = if found.get(1).is_some() { ExactlyOneOf } else { AtLeastOneOf };
-        (kind, Some(outline.find(complaint.path_names())?), found.get(2)?.as_str())
-    } else {
-        let found = whole_type.captures(text)?;
-        let kind = match &found[1] {
-            "Exactly one" => ExactlyOneOf,
-            "At least one" => AtLeastOneOf,
-            "These attributes cannot" => ConflictsWith,
-            _ => RequiredWith,
-        };
-        (kind, None, found.get(2)?.as_str())
-    };
-
-    let members = keys.split(',').map(|key| resolve(outline, key));
-    let is_group = matches!(kind, ExactlyOneOf | AtLeastOneOf);
-    // A member that we cannot name could be the one that satisfies a group.
-    let members: BTreeSet<_> = if is_group { members.collect::<Option<_>>()? } else { members.flatten().collect() };
-    let mut candidates = Vec::new();
-    for subject in subject.map_or_else(|| Vec::from_iter(members.clone()), |subject| vec![subject]) {
-        let others: Vec<_> = members.iter().copied().filter(|&member| member != subject).collect();
-        let is_related = |other: &NodeId| outline.is_within(subject, *other) || outline.is_within(*other, subject);
-        if !is_group {
-            let apart = others.into_iter().filter(|other| !is_related(other));
-            candidates.extend(apart.map(|other| Candidate { kind, subject, others: vec![other] }));
-        } else if !others.is_empty() && !others.iter().any(is_related) {
-            candidates.push(Candidate { kind, subject, others });
-        }
-    }
-    Some(candidates)
-}
-
-/// Reads `a.0.b` and the framework's `a[0].b.<.c`, provided that they go through first blocks only.
-fn resolve(outline: &Outline, key: &str) -> Option<NodeId> {
-    let mut steps = Vec::new();
-    for step in key.trim().split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-        match step {
-            "<" => _ = steps.pop(),
-            _ => steps.push(step),
-        }
-    }
-    if steps.last() == Some(&"0") {
-        return None;
-    }
-    outline.find(steps.into_iter().filter(|&step| step != "0"))
 }

@@ -114,6 +114,7 @@ impl Providers {
                 self.notifier.problem(format!("cannot validate with `{}`: {error}", installed.schema.address));
                 None
             }
+            // The same request would fail again, so it counts as drawing no complaint.
             Err(_) => Some(Arc::default()),
         }
     }
