@@ -11,10 +11,8 @@ use crate::value::{Budget, MAX_SIZE};
 
 /// In characters.
 const VALUE_LENGTH: usize = 40;
-/// How many of a collection's elements can be passed over in one step of the budget.
-const ELEMENTS_PER_STEP: usize = 16;
-/// What it costs to read one variable of a called module.
-const STEPS_PER_VARIABLE: usize = 16;
+/// How many of a block's items or a collection's elements can be passed over in one step of the budget.
+const PARTS_PER_STEP: usize = 8;
 
 pub struct InlayHint {
     pub position: Span,
@@ -53,11 +51,8 @@ impl Search {
     }
 
     fn block<'a>(&mut self, inside: &Place<'a>, block: &'a Block, mut approach: usize) {
-        if inside.is_at(&["module"]) {
-            self.spend(inside.shape.provided.as_ref().map_or(0, |inputs| inputs.attributes.len()) * STEPS_PER_VARIABLE);
-        }
         if !inside.is_at(&["locals"]) {
-            approach += block.body.items.len();
+            approach += block.body.items.len() / PARTS_PER_STEP;
             let repetition = written::repetition(block);
             let instances = repetition.and_then(|it| self.evaluate(inside, it, it.value.span, approach));
             approach += instances.map_or(0, |instances| self.size(&instances));
@@ -91,7 +86,7 @@ impl Search {
         parts: impl ExactSizeIterator<Item = &'a Expr>,
         approach: usize,
     ) {
-        let approach = approach + parts.len() / ELEMENTS_PER_STEP;
+        let approach = approach + parts.len() / PARTS_PER_STEP;
         for part in parts {
             if self.takes(part.span) {
                 self.value(place, &whole.enter(part), approach);
@@ -185,13 +180,15 @@ locals {
     }
 
     #[test]
-    fn a_huge_block_gets_hints_for_any_screenful_but_not_for_all_of_it() {
-        let lines: String = (0..6000).map(|index| format!("a{index} = 1 + 1\n")).collect();
-        let fixture = Fixture::new(&format!("resource \"a\" \"b\" {{\n{lines}$0}}"));
+    fn a_huge_value_gets_hints_for_a_few_lines_but_not_for_all() {
+        let doubling: String =
+            (0..16).map(|index| format!("l{} = [local.l{index}, local.l{index}]\n", index + 1)).collect();
+        let uses: String = (100..400).map(|index| format!("a{index} = local.l16\n")).collect();
+        let fixture = Fixture::new(&format!("locals {{\nl0 = 1\n{doubling}{uses}$0}}"));
         let (file, end) = (FileId(0), fixture.cursor().end);
-        let last_lines = 100 * "a5999 = 1 + 1\n".len() as u32;
-        assert_eq!(inlay_hints(&fixture.snapshot, Span::new(file, end - last_lines, end)).len(), 100);
-        assert!((100..1000).contains(&inlay_hints(&fixture.snapshot, Span::new(file, 0, end)).len()));
+        let last_lines = 5 * "a399 = local.l16\n".len() as u32;
+        assert_eq!(inlay_hints(&fixture.snapshot, Span::new(file, end - last_lines, end)).len(), 5);
+        assert!((16..100).contains(&inlay_hints(&fixture.snapshot, Span::new(file, 0, end)).len()));
     }
 
     #[test]

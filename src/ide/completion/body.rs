@@ -7,7 +7,7 @@ use super::{Completion, CompletionKind, Completions, Rank, Word, sources};
 use crate::ide::packs;
 use crate::ide::place::{Place, slot};
 use crate::schema::{AttributeSchema, NestedBlock, language};
-use crate::syntax::{Item, Name};
+use crate::syntax::Name;
 
 pub fn complete(place: &Place, word: &Word) -> Completions {
     let body = Body::new(place, word);
@@ -60,11 +60,7 @@ impl<'b, 'a> Body<'b, 'a> {
         };
         let mut counts = FxHashMap::default();
         for item in items.iter().filter(|item| item.span().start != word.span.start) {
-            let name = match item {
-                Item::Block(block) if block.kind.name == "dynamic" => block.label(0).unwrap_or(&block.kind.name),
-                _ => &item.name().name,
-            };
-            *counts.entry(name.as_str()).or_default() += 1;
+            *counts.entry(item.effective_name().as_str()).or_default() += 1;
         }
         Self { place, word, counts }
     }

@@ -2,7 +2,7 @@
 
 use super::{declarations, schemas, values};
 use crate::ide::markdown::Markdown;
-use crate::ide::place::{Evaluated, Place, Spot};
+use crate::ide::place::{Evaluated, Place, Spot, slot};
 use crate::ide::{context_names, written};
 use crate::module::{Symbol, Target};
 use crate::schema::{AttributeSchema, Usage};
@@ -67,8 +67,11 @@ impl Part<'_, '_> {
             return Some(());
         }
         if let Some(schema) = self.last_name().and_then(|_| place.described(target, self.steps)) {
-            let ty = (0..written::open_splats(self.steps)).fold(schema.ty.clone(), |element, _| Type::list(element));
-            let schema = AttributeSchema { ty, ..schema };
+            let list_of = |element: AttributeSchema| AttributeSchema {
+                ty: Type::list(element.ty.clone()),
+                ..slot::without_limits(element)
+            };
+            let schema = (0..written::open_splats(self.steps)).fold(schema, |element, _| list_of(element));
             schemas::argument(self.name(), &schema, contents);
             if let Some(found) = self.value() {
                 values::describe(&found, is_secret || schema.sensitive, contents);

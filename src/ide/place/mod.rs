@@ -190,7 +190,7 @@ impl<'a> Place<'a> {
         let whole = NestedBlock { block: self.scope().schema_of(block)?.block, nesting, ..NestedBlock::default() };
         let part = slot::after(slot::of_block(&whole), steps)?;
         let is_id = written::attributes(steps).eq(["id"]) && slot::is_own_id(block, "id", &part);
-        Some(if is_id { slot::read_only(part) } else { part })
+        Some(if is_id { AttributeSchema { optional: false, ..slot::without_limits(part) } } else { part })
     }
 
     /// What a provider says of the enclosing resource.

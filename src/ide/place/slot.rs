@@ -69,9 +69,9 @@ pub fn is_own_id(block: &Block, name: &str, slot: &AttributeSchema) -> bool {
     block.kind.name == "resource" && name == "id" && slot.computed
 }
 
-/// Without the limits on what may be written.
-pub fn read_only(slot: AttributeSchema) -> AttributeSchema {
-    AttributeSchema { description: documentation(&slot).map(str::to_owned), optional: false, facts: None, ..slot }
+/// With its documentation, but nothing of what may be written for it.
+pub fn without_limits(slot: AttributeSchema) -> AttributeSchema {
+    AttributeSchema { description: documentation(&slot).map(str::to_owned), facts: None, ..slot }
 }
 
 /// Our own words if there are any, else the provider's or the user's.

@@ -25,8 +25,6 @@ pub(super) struct OutputFlow<'a> {
     declared: FxHashMap<(ModuleId, DeclarationId), Held>,
     /// `for` variables and iterators by their declaration, and `each` and runs by the span of their block.
     bound: FxHashMap<Span, Held>,
-    /// The `dynamic` blocks whose iterators are in `bound`.
-    entered: FxHashSet<Span>,
     reads: Vec<(&'a LinkedModule, Ident)>,
     lost: BTreeMap<ModuleId, Span>,
     depth: usize,
@@ -44,8 +42,8 @@ struct Scope<'a, 'site> {
 
 impl<'a> OutputFlow<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        let (declared, bound, entered, reads, lost, too_deep) = Default::default();
-        Self { snapshot, declared, bound, entered, reads, lost, depth: 0, too_deep }
+        let (declared, bound, reads, lost, too_deep) = Default::default();
+        Self { snapshot, declared, bound, reads, lost, depth: 0, too_deep }
     }
 
     /// The outputs that an attribute reads, each with its module.
@@ -61,9 +59,7 @@ impl<'a> OutputFlow<'a> {
         }
         let (scope, value) = (Scope { module, top: site.blocks.first().copied(), test }, &site.attribute.value);
         for dynamic in site.blocks.iter().filter(|block| block.kind.name == "dynamic") {
-            if self.entered.insert(dynamic.span)
-                && let Some(iterator) = iterator_of(dynamic)
-            {
+            if let Some(iterator) = iterator_of(dynamic) {
                 self.iterate(iterator.span, dynamic, scope);
             }
         }
