@@ -53,6 +53,16 @@ pub enum Setting {
     CannotTell,
 }
 
+impl Presence {
+    pub fn setting(self) -> Setting {
+        match self {
+            Presence::Certain => Setting::Set,
+            Presence::Possible => Setting::CannotTell,
+            Presence::Absent => Setting::Unset,
+        }
+    }
+}
+
 impl Instance {
     pub fn is_placeholder(&self) -> bool {
         self.body.is_placeholder()
@@ -62,6 +72,14 @@ impl Instance {
 impl Argument {
     pub fn name(&self) -> &Name {
         &self.syntax.name.name
+    }
+
+    pub fn setting(&self) -> Setting {
+        match &self.value {
+            value if value.is_opaque() => Setting::CannotTell,
+            value if value.is_null() => Setting::Unset,
+            _ => Setting::Set,
+        }
     }
 
     pub fn name_span(&self) -> Span {
@@ -103,17 +121,11 @@ impl BlockValue {
     /// Of the argument or the blocks with this name.
     pub fn setting(&self, name: &str) -> Setting {
         if let Some(argument) = self.argument(name) {
-            return match &argument.value {
-                value if value.is_opaque() => Setting::CannotTell,
-                value if value.is_null() => Setting::Unset,
-                _ => Setting::Set,
-            };
+            return argument.setting();
         }
         match self.blocks_of(name).map(|block| block.presence).min() {
-            Some(Presence::Certain) => Setting::Set,
-            Some(Presence::Possible) => Setting::CannotTell,
-            _ if self.damaged => Setting::CannotTell,
-            _ => Setting::Unset,
+            Some(Presence::Absent) | None if self.damaged => Setting::CannotTell,
+            presence => presence.map_or(Setting::Unset, Presence::setting),
         }
     }
 

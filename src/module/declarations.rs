@@ -44,8 +44,9 @@ pub struct Module {
     pub arguments: OnceLock<Arc<BlockSchema>>,
     by_symbol: FxHashMap<Symbol, DeclarationId>,
     by_file: FxHashMap<FileId, usize>,
-    /// The `.tf` files for which a `.tofu` file stands in.
-    shadowed: Vec<FileId>,
+    configuration_files: Vec<Arc<SourceFile>>,
+    /// The configuration files that have a syntax error.
+    broken_files: Vec<Arc<SourceFile>>,
     /// The arguments and blocks that override files replace, in order.
     overridden: Vec<Span>,
 }
@@ -101,7 +102,10 @@ impl Module {
     pub fn new(directory: &Path, mut files: Vec<Arc<SourceFile>>) -> Self {
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let exists = |path: PathBuf| files.binary_search_by(|file| (*file.path).cmp(&path)).is_ok();
-        let block_count = files.iter().map(|file| file.body().items.len()).sum();
+        let is_in_force =
+            |file: &&Arc<SourceFile>| file.kind.is_configuration() && !file.stand_in().is_some_and(exists);
+        let configuration: Vec<Arc<SourceFile>> = files.iter().filter(is_in_force).cloned().collect();
+        let block_count = configuration.iter().map(|file| file.body().items.len()).sum();
         let mut module = Self {
             directory: directory.to_owned(),
             declarations: Vec::with_capacity(block_count),
@@ -112,11 +116,11 @@ impl Module {
             arguments: OnceLock::new(),
             by_symbol: FxHashMap::with_capacity_and_hasher(block_count, FxBuildHasher),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
-            shadowed: files.iter().filter(|file| file.stand_in().is_some_and(exists)).map(|file| file.id()).collect(),
+            configuration_files: configuration.clone(),
+            broken_files: configuration.iter().filter(|file| !file.tree.errors.is_empty()).cloned().collect(),
             overridden: Vec::new(),
             files,
         };
-        let configuration: Vec<Arc<SourceFile>> = module.configuration_files().cloned().collect();
         for kind in [FileKind::Configuration, FileKind::Override] {
             for file in configuration.iter().filter(|file| file.kind == kind) {
                 file.body().blocks().for_each(|block| module.add_block(block, kind));
@@ -232,11 +236,15 @@ impl Module {
 
     /// The files that make up the configuration: `x.tofu` stands in for `x.tf`.
     pub fn configuration_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.files.iter().filter(|file| file.kind.is_configuration() && !self.shadowed.contains(&file.id()))
+        self.configuration_files.iter()
     }
 
     pub fn has_configuration(&self) -> bool {
-        self.configuration_files().next().is_some()
+        !self.configuration_files.is_empty()
+    }
+
+    pub fn has_syntax_errors(&self) -> bool {
+        !self.broken_files.is_empty()
     }
 
     /// Whether a syntax error may hide a declaration.
@@ -246,7 +254,7 @@ impl Module {
 
     /// Whether a syntax error may hide a declaration of this name.
     pub fn may_hide(&self, name: &str) -> bool {
-        self.configuration_files().any(|file| file.may_hide(name))
+        self.broken_files.iter().any(|file| file.may_hide(name))
     }
 
     pub fn references_in(&self, span: Span) -> &[Reference] {

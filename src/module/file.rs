@@ -117,11 +117,8 @@ impl SourceFile {
         &all[first..first + count]
     }
 
-    /// Whether the file is broken and has the name where a label or an argument would stand.
+    /// Whether the file, which is broken, has the name where a label or an argument would stand.
     pub(super) fn may_hide(&self, name: &str) -> bool {
-        if self.tree.errors.is_empty() {
-            return false;
-        }
         let declared_names = self.loose_names.get_or_init(|| {
             let text = &self.tree.text;
             let line_starts = text.lines().filter_map(|line| line.trim_start().split([' ', '\t', '=']).next());

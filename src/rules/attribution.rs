@@ -1,33 +1,58 @@
 //! Moves a finding in a child module to the argument of the call that causes it.
 
-use std::collections::VecDeque;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, VecDeque};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Severity, unknowns};
 use crate::eval::{Argument, Call, CallInstance, Evaluator, Presence};
 use crate::module::{Module, Symbol, Target};
 use crate::syntax::{Item, Name, Span};
 
-/// `None` where the child's code may not run and no argument is plainly to blame.
+/// Without the findings in code that may not run, unless an argument is plainly to blame.
 pub(super) fn move_to_call(
+    caused: Vec<Diagnostic>,
+    call: &Call,
+    instance: &CallInstance,
+    child: &Evaluator,
+) -> Vec<Diagnostic> {
+    let arguments = LazyCell::new(|| Arguments {
+        by_name: instance.arguments.iter().map(|argument| (argument.name(), argument)).collect(),
+        by_place: instance.arguments.iter().map(|argument| (argument.name_span(), argument)).collect(),
+    });
+    caused.into_iter().filter_map(|finding| moved(finding, call, instance, &arguments, child)).collect()
+}
+
+struct Arguments<'a> {
+    by_name: FxHashMap<&'a Name, &'a Argument>,
+    by_place: BTreeMap<Span, &'a Argument>,
+}
+
+impl<'a> Arguments<'a> {
+    fn around(&self, span: Span) -> Option<&'a Argument> {
+        let (_, &nearest) = self.by_place.range(..span).next_back()?;
+        nearest.value_span().contains(span).then_some(nearest)
+    }
+}
+
+fn moved(
     mut finding: Diagnostic,
     call: &Call,
     instance: &CallInstance,
+    arguments: &Arguments,
     child: &Evaluator,
 ) -> Option<Diagnostic> {
     let needs_unknown = unknowns::needs_unknown(finding.rule);
     let is_uncertain = instance.presence != Presence::Certain || child.is_uncertain(finding.span);
-    let written_here =
-        instance.arguments.iter().find(|argument| finding.culprit.is_some_and(|at| argument.value_span().contains(at)));
+    let written_here = finding.culprit.and_then(|culprit| arguments.around(culprit));
     let surroundings: Vec<Span> = child.module().items_around(finding.span).map(Item::span).collect();
     // A pack's rule may weigh a value against others in the blocks around it.
     let reach = if is_uncertain || finding.rule.is_generic() { 1 } else { usize::MAX };
     let reached = surroundings.iter().rev().take(reach).find_map(|&span| {
         let variables = variables_behind(child.module(), span, needs_unknown);
-        let mut arguments =
-            variables.iter().filter_map(|name| instance.arguments.iter().find(|given| given.name() == name));
-        arguments.find(|argument| !needs_unknown || argument.value.first_unknown().is_some())
+        let mut given = variables.iter().filter_map(|name| arguments.by_name.get(name).copied());
+        given.find(|argument| !needs_unknown || argument.value.first_unknown().is_some())
     });
     let waiting = call.syntax.body.attribute("depends_on").filter(|_| needs_unknown && call.holds_back.is_some());
     let span =

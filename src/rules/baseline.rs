@@ -17,7 +17,7 @@ impl Baseline {
     /// `found` is all that a finished check has found, before the user's policy applies.
     /// `None` for a module with a syntax error, which excuses faults far away from it.
     pub fn new(snapshot: &Arc<Snapshot>, linked: &LinkedModule, found: &[Diagnostic]) -> Option<Self> {
-        if linked.module.configuration_files().any(|file| !file.tree.errors.is_empty()) {
+        if linked.module.has_syntax_errors() {
             return None;
         }
         // These are common, and their rule reads the whole module anyway.

@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
                     finding.severity <= Severity::Warning
                         && !self.own(child.linked).identities.contains(&finding.identity())
                 });
-                found.extend(caused.filter_map(|finding| attribution::move_to_call(finding, call, instance, child)));
+                found.extend(attribution::move_to_call(caused.collect(), call, instance, child));
             }
         }
         settle(found)

@@ -27,6 +27,10 @@ pub fn add_blocks(module: &Module, block: &Block, lines: &str) -> Vec<TextEdit> 
 }
 
 fn insert(module: &Module, block: &Block, after: Option<&Item>, lines: &str) -> Vec<TextEdit> {
+    if module.file(block.span.file).is_some_and(|file| file.tree.is_json()) {
+        // The checker drops any fix that touches JSON, whose one line may be too long to search for each finding.
+        return vec![TextEdit::replace(block.span, lines)];
+    }
     // A `dynamic` block stands for its content.
     if let Some(content) = block.body.blocks_of("content").next().filter(|_| block.kind.name == "dynamic") {
         let is_block = lines.starts_with('\n');

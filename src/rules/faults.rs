@@ -1,8 +1,10 @@
 //! Decides which of the evaluator's faults are sure enough to report.
 
+use rustc_hash::FxHashMap;
+
 use super::{Diagnostic, Rule, Severity};
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
-use crate::module::{LinkedModule, Module, Symbol, Target};
+use crate::module::{LinkedModule, Module, Reference, Symbol, Target};
 use crate::schema::Provider;
 use crate::syntax::{Item, Span};
 use crate::value::Confidence;
@@ -13,11 +15,12 @@ pub(super) fn report(
     found: &mut Vec<Diagnostic>,
     describe: impl Fn(&Fault) -> Option<Diagnostic>,
 ) {
+    let mut reads_each = FxHashMap::default();
     for scoped in evaluator.faults().iter() {
         let fault = &scoped.fault;
         let Some(severity) = severity_of(scoped, &evaluator.inputs) else { continue };
         let Some(mut diagnostic) = describe(fault) else { continue };
-        if scoped.presence != Presence::Certain && is_per_element(evaluator.module(), fault.span) {
+        if scoped.presence != Presence::Certain && is_per_element(evaluator.module(), fault.span, &mut reads_each) {
             diagnostic = dormant(diagnostic);
         }
         let providers = assumed_providers(evaluator.linked, fault.span);
@@ -50,11 +53,12 @@ fn is_in_dynamic_content(module: &Module, span: Span) -> bool {
 }
 
 /// Whether only an element of some `for_each` would bring the fault at `span` to Terraform's notice.
-fn is_per_element(module: &Module, span: Span) -> bool {
-    let references =
-        module.items_around(span).last().map_or(&[][..], |attribute| module.references_in(attribute.span()));
+/// `reads_each` remembers the answer for each attribute, which may hold many faults.
+fn is_per_element(module: &Module, span: Span, reads_each: &mut FxHashMap<Span, bool>) -> bool {
+    let Some(attribute) = module.items_around(span).last().map(Item::span) else { return false };
+    let is_each = |reference: &Reference| matches!(&reference.target, Target::Context(name) if name == "each");
     is_in_dynamic_content(module, span)
-        || references.iter().any(|reference| matches!(&reference.target, Target::Context(name) if name == "each"))
+        || *reads_each.entry(attribute).or_insert_with(|| module.references_in(attribute).iter().any(is_each))
 }
 
 fn severity_of(ScopedFault { fault, presence }: &ScopedFault, inputs: &Inputs) -> Option<Severity> {

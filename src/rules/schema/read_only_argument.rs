@@ -21,25 +21,19 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
 
 /// A nested block may pass along a variable that stays null; at the top, `validate` refuses even that.
 fn check_block<'a>(module: &'a Module, block: &'a BlockValue, is_outermost: bool) -> impl Iterator<Item = Diagnostic> {
-    let arguments =
-        block.arguments.iter().map(|argument| (argument.name(), argument.name_span(), argument.syntax.span));
-    let blocks = block.blocks.iter().map(|nested| (&nested.kind, nested.header(), nested.syntax.span));
-    let is_refused = move |name: &str| {
-        block
-            .schema
-            .as_ref()
-            .and_then(|schema| schema.attributes.get(name))
-            .is_some_and(|attribute| attribute.is_read_only())
-            && match block.setting(name) {
-                Setting::Set => true,
-                Setting::CannotTell => is_outermost,
-                Setting::Unset => false,
-            }
+    let arguments = block.arguments.iter().map(|it| (it.name(), it.setting(), it.name_span(), it.syntax.span));
+    let blocks = block.blocks.iter().map(|it| (&it.kind, it.presence.setting(), it.header(), it.syntax.span));
+    let is_refused = move |name: &str, setting: Setting| {
+        let attribute = block.schema.as_ref().and_then(|schema| schema.attributes.get(name));
+        attribute.is_some_and(|attribute| attribute.is_read_only())
+            && (setting == Setting::Set || setting == Setting::CannotTell && is_outermost)
     };
-    arguments.chain(blocks).filter(move |(name, ..)| is_refused(name)).map(|(name, span, whole)| {
-        Diagnostic::new(&RULE, span, format!("`{name}` is read-only: the provider sets it"))
-            .fix(Fix::new(format!("Remove `{name}`"), [edits::remove_item(module, whole)]))
-    })
+    arguments.chain(blocks).filter(move |&(name, setting, ..)| is_refused(name, setting)).map(
+        |(name, _, span, whole)| {
+            Diagnostic::new(&RULE, span, format!("`{name}` is read-only: the provider sets it"))
+                .fix(Fix::new(format!("Remove `{name}`"), [edits::remove_item(module, whole)]))
+        },
+    )
 }
 
 #[cfg(test)]
