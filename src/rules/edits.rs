@@ -6,6 +6,9 @@ use crate::schema::AttributeSchema;
 use crate::syntax::{Block, FileId, Item, Span, TextEdit, quote};
 use crate::value::{Type, Value};
 
+/// Nothing is aligned with a longer name, which would make every line as long.
+const MAX_ALIGNED: usize = 200;
+
 /// Rewrites the literal that a string comes from, wherever that is. `None` for a computed or sensitive one.
 pub fn change_string(value: &Value, text: &str) -> Option<Fix> {
     let origin = value.origin.filter(|_| !value.marks.sensitive)?;
@@ -124,7 +127,8 @@ pub fn placeholder(attribute: &AttributeSchema) -> String {
 
 /// Lines `name = value` with their equals signs aligned.
 pub fn aligned<N: AsRef<str>, V: AsRef<str>>(arguments: &[(N, V)]) -> String {
-    let width = arguments.iter().map(|(name, _)| name.as_ref().chars().count()).max().unwrap_or(0);
+    let widths = arguments.iter().map(|(name, _)| name.as_ref().chars().count());
+    let width = widths.filter(|&width| width <= MAX_ALIGNED).max().unwrap_or(0);
     let lines = arguments.iter().map(|(name, value)| format!("{:width$} = {}", name.as_ref(), value.as_ref()));
     lines.collect::<Vec<_>>().join("\n")
 }
