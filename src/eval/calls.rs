@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::evaluator::ITEMS_PER_INSTANCE;
 use super::repetition::assemble;
 use super::resources::language_schema;
 use super::scope::Scope;
@@ -54,8 +55,7 @@ impl<'a> Evaluator<'a> {
             let arguments: Vec<Argument> =
                 call_arguments(block).map(|syntax| iteration.scope.input(syntax, child)).collect();
             let is_wanted = |child: &&LinkedModule| {
-                iteration.presence != Presence::Absent
-                    && self.reserve_instances(INSTANCES_PER_CHILD + child.module.declarations.len())
+                iteration.presence != Presence::Absent && self.reserve_instances(1, cost_of(child))
             };
             let child = child.filter(is_wanted).map(|child| {
                 let mut evaluator =
@@ -69,6 +69,11 @@ impl<'a> Evaluator<'a> {
         let instances = instances.collect();
         Call { symbol: declaration.symbol.clone(), syntax: block.clone(), child, repetition, instances, holds_back }
     }
+}
+
+/// In items of an instance.
+fn cost_of(child: &LinkedModule) -> usize {
+    (INSTANCES_PER_CHILD + child.module.declarations.len()) * ITEMS_PER_INSTANCE + child.module.size()
 }
 
 fn inputs(block: &Block, arguments: &[Argument], child: &LinkedModule) -> Inputs {

@@ -19,6 +19,8 @@ use crate::value::{Type, Value};
 const MAX_DEPTH: usize = 128;
 /// In one evaluation, child modules and `dynamic` blocks included. Unit tests reach it sooner.
 const MAX_INSTANCES: usize = if cfg!(test) { 20_000 } else { 200_000 };
+/// An instance counts once more for each time that it holds this many arguments and blocks.
+pub(super) const ITEMS_PER_INSTANCE: usize = 16;
 
 /// Where a module's variables get their values.
 pub enum Inputs {
@@ -242,10 +244,11 @@ impl<'a> Evaluator<'a> {
         self.shared.cancelled.is_some_and(|cancelled| cancelled.load(Ordering::Relaxed))
     }
 
-    /// Takes `count` from the instances that may still be made, if that many are left.
-    pub(super) fn reserve_instances(&self, count: usize) -> bool {
+    /// Takes `count` instances with this many items each from those that may still be made, if enough are left.
+    pub(super) fn reserve_instances(&self, count: usize, items: usize) -> bool {
+        let cost = count.saturating_mul(1 + items / ITEMS_PER_INSTANCE);
         let left = &self.shared.instances_left;
-        left.get().checked_sub(count).inspect(|&rest| left.set(rest)).is_some()
+        left.get().checked_sub(cost).inspect(|&rest| left.set(rest)).is_some()
     }
 
     pub(super) fn record(&self, fault: Fault, presence: Presence) {

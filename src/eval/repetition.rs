@@ -117,7 +117,7 @@ impl<'s, 'a> Scope<'s, 'a> {
         }
         match number.and_then(|number| usize::try_from(number.to_i64()?).ok()) {
             Some(0) => self.placeholder(block, Presence::Absent, binding(Value::opaque(Type::Number))),
-            Some(count) if self.evaluator.reserve_instances(count) => (0..count)
+            Some(count) if self.evaluator.reserve_instances(count, block.body.size()) => (0..count)
                 .map(|index| Iteration {
                     key: Some(Key::Index(index)),
                     presence: Presence::Certain,
@@ -163,15 +163,19 @@ impl<'s, 'a> Scope<'s, 'a> {
             _ => None,
         };
         match entries {
-            Some(entries) if !entries.is_empty() && self.evaluator.reserve_instances(entries.len()) => entries
-                .into_iter()
-                .map(|(key, value)| {
-                    let name = key.as_str().filter(|_| !marks.union(key.marks).sensitive).cloned();
-                    let binding = (iterator.clone(), pair(key, value.clone(), marks));
-                    let scope = self.within(Presence::Certain, Some(binding));
-                    Iteration { key: name.map(Key::Name), presence: Presence::Certain, scope }
-                })
-                .collect(),
+            Some(entries)
+                if !entries.is_empty() && self.evaluator.reserve_instances(entries.len(), block.body.size()) =>
+            {
+                entries
+                    .into_iter()
+                    .map(|(key, value)| {
+                        let name = key.as_str().filter(|_| !marks.union(key.marks).sensitive).cloned();
+                        let binding = (iterator.clone(), pair(key, value.clone(), marks));
+                        let scope = self.within(Presence::Certain, Some(binding));
+                        Iteration { key: name.map(Key::Name), presence: Presence::Certain, scope }
+                    })
+                    .collect()
+            }
             entries => {
                 let is_empty = entries.is_some_and(|entries| entries.is_empty());
                 let presence = if is_empty { Presence::Absent } else { Presence::Possible };

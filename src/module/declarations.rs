@@ -49,6 +49,7 @@ pub struct Module {
     broken_files: Vec<Arc<SourceFile>>,
     /// The arguments and blocks that override files replace, in order.
     overridden: Vec<Span>,
+    size: OnceLock<usize>,
 }
 
 impl Declaration {
@@ -119,6 +120,7 @@ impl Module {
             configuration_files: configuration.clone(),
             broken_files: configuration.iter().filter(|file| !file.tree.errors.is_empty()).cloned().collect(),
             overridden: Vec::new(),
+            size: OnceLock::new(),
             files,
         };
         for kind in [FileKind::Configuration, FileKind::Override] {
@@ -237,6 +239,11 @@ impl Module {
     /// The files that make up the configuration: `x.tofu` stands in for `x.tf`.
     pub fn configuration_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         self.configuration_files.iter()
+    }
+
+    /// The number of arguments and blocks at any depth.
+    pub fn size(&self) -> usize {
+        *self.size.get_or_init(|| self.configuration_files().map(|file| file.body().size()).sum())
     }
 
     pub fn has_configuration(&self) -> bool {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::Severity;
 use super::testing::findings;
+use crate::eval::{Evaluator, Inputs};
 use crate::module::fixture::Fixture;
 
 /// The codes of the errors and warnings, found on a stack the size of an analysis thread's.
@@ -26,6 +27,25 @@ const A_FAULT: &str = "output \"fault\" { value = upper([]) }\n";
 fn a_huge_count_is_one_placeholder_that_is_still_checked() {
     let text = "resource \"random_pet\" \"many\" {\n  count  = 1e9\n  length = []\n}\n";
     assert_eq!(codes(text.into()), ["type-mismatch"]);
+}
+
+#[test]
+fn many_instances_of_a_large_block_or_module_stop_at_the_instance_limit() {
+    let large = |header: &str| format!("resource \"acme_a\" \"a\" {{\n{header}\n{}}}\n", "b {}\n".repeat(8_000));
+    let many_calls = "module \"a\" {\n  source = \"./child\"\n  count = 500\n}\n#- child/main.tf\n";
+    for text in [large("count = 500"), format!("{many_calls}{}", large(""))] {
+        let fixture = Fixture::new(&text);
+        let evaluator = Evaluator::new(&fixture.snapshot, fixture.module(), Inputs::Opaque);
+        let children = evaluator.calls().flat_map(|call| &call.instances).filter(|instance| instance.child.is_some());
+        let made = evaluator.resources().map(|resource| resource.instances.len()).sum::<usize>() + children.count();
+        assert!((1..50).contains(&made), "{made}");
+    }
+}
+
+#[test]
+fn a_missing_argument_may_have_a_name_of_any_length() {
+    let text = "module \"a\" { source = \"./child\" }\n#- child/main.tf\n";
+    assert_eq!(codes(format!("{text}variable \"{}\" {{}}\n", "a".repeat(70_000))), ["missing-argument"]);
 }
 
 #[test]

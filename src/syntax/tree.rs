@@ -228,6 +228,11 @@ impl Body {
         self.items.iter().filter_map(Item::as_block)
     }
 
+    /// The number of items at any depth.
+    pub fn size(&self) -> usize {
+        self.items.len() + self.blocks().map(|block| block.body.size()).sum::<usize>()
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&Arc<Attribute>> {
         self.items.named(name).find_map(Item::as_attribute)
     }
