@@ -1,10 +1,8 @@
 //! What the targets in `tests/fuzz/` call. Each function panics on an input that shows a fault.
 
 use std::path::Path;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::{panic, thread};
 
 use crate::module::FileKind;
 use crate::module::fixture::Fixture;
@@ -50,11 +48,10 @@ pub fn evaluator(text: &str) {
 }
 
 fn on_analysis_stack(work: impl FnOnce() + Send) {
-    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-        let builder = ThreadPoolBuilder::new().num_threads(1).stack_size(crate::workspace::STACK_BYTES);
-        builder.build().expect("a thread starts")
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(crate::workspace::STACK_BYTES).spawn_scoped(scope, work);
+        worker.expect("a thread starts").join().unwrap_or_else(|fault| panic::resume_unwind(fault));
     });
-    POOL.install(work);
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! A line `#- path` starts a file; text before any such line is `main.tf`. `$0` marks the cursor.
 
 #![allow(clippy::unwrap_used, reason = "a faulty fixture should fail its test")]
+#![cfg_attr(fuzzing, allow(dead_code, reason = "the fuzz targets need no cursor"))]
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
