@@ -277,3 +277,12 @@ fn an_exact_schema_keeps_its_shape_and_gains_the_facts() {
     schema.learn(TypeKind::Resource, "kafka_acl", BlockSchema { open: true, ..acl });
     assert!(curated().open && facts(&curated(), "acl_operation").curated);
 }
+
+#[test]
+fn a_keyword_passes_beside_a_probed_format() {
+    let replication = resource("azurerm", "", "azurerm_storage_object_replication");
+    let since = facts(&replication, "rules.copy_blobs_created_after");
+    let passes = ["Everything", "OnlyNewObjects", "2030-01-02T03:04:05Z", "everything"]
+        .map(|text| since.check(&Value::string(text)).is_none());
+    assert_eq!(passes, [true, true, true, false]);
+}
