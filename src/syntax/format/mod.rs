@@ -1,7 +1,8 @@
 //! The formatter: `terraform fmt`, as edits.
 //!
 //! It differs on purpose only where Terraform loses something: a comment between labels, a label with a `$` or `%`, or
-//! the validity of an unwrapped interpolation. As in Terraform, `"${"${x}"}"` loses one layer on each run.
+//! the validity of an unwrapped interpolation; and no gap grows past [`spacing::MAX_SPACES`].
+//! As in Terraform, `"${"${x}"}"` loses one layer on each run.
 
 mod rewrite;
 mod spacing;

@@ -6,6 +6,8 @@ use super::Word;
 use crate::syntax::TokenKind::{self, *};
 
 const INDENTATION: usize = 2;
+/// Without it, one very long name or very deep nesting would make the output quadratic in size.
+pub(super) const MAX_SPACES: usize = 1024;
 
 pub(super) fn space(words: &mut [Word]) {
     let mut lines: Vec<Line> = words.split_inclusive_mut(ends_line).map(Line::new).collect();
@@ -82,7 +84,7 @@ fn indent(lines: &mut [Line]) {
             }
             opened = (opened + level).min(0);
         }
-        line.words[0].spaces_before = INDENTATION * levels.len();
+        line.words[0].spaces_before = MAX_SPACES.min(INDENTATION * levels.len());
         if opened > 0 {
             levels.push(opened);
         }
@@ -95,7 +97,7 @@ fn align(lines: &mut [Line], cell: impl Fn(&Line) -> Option<usize>) {
         let cells: Vec<_> = run.iter().filter_map(|line| cell(line).map(|index| (index, line.width(index)))).collect();
         let widest = cells.iter().map(|&(_, width)| width).max().unwrap_or(0);
         for (line, (index, width)) in run.iter_mut().zip(cells) {
-            line.words[index].spaces_before = widest - width + 1;
+            line.words[index].spaces_before = MAX_SPACES.min(widest - width + 1);
         }
     }
 }

@@ -176,3 +176,17 @@ proptest! {
         assert_formats_faithfully(&text);
     }
 }
+
+#[test]
+fn the_output_stays_linear_in_size() {
+    let lines = 2000;
+    let deep = format!("a = {}{}", "[\n".repeat(lines), "]\n".repeat(lines));
+    let wide = format!("{} = 1\nb = 1\n", "a".repeat(lines));
+    for text in [deep, wide] {
+        let formatted = format(&Tree::parse(FileId(0), &text), FormatStyle::Terraform).unwrap();
+        assert_eq!(
+            formatted.split(['\n', '[', ']', 'a', 'b', '=', '1']).map(str::len).max(),
+            Some(spacing::MAX_SPACES)
+        );
+    }
+}
