@@ -63,7 +63,13 @@ pub fn source_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
         let entry = entry?;
         let path = entry.path();
         let is_folder = || entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir());
-        if FileKind::of(&path).is_some() && !is_folder() {
+        // Terraform passes over such a link, which often points to a file that each user makes.
+        let is_dangling = || {
+            entry.file_type().is_ok_and(|kind| kind.is_symlink())
+                && !entry.file_name().to_string_lossy().contains(".auto.")
+                && !path.exists()
+        };
+        if FileKind::of(&path).is_some_and(|kind| kind != FileKind::Values || !is_dangling()) && !is_folder() {
             paths.push(path);
         }
     }

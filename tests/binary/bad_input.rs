@@ -124,7 +124,10 @@ fn unreadable_files_are_named_with_the_cause() {
     {
         assert!(std::process::Command::new("mkfifo").arg(project.path("pipe.tf")).status().unwrap().success());
         std::os::unix::fs::symlink("loop.tf", project.path("loop.tf")).unwrap();
-        causes.extend(["it is not a regular file", "symbolic links"]);
+        for link in ["terraform.tfvars", "named.tfvars", "gone.auto.tfvars"] {
+            std::os::unix::fs::symlink("absent", project.path(link)).unwrap();
+        }
+        causes.extend(["it is not a regular file", "symbolic links", "gone.auto.tfvars"]);
     }
     let output = project.run(&["check"]);
     assert!(output.code == 1 && output.stdout.ends_with(&format!(": {} errors\n", causes.len())), "{}", output.stdout);
