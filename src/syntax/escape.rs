@@ -1,24 +1,32 @@
 //! Text to a string literal, and back.
 
 use std::borrow::Cow;
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 /// The quoted string whose value is exactly `text`.
 pub fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
+    let mut quoted = String::new();
+    _ = write_quoted(text, &mut quoted);
+    quoted
+}
+
+/// Like [`quote`], and stops as soon as the output refuses more.
+pub fn write_quoted(text: &str, output: &mut impl Write) -> fmt::Result {
+    output.write_char('"')?;
     for (offset, character) in text.char_indices() {
         match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\n' => quoted.push_str("\\n"),
-            '\r' => quoted.push_str("\\r"),
-            '\t' => quoted.push_str("\\t"),
-            '$' | '%' if text[offset + 1..].starts_with('{') => quoted.extend([character, character]),
-            _ if is_printable(character) => quoted.push(character),
-            ..='\u{ffff}' => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
-            _ => quoted.push_str(&format!("\\U{:08x}", u32::from(character))),
-        }
+            '"' | '\\' => write!(output, "\\{character}"),
+            '\n' => output.write_str("\\n"),
+            '\r' => output.write_str("\\r"),
+            '\t' => output.write_str("\\t"),
+            '$' | '%' if text[offset + 1..].starts_with('{') => write!(output, "{character}{character}"),
+            _ if is_printable(character) => output.write_char(character),
+            ..='\u{ffff}' => write!(output, "\\u{:04x}", u32::from(character)),
+            _ => write!(output, "\\U{:08x}", u32::from(character)),
+        }?;
     }
-    quoted + "\""
+    output.write_char('"')
 }
 
 fn is_printable(character: char) -> bool {

@@ -23,7 +23,7 @@ mod tree;
 mod walk;
 
 pub use cursor::CURSOR;
-pub use escape::quote;
+pub use escape::{quote, write_quoted};
 pub use expression::{parse_expression, parse_template};
 pub use file::{SyntaxError, Tree};
 pub use format::{FormatStyle, format, format_edits};

@@ -1,13 +1,13 @@
 //! Terraform's automatic type conversions.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::render::write_quoted;
 use super::unify::{unify, unify_types};
-use super::{Field, Kind, Marks, Number, Refinement, Type, Unknown, Value};
-use crate::syntax::{Name, Span, is_identifier};
+use super::{Field, Kind, MAX_SIZE, Marks, Number, Refinement, Type, Unknown, Value};
+use crate::syntax::{Name, Span, is_identifier, write_quoted};
 
 /// Displays as the message, after the path if there is one.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,118 +49,147 @@ pub fn convert(value: &Value, to: &Type) -> Converted<Value> {
 }
 
 pub(super) fn convert_with(value: &Value, to: &Type, any: Undetermined) -> Converted<Value> {
-    match convert_content(value, to, any) {
-        Ok(converted) => Ok(Value { origin: value.origin, ..converted.with_marks(value.marks) }),
-        Err(mut error) => {
-            if value.marks.sensitive {
-                error.path.clear();
-            }
-            Err(ConversionError {
-                origin: error.origin.or(value.origin),
-                marks: error.marks.union(value.marks),
-                ..error
-            })
-        }
-    }
+    Conversion { any, room: Cell::new(MAX_SIZE) }.value(value, to)
 }
 
-fn convert_content(value: &Value, to: &Type, any: Undetermined) -> Converted<Value> {
-    Ok(match (&value.kind, to) {
-        (_, Type::Any) if any == Undetermined::Blur => blur(value),
-        (_, Type::Any)
-        | (Kind::Bool(_), Type::Bool)
-        | (Kind::Number(_), Type::Number)
-        | (Kind::String(_), Type::String) => value.clone(),
-        (Kind::List(from, _), Type::List(to))
-        | (Kind::Set(from, _), Type::Set(to))
-        | (Kind::Map(from, _), Type::Map(to))
-            if from == &**to =>
-        {
-            value.clone()
-        }
-        // Beside a collection, a bare null takes its type, keeps none or fails, by rules that we do not model.
-        (Kind::Null(Type::Any), _) if any == Undetermined::Keep && !to.is_primitive() => Value::opaque(to.clone()),
-        (Kind::Null(from), _) => Value::null(convert_pending(from, to, any)?),
-        (Kind::Opaque(from), _) => Value::opaque(convert_pending(from, to, any)?),
-        (Kind::Unknown(unknown), _) => retype(unknown, convert_pending(&unknown.ty, to, any)?),
-        (Kind::Bool(value), Type::String) => Value::string(value.to_string()),
-        (Kind::Number(number), Type::String) => Value::string(number.to_string()),
-        (Kind::String(text), Type::Bool) => match text.as_str() {
-            "true" | "1" => Value::bool(true),
-            "false" | "0" => Value::bool(false),
-            _ => {
-                return Err(ConversionError::of_value(
-                    "expected a bool, found a string other than \"true\" or \"false\"",
-                ));
-            }
-        },
-        (Kind::String(text), Type::Number) => match Number::parse(text) {
-            Some(number) => Value::number(number),
-            None if Number::is_numeral(text) => Value::opaque(Type::Number),
-            None => return Err(ConversionError::of_value("expected a number, found a string that is not one")),
-        },
-        (Kind::Set(..), Type::List(_)) if value.is_unsettled_set() => {
-            value.pending(convert_pending(&value.ty(), to, any)?)
-        }
-        (
-            Kind::List(_, elements) | Kind::Set(_, elements) | Kind::Tuple(elements),
-            Type::List(element) | Type::Set(element),
-        ) => {
-            let (element, elements) =
-                convert_elements(value, elements.iter().enumerate(), PathStep::Index, element, any)?;
-            if matches!(to, Type::Set(_)) { Value::set(element, elements) } else { Value::list(element, elements) }
-        }
-        (Kind::Map(_, fields) | Kind::Object(fields), Type::Map(element)) => {
-            let (element, values) =
-                convert_elements(value, fields.iter(), |key| PathStep::Key(key.clone()), element, any)?;
-            Value::map(element, fields.keys().cloned().zip(values).collect())
-        }
-        (Kind::Tuple(elements), Type::Tuple(types)) => {
-            check_length(elements.len(), types.len())?;
-            let converted = elements.iter().zip(types.iter()).enumerate().map(|(index, (element, ty))| {
-                convert_with(element, ty, any).map_err(|error| error.inside(PathStep::Index(index)))
-            });
-            Value::tuple(converted.collect::<Converted<_>>()?)
-        }
-        (Kind::Map(_, fields) | Kind::Object(fields), Type::Object(wanted)) => {
-            check_required(wanted, |name| fields.contains_key(name))?;
-            let converted = wanted.iter().map(|(name, field)| {
-                let converted = match (fields.get(name), &field.default) {
-                    (Some(given), Some(default)) if given.is_null() && any == Undetermined::Infer => {
-                        Ok(default.clone())
-                    }
-                    (Some(given), _) => convert_with(given, &field.ty, any),
-                    (None, default) => Ok(default.clone().unwrap_or_else(|| Value::null(field.ty.clone()))),
-                };
-                Ok((name.clone(), converted.map_err(|error| error.inside(PathStep::Key(name.clone())))?))
-            });
-            Value::object(converted.collect::<Converted<_>>()?)
-        }
-        _ => return Err(ConversionError::mismatch(&value.outline(), to)),
-    })
-}
-
-fn convert_elements<'a, Key>(
-    whole: &Value,
-    elements: impl Iterator<Item = (Key, &'a Value)>,
-    step: impl Fn(Key) -> PathStep,
-    to: &Type,
+struct Conversion {
     any: Undetermined,
-) -> Converted<(Type, Vec<Value>)> {
-    let converted =
-        elements.map(|(key, element)| convert_with(element, to, any).map_err(|error| error.inside(step(key))));
-    let converted = converted.collect::<Converted<Vec<_>>>()?;
-    if let (Kind::List(from, _) | Kind::Set(from, _) | Kind::Map(from, _), true) = (&whole.kind, converted.is_empty()) {
-        // Whether Terraform minds the type of an empty collection depends on how it was made.
-        return Ok((convert_pending(from, to, any).unwrap_or_else(|_| to.clone()), converted));
+    /// How many more optional attributes may be filled in. Past that, an object that needs some is opaque.
+    room: Cell<usize>,
+}
+
+impl Conversion {
+    fn value(&self, value: &Value, to: &Type) -> Converted<Value> {
+        match self.content(value, to) {
+            Ok(converted) => Ok(Value { origin: value.origin, ..converted.with_marks(value.marks) }),
+            Err(mut error) => {
+                if value.marks.sensitive {
+                    error.path.clear();
+                }
+                Err(ConversionError {
+                    origin: error.origin.or(value.origin),
+                    marks: error.marks.union(value.marks),
+                    ..error
+                })
+            }
+        }
     }
-    if any != Undetermined::Infer || converted.is_empty() || !to.has_any() {
-        return Ok((to.clone(), converted));
+
+    fn content(&self, value: &Value, to: &Type) -> Converted<Value> {
+        Ok(match (&value.kind, to) {
+            (_, Type::Any) if self.any == Undetermined::Blur => blur(value),
+            (_, Type::Any)
+            | (Kind::Bool(_), Type::Bool)
+            | (Kind::Number(_), Type::Number)
+            | (Kind::String(_), Type::String) => value.clone(),
+            (Kind::List(from, _), Type::List(to))
+            | (Kind::Set(from, _), Type::Set(to))
+            | (Kind::Map(from, _), Type::Map(to))
+                if from == &**to =>
+            {
+                value.clone()
+            }
+            // Beside a collection, a bare null takes its type, keeps none or fails, by rules that we do not model.
+            (Kind::Null(Type::Any), _) if self.any == Undetermined::Keep && !to.is_primitive() => {
+                Value::opaque(to.clone())
+            }
+            (Kind::Null(from), _) => Value::null(self.pending(from, to)?),
+            (Kind::Opaque(from), _) => Value::opaque(self.pending(from, to)?),
+            (Kind::Unknown(unknown), _) => retype(unknown, self.pending(&unknown.ty, to)?),
+            (Kind::Bool(value), Type::String) => Value::string(value.to_string()),
+            (Kind::Number(number), Type::String) => Value::string(number.to_string()),
+            (Kind::String(text), Type::Bool) => match text.as_str() {
+                "true" | "1" => Value::bool(true),
+                "false" | "0" => Value::bool(false),
+                _ => {
+                    return Err(ConversionError::of_value(
+                        "expected a bool, found a string other than \"true\" or \"false\"",
+                    ));
+                }
+            },
+            (Kind::String(text), Type::Number) => match Number::parse(text) {
+                Some(number) => Value::number(number),
+                None if Number::is_numeral(text) => Value::opaque(Type::Number),
+                None => return Err(ConversionError::of_value("expected a number, found a string that is not one")),
+            },
+            (Kind::Set(..), Type::List(_)) if value.is_unsettled_set() => value.pending(self.pending(&value.ty(), to)?),
+            (
+                Kind::List(_, elements) | Kind::Set(_, elements) | Kind::Tuple(elements),
+                Type::List(element) | Type::Set(element),
+            ) => {
+                let (element, elements) =
+                    self.elements(value, elements.iter().enumerate(), PathStep::Index, element)?;
+                if matches!(to, Type::Set(_)) { Value::set(element, elements) } else { Value::list(element, elements) }
+            }
+            (Kind::Map(_, fields) | Kind::Object(fields), Type::Map(element)) => {
+                let (element, values) =
+                    self.elements(value, fields.iter(), |key| PathStep::Key(key.clone()), element)?;
+                Value::map(element, fields.keys().cloned().zip(values).collect())
+            }
+            (Kind::Tuple(elements), Type::Tuple(types)) => {
+                check_length(elements.len(), types.len())?;
+                let converted = elements.iter().zip(types.iter()).enumerate().map(|(index, (element, ty))| {
+                    self.value(element, ty).map_err(|error| error.inside(PathStep::Index(index)))
+                });
+                Value::tuple(converted.collect::<Converted<_>>()?)
+            }
+            (Kind::Map(_, fields) | Kind::Object(fields), Type::Object(wanted)) => {
+                match self.has_room(fields, wanted) {
+                    true => self.object(fields, wanted)?,
+                    false => Value::opaque(to.clone()).with_marks(value.deep_marks()),
+                }
+            }
+            _ => return Err(ConversionError::mismatch(&value.outline(), to)),
+        })
     }
-    let unified =
-        unify(&converted).ok_or_else(|| ConversionError::new("the elements must all have the same type".into()))?;
-    let converted = converted.iter().map(|element| unified.apply(element)).collect::<Converted<_>>()?;
-    Ok((unified.ty, converted))
+
+    fn elements<'a, Key>(
+        &self,
+        whole: &Value,
+        elements: impl Iterator<Item = (Key, &'a Value)>,
+        step: impl Fn(Key) -> PathStep,
+        to: &Type,
+    ) -> Converted<(Type, Vec<Value>)> {
+        let converted = elements.map(|(key, element)| self.value(element, to).map_err(|error| error.inside(step(key))));
+        let converted = converted.collect::<Converted<Vec<_>>>()?;
+        if let (Kind::List(from, _) | Kind::Set(from, _) | Kind::Map(from, _), true) =
+            (&whole.kind, converted.is_empty())
+        {
+            // Whether Terraform minds the type of an empty collection depends on how it was made.
+            return Ok((self.pending(from, to).unwrap_or_else(|_| to.clone()), converted));
+        }
+        if self.any != Undetermined::Infer || converted.is_empty() || !to.has_any() {
+            return Ok((to.clone(), converted));
+        }
+        let unified =
+            unify(&converted).ok_or_else(|| ConversionError::new("the elements must all have the same type".into()))?;
+        let converted = converted.iter().map(|element| unified.apply(element)).collect::<Converted<_>>()?;
+        Ok((unified.ty, converted))
+    }
+
+    fn object(&self, fields: &BTreeMap<Name, Value>, wanted: &BTreeMap<Name, Field>) -> Converted<Value> {
+        check_required(wanted, |name| fields.contains_key(name))?;
+        let converted = wanted.iter().map(|(name, field)| {
+            let converted = match (fields.get(name), &field.default) {
+                (Some(given), Some(default)) if given.is_null() && self.any == Undetermined::Infer => {
+                    Ok(default.clone())
+                }
+                (Some(given), _) => self.value(given, &field.ty),
+                (None, default) => Ok(default.clone().unwrap_or_else(|| Value::null(field.ty.clone()))),
+            };
+            Ok((name.clone(), converted.map_err(|error| error.inside(PathStep::Key(name.clone())))?))
+        });
+        converted.collect::<Converted<_>>().map(Value::object)
+    }
+
+    fn has_room(&self, fields: &BTreeMap<Name, Value>, wanted: &BTreeMap<Name, Field>) -> bool {
+        let left = self.room.get().checked_sub(wanted.len().saturating_sub(fields.len()));
+        left.inspect(|left| self.room.set(*left)).is_some()
+    }
+
+    fn pending(&self, from: &Type, to: &Type) -> Converted<Type> {
+        if self.any == Undetermined::Blur { Ok(to.clone()) } else { convert_type(from, to) }
+    }
 }
 
 /// What is left of a value after conversion to a type that we cannot tell.
@@ -187,18 +216,9 @@ fn retype(unknown: &Unknown, ty: Type) -> Value {
         };
         let loses_repeats = matches!(ty, Type::Set(_)) || matches!(unknown.ty, Type::Set(_));
         let bounds = bounds.map(|(least, most)| (if loses_repeats { least.min(1) } else { least }, most));
-        Refinement {
-            bounds: bounds.filter(|_| !ty.is_primitive()),
-            not_null: unknown.refinement.not_null,
-            is_incomplete: unknown.refinement.is_incomplete,
-            ..Refinement::default()
-        }
+        Refinement { bounds: bounds.filter(|_| !ty.is_primitive()), prefix: Name::default(), ..unknown.refinement }
     };
     Kind::Unknown(Arc::new(Unknown { ty, cause: unknown.cause.clone(), refinement })).into()
-}
-
-fn convert_pending(from: &Type, to: &Type, any: Undetermined) -> Converted<Type> {
-    if any == Undetermined::Blur { Ok(to.clone()) } else { convert_type(from, to) }
 }
 
 /// The type that a value of type `from` has after conversion. Fails only if no such value converts.
@@ -206,19 +226,13 @@ pub(super) fn convert_type(from: &Type, to: &Type) -> Converted<Type> {
     let element = |to: &Type| {
         let mut converted = Vec::new();
         for (index, child) in from.children().enumerate() {
-            converted.push(convert_type(child, to).map_err(|error| {
-                match from {
-                    Type::Tuple(_) => error.inside(PathStep::Index(index)),
-                    Type::Object(fields) => fields
-                        .keys()
-                        .nth(index)
-                        .cloned()
-                        .map(PathStep::Key)
-                        .into_iter()
-                        .fold(error, ConversionError::inside),
-                    _ if error.path.is_empty() => ConversionError::new(format!("in each element: {}", error.message)),
-                    _ => error,
+            converted.push(convert_type(child, to).map_err(|error| match from {
+                Type::Tuple(_) => error.inside(PathStep::Index(index)),
+                Type::Object(fields) if let Some(key) = fields.keys().nth(index) => {
+                    error.inside(PathStep::Key(key.clone()))
                 }
+                _ if error.path.is_empty() => ConversionError::new(format!("in each element: {}", error.message)),
+                _ => error,
             })?);
         }
         let inferred = if converted.is_empty() { None } else { unify_types(converted.iter().collect(), true) };
@@ -321,5 +335,18 @@ impl fmt::Display for PathStep {
                 formatter.write_str("]")
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fills_in_only_so_many_optional_attributes() {
+        let optional = |index| (format!("k{index}").into(), Field { ty: Type::String, optional: true, default: None });
+        let wide = Type::list(Type::Object(Arc::new((0..MAX_SIZE / 4).map(optional).collect())));
+        let converted = convert(&Value::tuple(vec![Value::object(BTreeMap::new()); 50_000]), &wide).unwrap();
+        assert_eq!(converted.children().filter(|element| !element.is_opaque()).count(), 4);
     }
 }

@@ -57,6 +57,8 @@ pub struct Cause {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Refinement {
     pub not_null: bool,
+    /// It is a choice of which one side is null, or may be.
+    pub is_optional: bool,
     /// How a string starts.
     pub prefix: Name,
     /// The least and the greatest that a number, or the length of a collection, can be.
@@ -248,6 +250,11 @@ impl Value {
 
     pub fn is_null(&self) -> bool {
         matches!(self.kind, Kind::Null(_))
+    }
+
+    /// Whether it is null, or not known and with a way to be null that the configuration shows.
+    pub fn may_be_null(&self) -> bool {
+        self.is_null() || self.is_opaque() || self.as_unknown().is_some_and(|unknown| unknown.refinement.is_optional)
     }
 
     pub fn is_opaque(&self) -> bool {

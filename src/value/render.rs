@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{Cause, Kind, Type, Value};
-use crate::syntax::is_identifier;
+use crate::syntax::{is_identifier, write_quoted};
 
 /// Past this many bytes, the remaining attributes and elements of a type are left out.
 const TYPE_LENGTH: usize = 400;
@@ -68,22 +68,6 @@ fn write_value(value: &Value, output: &mut Limited) -> fmt::Result {
 
 fn write_key(name: &str, output: &mut impl Write) -> fmt::Result {
     if is_identifier(name) { output.write_str(name) } else { write_quoted(name, output) }
-}
-
-pub(super) fn write_quoted(text: &str, output: &mut impl Write) -> fmt::Result {
-    output.write_char('"')?;
-    for (offset, character) in text.char_indices() {
-        match character {
-            '\n' => output.write_str("\\n"),
-            '\r' => output.write_str("\\r"),
-            '\t' => output.write_str("\\t"),
-            '"' | '\\' => write!(output, "\\{character}"),
-            '$' | '%' if text[offset + 1..].starts_with('{') => write!(output, "{character}{character}"),
-            _ if character.is_control() => write!(output, "\\u{:04x}", u32::from(character)),
-            _ => output.write_char(character),
-        }?;
-    }
-    output.write_char('"')
 }
 
 impl fmt::Display for Type {

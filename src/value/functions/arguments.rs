@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Failure, Outcome, Refusal};
 use crate::syntax::Name;
-use crate::value::{Budget, MAX_TEXT, Number, Type, Value};
+use crate::value::{Budget, MAX_TEXT, Number, Type, Value, convert};
 
 /// Already converted to the parameters' types. An accessor is `Unsure` of an argument that is not known.
 #[derive(Clone, Copy)]
@@ -50,6 +50,18 @@ impl<'a> Arguments<'a> {
             ty if ty == Type::Any || test(&ty) => Ok(()),
             ty => refuse_type(position, format!("expected {wanted}, found {}", ty.noun())),
         }
+    }
+
+    pub fn expect_sequence(self, position: usize) -> Outcome<()> {
+        self.expect(position, "a list, set or tuple", is_sequence)
+    }
+
+    pub fn expect_ordered(self, position: usize) -> Outcome<()> {
+        self.expect(position, "a list or tuple", |ty| matches!(ty, Type::List(_) | Type::Tuple(_)))
+    }
+
+    pub fn expect_mapping(self, position: usize) -> Outcome<()> {
+        self.expect(position, "a map or object", |ty| matches!(ty, Type::Map(_) | Type::Object(_)))
     }
 
     /// The result of a function that needs every part of its arguments, when some are not known.
@@ -113,6 +125,15 @@ pub(super) fn refuse_type<T>(argument: usize, message: impl Into<String>) -> Out
     Err(Failure::Refused(Refusal { argument, message: message.into(), is_about_type: true }))
 }
 
+/// Converts the argument at `position`, or a part of it.
+pub(super) fn converted(position: usize, value: &Value, ty: &Type) -> Result<Value, Refusal> {
+    convert(value, ty).map_err(|error| Refusal {
+        argument: position,
+        message: error.to_string(),
+        is_about_type: !error.depends_on_value,
+    })
+}
+
 pub(super) fn string(text: impl Into<Name>) -> Outcome {
     Ok(Value::string(text))
 }
@@ -121,14 +142,6 @@ pub(super) fn string_list<Text: Into<Name>>(texts: impl IntoIterator<Item = Text
     Ok(Value::list(Type::String, texts.into_iter().map(Value::string).collect()))
 }
 
-pub(super) fn is_ordered(ty: &Type) -> bool {
-    matches!(ty, Type::List(_) | Type::Tuple(_))
-}
-
 pub(super) fn is_sequence(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
-}
-
-pub(super) fn is_mapping(ty: &Type) -> bool {
-    matches!(ty, Type::Map(_) | Type::Object(_))
 }

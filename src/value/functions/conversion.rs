@@ -2,8 +2,8 @@
 
 use super::Behaviour::{self, Marking, Partial, Rearranging};
 use super::Outcome;
-use super::arguments::{Arguments, is_ordered, refuse, refuse_type, sure, sure_that};
-use crate::value::{Kind, Marks, Type, Value, convert, unify};
+use super::arguments::{Arguments, converted, refuse, refuse_type, sure, sure_that};
+use crate::value::{Kind, Marks, Type, Value, unify};
 
 pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
     Some(match name {
@@ -28,9 +28,7 @@ pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
 }
 
 fn to(arguments: Arguments, ty: Type) -> Outcome {
-    convert(&arguments[0], &ty).or_else(|error| {
-        if error.depends_on_value { refuse(0, error.to_string()) } else { refuse_type(0, error.to_string()) }
-    })
+    Ok(converted(0, &arguments[0], &ty)?)
 }
 
 fn with_sensitivity(value: &Value, sensitive: bool) -> Value {
@@ -58,7 +56,7 @@ fn coalesce(arguments: Arguments) -> Outcome {
 fn coalesce_lists(arguments: Arguments) -> Outcome {
     // Terraform stops checking types at the first argument that is unknown.
     for position in (0..arguments.values.len()).take_while(|position| arguments[*position].pending_type().is_none()) {
-        arguments.expect(position, "a list or tuple", is_ordered)?;
+        arguments.expect_ordered(position)?;
         sure_that(arguments[position].outline() != Type::Any)?;
     }
     let may_have_elements = |value: &&Value| value.pending_type().is_some() || value.children().next().is_some();

@@ -3,10 +3,10 @@
 use bigdecimal::{RoundingMode, Signed};
 
 use super::Behaviour::{self, Partial};
-use super::arguments::{Arguments, is_sequence, refuse, refuse_type, room_for, string, sure, sure_that};
+use super::arguments::{Arguments, converted, is_sequence, refuse, room_for, string, sure, sure_that};
 use super::strings::characters;
 use super::{Outcome, json};
-use crate::value::{Kind, Number, Type, Value, convert};
+use crate::value::{Kind, Number, Type, Value};
 
 pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
     Some(match name {
@@ -102,11 +102,9 @@ impl<'a> Verb<'a> {
     }
 
     fn apply(&self, value: &Value, position: usize) -> Outcome<String> {
-        let converted = |ty| match convert(value, &ty) {
-            _ if value.is_null() => refuse(position, "it is null, which only `%v` accepts"),
-            Ok(converted) => Ok(converted),
-            Err(error) if error.depends_on_value => refuse(position, error.message),
-            Err(error) => refuse_type(position, error.message),
+        let converted = |ty| match value.is_null() {
+            true => refuse(position, "it is null, which only `%v` accepts"),
+            false => Ok(converted(position, value, &ty)?),
         };
         match (self.letter, &value.kind) {
             ('v', Kind::String(text)) if !self.flags.contains('#') => self.pad_text(text),

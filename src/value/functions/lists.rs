@@ -3,14 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Behaviour::{self, Partial, Plain, Rearranging, Shallow};
-use super::arguments::{Arguments, is_ordered, is_sequence, refuse, string_list, sure, sure_that};
+use super::arguments::{Arguments, is_sequence, refuse, string_list, sure, sure_that};
 use super::strings::characters;
 use super::{Outcome, element_type};
 use crate::value::set::fingerprint;
 use crate::value::{Kind, Marks, Type, Value, equals, unify};
-
-const SEQUENCE: &str = "a list, set or tuple";
-const ORDERED: &str = "a list or tuple";
 
 pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
     Some(match name {
@@ -69,7 +66,7 @@ fn settle(truths: impl Iterator<Item = Value>, decisive: bool) -> Value {
 }
 
 fn contains(arguments: Arguments) -> Outcome {
-    arguments.expect(0, SEQUENCE, is_sequence)?;
+    arguments.expect_sequence(0)?;
     if !arguments.are_known_at_top() {
         return Ok(arguments.pending_at_top(Type::Bool));
     }
@@ -84,7 +81,7 @@ fn contains(arguments: Arguments) -> Outcome {
 }
 
 fn index(arguments: Arguments) -> Outcome {
-    arguments.expect(0, ORDERED, is_ordered)?;
+    arguments.expect_ordered(0)?;
     sure_that(arguments.are_wholly_known())?;
     let is_match =
         |element: &Value| element.has_same_content(&arguments[1]) && element.ty().is_same(&arguments[1].ty());
@@ -133,7 +130,7 @@ fn chunks(arguments: Arguments) -> Outcome {
 }
 
 fn concatenate(arguments: Arguments) -> Outcome {
-    (0..arguments.values.len()).try_for_each(|position| arguments.expect(position, ORDERED, is_ordered))?;
+    (0..arguments.values.len()).try_for_each(|position| arguments.expect_ordered(position))?;
     if !arguments.are_known_at_top() {
         let may_have_elements = |list: &&Value| {
             list.elements().is_none_or(|elements| !elements.is_empty()) || matches!(list.kind, Kind::List(..))
@@ -164,7 +161,7 @@ fn distinct(arguments: Arguments) -> Outcome {
 }
 
 fn element(arguments: Arguments) -> Outcome {
-    arguments.expect(0, ORDERED, is_ordered)?;
+    arguments.expect_ordered(0)?;
     if arguments[0].elements().is_some_and(<[_]>::is_empty) && arguments.are_known_at_top() {
         return refuse(0, "it is empty");
     }
@@ -177,7 +174,7 @@ fn element(arguments: Arguments) -> Outcome {
 }
 
 fn flatten(arguments: Arguments) -> Outcome {
-    arguments.expect(0, SEQUENCE, is_sequence)?;
+    arguments.expect_sequence(0)?;
     let (mut leaves, mut gaps) = (Vec::new(), Vec::new());
     gather_leaves(&arguments[0], Marks::default(), &mut leaves, &mut gaps);
     if gaps.is_empty() {
@@ -226,7 +223,7 @@ fn match_keys(arguments: Arguments) -> Outcome {
 }
 
 fn one(arguments: Arguments) -> Outcome {
-    arguments.expect(0, SEQUENCE, is_sequence)?;
+    arguments.expect_sequence(0)?;
     let list = &arguments[0];
     match list.elements() {
         Some([]) => Ok(Value::null(element_type(list))),
@@ -237,7 +234,7 @@ fn one(arguments: Arguments) -> Outcome {
 }
 
 fn reverse(arguments: Arguments) -> Outcome {
-    arguments.expect(0, SEQUENCE, is_sequence)?;
+    arguments.expect_sequence(0)?;
     if !arguments.are_known_at_top() || arguments[0].is_unsettled_set() {
         return Ok(arguments.pending_at_top(Type::list(element_type(&arguments[0]))));
     }
@@ -245,7 +242,7 @@ fn reverse(arguments: Arguments) -> Outcome {
 }
 
 fn slice(arguments: Arguments) -> Outcome {
-    arguments.expect(0, ORDERED, is_ordered)?;
+    arguments.expect_ordered(0)?;
     if !arguments.are_known_at_top() {
         return Ok(arguments.pending_at_top(Type::list(element_type(&arguments[0]))));
     }

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Behaviour::{self, Plain, Rearranging, Shallow};
-use super::arguments::{Arguments, is_mapping, is_ordered, refuse, refuse_type};
-use super::{Outcome, element_type};
+use super::arguments::{Arguments, converted, refuse};
+use super::{Outcome, Refusal, element_type};
 use crate::syntax::Name;
-use crate::value::{Kind, Type, Value, convert};
-
-const MAPPING: &str = "a map or object";
+use crate::value::{Kind, Type, Value};
 
 pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
     Some(match name {
@@ -23,14 +21,14 @@ pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
 }
 
 fn keys(arguments: Arguments) -> Outcome {
-    arguments.expect(0, MAPPING, is_mapping)?;
+    arguments.expect_mapping(0)?;
     let Some(fields) = arguments[0].fields() else { return Ok(arguments.pending_at_top(Type::list(Type::String))) };
     let keys = fields.keys().cloned().map(Value::string).collect();
     Ok(if matches!(arguments[0].kind, Kind::Map(..)) { Value::list(Type::String, keys) } else { Value::tuple(keys) })
 }
 
 fn values(arguments: Arguments) -> Outcome {
-    arguments.expect(0, MAPPING, is_mapping)?;
+    arguments.expect_mapping(0)?;
     Ok(match &arguments[0].kind {
         Kind::Map(element, fields) => Value::list(element.clone(), fields.values().cloned().collect()),
         Kind::Object(fields) => Value::tuple(fields.values().cloned().collect()),
@@ -39,7 +37,7 @@ fn values(arguments: Arguments) -> Outcome {
 }
 
 fn lookup(arguments: Arguments) -> Outcome {
-    arguments.expect(0, MAPPING, is_mapping)?;
+    arguments.expect_mapping(0)?;
     let (map, key, default) = (&arguments[0], &arguments[1], arguments.values.get(2));
     let (Some(fields), Some(name)) = (map.fields(), key.as_str()) else {
         let default_type = default.filter(|default| !default.is_null()).map(Value::ty);
@@ -51,7 +49,8 @@ fn lookup(arguments: Arguments) -> Outcome {
                 .unwrap_or_default(),
             _ => Type::shared(default_type.into_iter().chain([element_type(map)])),
         };
-        return Ok((if map.as_unknown().is_some() { map } else { key }).derived(ty));
+        let found = (if map.as_unknown().is_some() { map } else { key }).derived(ty);
+        return Ok(found.refined(|refinement| refinement.is_optional = default.is_some_and(Value::may_be_null)));
     };
     let default = match (&map.kind, default) {
         // We cannot tell what the default becomes if we cannot tell the type of the elements.
@@ -60,13 +59,10 @@ fn lookup(arguments: Arguments) -> Outcome {
         {
             Some(Value::opaque(element.clone()))
         }
-        (Kind::Map(element, _), Some(default)) => match convert(default, element) {
-            Ok(converted) => Some(converted),
-            Err(error) if error.depends_on_value => {
-                return refuse(2, format!("it does not fit the map's elements: {error}"));
-            }
-            Err(error) => return refuse_type(2, format!("it does not fit the map's elements: {error}")),
-        },
+        (Kind::Map(element, _), Some(default)) => Some(converted(2, default, element).map_err(|refusal| Refusal {
+            message: format!("it does not fit the map's elements: {}", refusal.message),
+            ..refusal
+        })?),
         (_, default) => default.cloned(),
     };
     fields
@@ -78,7 +74,7 @@ fn lookup(arguments: Arguments) -> Outcome {
 
 fn merge(arguments: Arguments) -> Outcome {
     for position in (0..arguments.values.len()).filter(|position| !arguments[*position].is_null()) {
-        arguments.expect(position, MAPPING, is_mapping)?;
+        arguments.expect_mapping(position)?;
     }
     if !arguments.are_known_at_top() {
         return Ok(arguments.pending_at_top(merged_type(arguments.values)));
@@ -123,7 +119,7 @@ fn transpose(arguments: Arguments) -> Outcome {
 }
 
 fn zip(arguments: Arguments) -> Outcome {
-    arguments.expect(1, "a list or tuple", is_ordered)?;
+    arguments.expect_ordered(1)?;
     let ty = || Type::map(element_type(&arguments[1]));
     if !arguments[0].is_wholly_known() {
         return Ok(arguments[0].pending(ty()).not_null());

@@ -19,10 +19,10 @@ mod yaml;
 
 use std::ops::RangeInclusive;
 
-use arguments::Arguments;
+use arguments::{Arguments, converted};
 pub use catalog::{all, lookup};
 
-use super::{Budget, Cause, Marks, Signature, Type, Value, convert};
+use super::{Budget, Cause, Marks, Signature, Type, Value};
 use crate::syntax::{Name, Span};
 
 pub struct Function {
@@ -45,6 +45,12 @@ enum Failure {
     Refused(Refusal),
     /// We cannot tell what Terraform would do.
     Unsure,
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Failure::Refused(refusal)
+    }
 }
 
 type Outcome<T = Value> = Result<T, Failure>;
@@ -139,15 +145,12 @@ impl Function {
 
 /// Converts each argument to the type of its parameter.
 pub fn prepare(signature: &Signature, arguments: &[Value]) -> Result<Vec<Value>, Refusal> {
-    let prepared = arguments.iter().enumerate().map(|(position, argument)| {
-        let refusal = |message, is_about_type| Refusal { argument: position, message, is_about_type };
-        match signature.parameter(position) {
-            Some(parameter) if argument.is_null() && !parameter.allows_null => Err(refusal("it is null".into(), false)),
-            Some(parameter) => {
-                convert(argument, &parameter.ty).map_err(|error| refusal(error.to_string(), !error.depends_on_value))
-            }
-            None => Ok(argument.clone()),
+    let prepared = arguments.iter().enumerate().map(|(position, argument)| match signature.parameter(position) {
+        Some(parameter) if argument.is_null() && !parameter.allows_null => {
+            Err(Refusal { argument: position, message: "it is null".into(), is_about_type: false })
         }
+        Some(parameter) => converted(position, argument, &parameter.ty),
+        None => Ok(argument.clone()),
     });
     prepared.collect()
 }

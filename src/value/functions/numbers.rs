@@ -5,8 +5,8 @@ use bigdecimal::num_bigint::BigInt;
 
 use super::Behaviour::{self, Plain};
 use super::Outcome;
-use super::arguments::{Arguments, is_sequence, refuse, refuse_type, sure, sure_that};
-use crate::value::{Arithmetic, Number, Type, Value, convert};
+use super::arguments::{Arguments, converted, refuse, sure, sure_that};
+use crate::value::{Arithmetic, Number, Type, Value};
 
 const MAX_RANGE_LENGTH: usize = 1024;
 /// Up to here, the floats that `pow` and `log` work with hold every integer.
@@ -103,18 +103,16 @@ fn range(arguments: Arguments) -> Outcome {
 }
 
 fn sum(arguments: Arguments) -> Outcome {
-    arguments.expect(0, "a list, set or tuple", is_sequence)?;
+    arguments.expect_sequence(0)?;
     if arguments.elements(0)?.is_empty() {
         return refuse(0, "it is empty");
     }
     let mut total = Number::from(0);
     for element in arguments.elements(0)? {
-        match convert(element, &Type::Number) {
-            _ if element.is_null() => return refuse(0, "it has a null element"),
-            Ok(term) => total = add(arguments, &total, sure(term.as_number())?)?,
-            Err(error) if error.depends_on_value => return refuse(0, error.message),
-            Err(error) => return refuse_type(0, error.message),
+        if element.is_null() {
+            return refuse(0, "it has a null element");
         }
+        total = add(arguments, &total, sure(converted(0, element, &Type::Number)?.as_number())?)?;
     }
     Ok(Value::number(total))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Behaviour::{self, Partial};
-use super::arguments::{Arguments, is_sequence, refuse_type, sure, sure_that};
+use super::arguments::{Arguments, refuse_type, sure, sure_that};
 use super::{Outcome, element_type};
 use crate::value::set::fingerprint;
 use crate::value::{MAX_SIZE, Type, Value, convert, unify};
@@ -52,7 +52,7 @@ fn filter(arguments: Arguments, keeps_shared: bool) -> Outcome {
 fn product(arguments: Arguments) -> Outcome {
     let mut factors = Vec::new();
     for (position, argument) in arguments.values.iter().enumerate() {
-        arguments.expect(position, "a list, set or tuple", is_sequence)?;
+        arguments.expect_sequence(position)?;
         sure_that(argument.outline() != Type::Any)?;
         factors
             .push(convert(argument, &Type::list(Type::Any)).or_else(|error| refuse_type(position, error.to_string()))?);
