@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::scope::Scope;
+use super::variables::is_blank;
 use super::{Argument, BlockValue, FaultKind, Inputs, Presence};
 use crate::module::iterator_of;
 use crate::schema::{BlockSchema, Usage};
@@ -62,6 +63,10 @@ impl Scope<'_, '_> {
     fn argument(&self, attribute: &Arc<Attribute>, shape: &Shape) -> Argument {
         let name = &attribute.name.name;
         let mut value = self.evaluate(&attribute.value);
+        // Callers leave blank what only a block that they do not want would need.
+        if self.presence != Presence::Certain && !matches!(self.evaluator.inputs, Inputs::Opaque) && is_blank(&value) {
+            value = Value::opaque(Type::Any).with_marks(value.marks);
+        }
         if let Some(described) = shape.schema.as_ref().and_then(|schema| schema.attributes.get(name)) {
             let secrecy = Marks { sensitive: described.sensitive || described.write_only, ..Marks::default() };
             value = value.with_marks(secrecy);

@@ -56,7 +56,7 @@ fn only_or_any<'s, 'a>(
     any: Option<(Name, Value)>,
 ) -> Scope<'s, 'a> {
     match (iterations.pop(), iterations.is_empty()) {
-        (Some(only), true) => only.scope,
+        (Some(only), true) if only.presence == Presence::Certain => only.scope,
         _ => outer.within(Presence::Possible, any),
     }
 }

@@ -76,8 +76,8 @@ impl Argument {
 
     pub fn setting(&self) -> Setting {
         match &self.value {
-            value if value.is_opaque() => Setting::CannotTell,
             value if value.is_null() => Setting::Unset,
+            value if value.may_be_null() => Setting::CannotTell,
             _ => Setting::Set,
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{FaultKind, Inputs, Presence};
-use crate::syntax::{Attribute, Block, Name, quote};
+use crate::syntax::{Attribute, Block, Expr, Name, quote};
 use crate::value::{Cause, Kind, Marks, Type, Value};
 
 /// Displays as an index: `[0]`, `["east"]`.
@@ -100,8 +100,7 @@ impl<'s, 'a> Scope<'s, 'a> {
 
     /// OpenTofu's `enabled` makes a single instance conditional.
     fn expand_single(&self, block: &Block) -> Vec<Iteration<'s, 'a>> {
-        let enabled = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
-        match enabled.map(|enabled| self.evaluate_as(&enabled.value, &Type::Bool, "enabled").as_bool()) {
+        match switch_of(block).map(|enabled| self.evaluate_as(enabled, &Type::Bool, "enabled").as_bool()) {
             None | Some(Some(true)) => vec![Iteration { key: None, presence: Presence::Certain, scope: self.clone() }],
             Some(Some(false)) => self.placeholder(block, Presence::Absent, None),
             Some(None) => self.placeholder(block, Presence::Possible, None),
@@ -192,8 +191,14 @@ impl<'s, 'a> Scope<'s, 'a> {
             }
             self.evaluator.record_uncertain(block.span);
         }
-        vec![Iteration { key: None, presence, scope: self.within(presence, binding) }]
+        let off = switch_of(block).filter(|_| presence == Presence::Absent).map(|switch| self.switched_off_by(switch));
+        vec![Iteration { key: None, presence, scope: off.as_ref().unwrap_or(self).within(presence, binding) }]
     }
+}
+
+fn switch_of(block: &Block) -> Option<&Expr> {
+    let enabled = || block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
+    Some(&block.body.attribute("count").or_else(|| block.body.attribute("for_each")).or_else(enabled)?.value)
 }
 
 fn pair(key: Value, value: Value, marks: Marks) -> Value {

@@ -1,10 +1,13 @@
 //! The names that an expression can see, and their values.
 
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::expression::{Budget, Environment, evaluate};
 use super::secrets::secrecy_of;
-use super::{Evaluator, Fault, FaultKind, Presence};
+use super::{Evaluator, Fault, FaultKind, Inputs, Presence};
 use crate::module::{Declaration, InstanceKey, LinkedModule, Symbol, Target, parse_target};
 use crate::schema::TypeKind;
 use crate::syntax::{Expr, Ident, Name, Span, Step};
@@ -17,16 +20,38 @@ pub(super) struct Scope<'s, 'a> {
     bindings: Vec<(Name, Value)>,
     /// The least likely of the enclosing blocks.
     pub presence: Presence,
+    /// The local values that switch off an enclosing block.
+    switches: Option<Rc<FxHashSet<Symbol>>>,
 }
 
 impl<'s, 'a> Scope<'s, 'a> {
     pub fn new(evaluator: &'s Evaluator<'a>) -> Self {
-        Self { evaluator, bindings: Vec::new(), presence: Presence::Certain }
+        Self { evaluator, bindings: Vec::new(), presence: Presence::Certain, switches: None }
     }
 
     pub fn within(&self, presence: Presence, binding: Option<(Name, Value)>) -> Self {
         let bindings = self.bindings.iter().cloned().chain(binding).collect();
-        Self { evaluator: self.evaluator, bindings, presence: self.presence.max(presence) }
+        Self { bindings, presence: self.presence.max(presence), switches: self.switches.clone(), ..*self }
+    }
+
+    /// The scope of a block that `switch` turns off. What that reads would be different if the block existed.
+    pub fn switched_off_by(&self, switch: &Expr) -> Self {
+        let mut scope = self.within(Presence::Absent, None);
+        switch.walk(&mut |expr, _| {
+            let Some((root, steps)) = expr.as_reference() else { return true };
+            if let Some((_, value)) = scope.bindings.iter_mut().rfind(|(name, _)| *name == root.name) {
+                *value = hidden(value);
+            } else if let (Target::Symbol(local @ Symbol::Local(_)), _) = parse_target(&root.name, steps) {
+                Rc::make_mut(scope.switches.get_or_insert_default()).insert(local);
+            }
+            true
+        });
+        scope
+    }
+
+    /// Defaults may be nonsense for a block that is off by default, however far they are from its switch.
+    fn is_off_by_default(&self) -> bool {
+        self.presence == Presence::Absent && matches!(self.evaluator.inputs, Inputs::Defaults)
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Value {
@@ -70,10 +95,15 @@ impl<'s, 'a> Scope<'s, 'a> {
     }
 }
 
+/// A value that is opaque already keeps its type.
+fn hidden(value: &Value) -> Value {
+    if value.is_opaque() { value.clone() } else { Value::opaque(Type::Any).with_marks(value.marks) }
+}
+
 impl Environment for Scope<'_, '_> {
     fn resolve(&self, root: &Ident, steps: &[Step]) -> (Value, usize) {
         if let Some((_, value)) = self.bindings.iter().rev().find(|(name, _)| *name == root.name) {
-            return (value.clone(), 0);
+            return (if self.is_off_by_default() { hidden(value) } else { value.clone() }, 0);
         }
         let (target, used) = parse_target(&root.name, steps);
         let declaration = match &target {
@@ -94,7 +124,9 @@ impl Environment for Scope<'_, '_> {
             Some(declaration) => {
                 let member = steps.get(used).and_then(Step::as_attribute);
                 let narrowed = member.and_then(|member| self.evaluator.narrowed_value(declaration, &member.name));
-                (narrowed.unwrap_or_else(|| self.evaluator.value(declaration)), used)
+                let value = narrowed.unwrap_or_else(|| self.evaluator.value(declaration));
+                let is_switch = self.switches.as_ref().is_some_and(|switches| switches.contains(&declaration.symbol));
+                (if is_switch || self.is_off_by_default() { hidden(&value) } else { value }, used)
             }
             None => (Value::opaque(Type::Any), used),
         }

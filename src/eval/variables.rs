@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::expression::evaluate;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
 use super::{Evaluator, Inputs, type_constraint};
-use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol};
-use crate::syntax::{Attribute, Block, Span};
+use crate::module::{Declaration, LinkedModule, SourceFile, Symbol};
+use crate::syntax::{Attribute, Block, Name, Span};
 use crate::value::{Kind, Type, Value, convert};
 
 /// A `validation` block whose condition is false.
@@ -43,7 +41,7 @@ impl Evaluator<'_> {
         };
         let value = match &self.inputs {
             Inputs::Opaque => default().and(None),
-            Inputs::Defaults => self.automatic_value(name, &ty).or_else(default).map(|value| hide_placeholders(&value)),
+            Inputs::Defaults => self.automatic_value(name, &ty).or_else(default).map(|value| hide_blanks(&value)),
             Inputs::Only(values) => values.get(name).and_then(given),
             Inputs::Call(values) => values.get(name).map_or_else(default, given),
         };
@@ -52,13 +50,8 @@ impl Evaluator<'_> {
         value.with_marks(secrecy_of(variable))
     }
 
-    /// From the value files that Terraform loads by itself, of which the last one wins.
-    fn automatic_value(&self, name: &str, ty: &Type) -> Option<Value> {
-        let files =
-            self.module().files.iter().filter(|file| file.kind == FileKind::Values && file.is_loaded_automatically());
-        let is_auto = |file: &Arc<SourceFile>| file.path.to_string_lossy().contains(".auto.tfvars");
-        let (_, attribute) =
-            files.filter_map(|file| Some((is_auto(file), file.body().attribute(name)?))).max_by_key(|found| found.0)?;
+    fn automatic_value(&self, name: &Name, ty: &Type) -> Option<Value> {
+        let attribute = self.module().automatic_values.get(name)?;
         Some(convert(&self.constant(attribute), ty).unwrap_or_else(|_| Value::opaque(ty.clone())))
     }
 
@@ -92,22 +85,26 @@ impl Evaluator<'_> {
             let value = convert(&self.constant(attribute), &self.variable_type(self.linked, variable)).ok()?;
             Some((attribute.name.name.clone(), value))
         };
-        Inputs::Only(file.body().attributes().filter_map(value_of).collect::<FxHashMap<_, _>>())
+        Inputs::Only(file.body().attributes().filter_map(value_of).collect())
     }
 }
 
-/// A null or empty default, or one such as `<your name>`, stands for "set me", so it says nothing of the real value.
-fn hide_placeholders(value: &Value) -> Value {
-    let is_placeholder = value.is_null()
+/// A null or empty value, or one such as `<your name>`, stands for "set me".
+pub(super) fn is_blank(value: &Value) -> bool {
+    value.is_null()
         || value.as_str().is_some_and(|text| text.is_empty() || text.starts_with('<') && text.ends_with('>'))
         || value.elements().is_some_and(<[Value]>::is_empty)
-        || value.fields().is_some_and(|fields| fields.is_empty());
+        || value.fields().is_some_and(|fields| fields.is_empty())
+}
+
+/// A blank default says nothing of the real value.
+fn hide_blanks(value: &Value) -> Value {
     match &value.kind {
         // `[]` and `{}` say nothing of the real type either.
-        Kind::Tuple(_) | Kind::Object(_) if is_placeholder => Value::opaque(Type::Any).with_marks(value.marks),
-        _ if is_placeholder => Value::opaque(value.ty()).with_marks(value.marks),
+        Kind::Tuple(_) | Kind::Object(_) if is_blank(value) => Value::opaque(Type::Any).with_marks(value.marks),
+        _ if is_blank(value) => Value::opaque(value.ty()).with_marks(value.marks),
         Kind::Object(fields) => {
-            let fields = fields.iter().map(|(name, field)| (name.clone(), hide_placeholders(field)));
+            let fields = fields.iter().map(|(name, field)| (name.clone(), hide_blanks(field)));
             Value::object(fields.collect()).with_marks(value.marks)
         }
         _ => value.clone(),

@@ -50,6 +50,8 @@ pub struct Module {
     /// The arguments and blocks that override files replace, in order.
     overridden: Vec<Span>,
     size: OnceLock<usize>,
+    /// What the value files that Terraform loads by itself come to.
+    pub automatic_values: FxHashMap<Name, Arc<Attribute>>,
 }
 
 impl Declaration {
@@ -121,6 +123,7 @@ impl Module {
             broken_files: configuration.iter().filter(|file| !file.tree.errors.is_empty()).cloned().collect(),
             overridden: Vec::new(),
             size: OnceLock::new(),
+            automatic_values: automatic_values(&files),
             files,
         };
         for kind in [FileKind::Configuration, FileKind::Override] {
@@ -246,6 +249,12 @@ impl Module {
         *self.size.get_or_init(|| self.configuration_files().map(|file| file.body().size()).sum())
     }
 
+    /// Terraform never evaluates a value that a later file gives again.
+    pub fn is_replaced(&self, file: &SourceFile, given: &Attribute) -> bool {
+        let last = self.automatic_values.get(&given.name.name);
+        last.is_some_and(|last| last.span.file != file.id()) && file.is_loaded_automatically()
+    }
+
     pub fn has_configuration(&self) -> bool {
         !self.configuration_files.is_empty()
     }
@@ -278,6 +287,15 @@ impl Module {
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file).map_or("", |file| file.tree.slice(span))
     }
+}
+
+/// `terraform.tfvars` is loaded first, then the `.auto.tfvars` files by name.
+fn automatic_values(files: &[Arc<SourceFile>]) -> FxHashMap<Name, Arc<Attribute>> {
+    let mut loaded = Vec::from_iter(files.iter().filter(|file| file.is_loaded_automatically()));
+    loaded
+        .sort_by_key(|file| !file.path.ends_with("terraform.tfvars") && !file.path.ends_with("terraform.tfvars.json"));
+    let given = loaded.into_iter().flat_map(|file| file.body().attributes());
+    given.map(|attribute| (attribute.name.name.clone(), attribute.clone())).collect()
 }
 
 /// The one of `spans`, which are in order and do not overlap, that holds `span`.

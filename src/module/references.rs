@@ -116,7 +116,7 @@ impl Collector {
     }
 
     fn provider(&mut self, expr: &Expr, site: &Site) {
-        let Some((root, steps)) = expr.as_reference() else { return };
+        let Some((root, steps)) = expr.as_provider_reference() else { return };
         let alias = steps.first().and_then(step_name).cloned();
         let used = usize::from(alias.is_some());
         let target = Target::Symbol(Symbol::Provider { name: root.name.clone(), alias });

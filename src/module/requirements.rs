@@ -63,7 +63,7 @@ impl ProviderName {
             let mut parts = legacy.split('.').map(Name::from);
             return Some(Self { local_name: parts.next()?, alias: parts.next() });
         }
-        let (root, steps) = chosen.value.as_reference()?;
+        let (root, steps) = chosen.value.as_provider_reference()?;
         let alias = steps.first().and_then(|step| step.as_attribute()).map(|alias| alias.name.clone());
         Some(Self { local_name: root.name, alias })
     }

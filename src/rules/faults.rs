@@ -143,4 +143,25 @@ resource "acme_thing" "each" {
             "#]],
         );
     }
+
+    #[test]
+    fn a_bad_call_that_terraform_may_skip_is_a_warning() {
+        check_all(
+            r#"
+variable "all" { default = [] }
+output "body" { value = [for one in var.all : contains(one)] }
+output "directive" { value = "%{for one in var.all}${nope()}%{endfor}" }
+output "right" { value = length(var.all) > 0 && nope() }
+output "filter" { value = [for one in var.all : one if nope()] }
+output "literal" { value = [for one in [1] : "a${nope()}"] }
+"#,
+            expect![[r#"
+                main.tf:2 warning at «contains»: `contains` takes 2 arguments, not 1
+                main.tf:3 warning at «nope»: there is no function `nope`
+                main.tf:4 warning at «nope»: there is no function `nope`
+                main.tf:5 error at «nope»: there is no function `nope`
+                main.tf:6 error at «nope»: there is no function `nope`
+            "#]],
+        );
+    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Severity;
 use crate::eval::{BodyShape, secrets_in};
@@ -44,7 +44,7 @@ pub(super) struct DescribedBody<'a> {
 
 pub(super) struct WrittenCall<'a> {
     pub call: &'a Call,
-    /// The most that a fault in it can be: Terraform looks at a call only when it takes the branch that holds it.
+    /// The most that a fault in it can be: Terraform looks at a call only in a branch or pass that it takes.
     pub severity: Severity,
 }
 
@@ -127,6 +127,13 @@ impl<'a> Source<'a> {
         all.filter(|reference| matches!(reference.usage, Usage::Value | Usage::References) && !reference.salvaged)
     }
 
+    /// The assignments in the value files that no later file replaces.
+    pub fn given_values(&self) -> impl Iterator<Item = &Attribute> {
+        self.value_files.iter().flat_map(|file| {
+            file.body().attributes().map(|given| &**given).filter(|given| !self.module.is_replaced(file, given))
+        })
+    }
+
     /// The block and schema of the resource whose attribute a reference reads.
     pub fn resource_behind(&self, reference: &Reference) -> Option<(&'a Block, TypeSchema)> {
         let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. }))?;
@@ -145,7 +152,7 @@ impl<'a> Source<'a> {
             for (file, body) in &self.focus.files {
                 for_each_site(body, file.kind.schema(), &mut |site| {
                     if site.usage == Usage::Value {
-                        collect_calls(&site.attribute.value, Severity::Error, &mut calls);
+                        collect_calls(&site.attribute.value, &mut calls);
                     }
                 });
             }
@@ -200,19 +207,17 @@ impl<'a> Source<'a> {
     }
 }
 
-fn collect_calls<'a>(expr: &'a Expr, severity: Severity, calls: &mut Vec<WrittenCall<'a>>) {
-    expr.walk(&mut |part, _| match &part.kind {
-        ExprKind::Call(call) => {
-            calls.push(WrittenCall { call, severity });
-            !matches!(call.name.name.trim_start_matches("core::"), "try" | "can")
+fn collect_calls<'a>(value: &'a Expr, calls: &mut Vec<WrittenCall<'a>>) {
+    let (mut skippable, mut skippable_until) = (FxHashSet::default(), 0);
+    value.walk(&mut |expr, _| {
+        if skippable.contains(&expr.span) {
+            skippable_until = skippable_until.max(expr.span.end);
         }
-        ExprKind::Conditional(choice) => {
-            collect_calls(&choice.condition, severity, calls);
-            collect_calls(&choice.if_true, Severity::Warning, calls);
-            collect_calls(&choice.if_false, Severity::Warning, calls);
-            false
-        }
-        _ => true,
+        skippable.extend(expr.skippable_parts().iter().map(|part| part.span));
+        let ExprKind::Call(call) = &expr.kind else { return true };
+        let severity = if expr.span.start < skippable_until { Severity::Warning } else { Severity::Error };
+        calls.push(WrittenCall { call, severity });
+        !matches!(call.name.name.trim_start_matches("core::"), "try" | "can")
     });
 }
 

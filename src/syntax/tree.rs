@@ -273,6 +273,17 @@ impl Expr {
             _ => None,
         }
     }
+
+    /// Like [`Self::as_reference`], where `null` is the name of a provider.
+    pub fn as_provider_reference(&self) -> Option<(Ident, &[Step])> {
+        match &self.kind {
+            ExprKind::Null => Some((Ident { name: "null".into(), span: self.span }, &[])),
+            ExprKind::Traversal { base, steps } if base.kind == ExprKind::Null => {
+                Some((Ident { name: "null".into(), span: base.span }, steps))
+            }
+            _ => self.as_reference(),
+        }
+    }
 }
 
 impl Step {

@@ -1,6 +1,6 @@
 //! Visits expressions, keeping track of the names that `for` binds.
 
-use super::{Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
+use super::{BinaryOperator, Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
 
 impl Expr {
     /// Calls `visit` on this expression and those inside it, parents first, with the `for`
@@ -8,6 +8,37 @@ impl Expr {
     /// The bare name that starts a traversal is not visited by itself.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr, &[&'a Ident]) -> bool) {
         Walk { bound: Vec::new(), visit }.expression(self);
+    }
+
+    /// The parts directly inside this that Terraform may never evaluate: branches, the right of `&&` and `||`,
+    /// and the body of a `for` that may have no element. Its filter is tried once whatever the elements.
+    pub fn skippable_parts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Conditional(choice) => vec![&choice.if_true, &choice.if_false],
+            ExprKind::Binary(BinaryOperator::And | BinaryOperator::Or, _, right) => vec![right],
+            ExprKind::For(each) if !matches!(each.clause.collection.kind, ExprKind::Tuple(_) | ExprKind::Object(_)) => {
+                each.key.iter().chain([&each.value]).collect()
+            }
+            ExprKind::Template(parts) => {
+                let mut found = Vec::new();
+                let mut visit = |expr, _: &[&Ident]| {
+                    found.push(expr);
+                    false
+                };
+                let mut walk = Walk { bound: Vec::new(), visit: &mut visit };
+                for part in parts {
+                    match part {
+                        TemplatePart::If { if_true, if_false, .. } => {
+                            [if_true, if_false].into_iter().for_each(|branch| walk.template(branch))
+                        }
+                        TemplatePart::For { body, .. } => walk.template(body),
+                        TemplatePart::Literal(_) | TemplatePart::Interpolation(_) => {}
+                    }
+                }
+                found
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

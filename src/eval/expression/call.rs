@@ -123,6 +123,7 @@ impl Evaluator<'_> {
         if faults.iter().any(is_certain) {
             Verdict::Fails
         } else if may_fail || !faults.is_empty() || !self.afford(&value) {
+            self.doubted_failures += usize::from(!faults.is_empty());
             Verdict::Undecided(value)
         } else {
             Verdict::Succeeds(value)

@@ -1,14 +1,14 @@
 //! The conditional operator, whose branches convert to one type.
 
 use super::{Attempt, Evaluator, FaultKind};
-use crate::syntax::{Conditional, Span};
+use crate::syntax::{Conditional, Expr, Span};
 use crate::value::{Kind, Type, Value, unify};
 
 impl Evaluator<'_> {
     pub(super) fn conditional(&mut self, conditional: &Conditional, span: Span) -> Value {
-        let condition = self.operand(&conditional.condition, &Type::Bool, "condition");
+        let (condition, is_guard) = self.condition(&conditional.condition);
         let branches = [&conditional.if_true, &conditional.if_false];
-        let [if_true, if_false] = branches.map(|branch| self.attempt(|this| this.evaluate(branch)));
+        let [if_true, if_false] = branches.map(|branch| self.guarded(is_guard, |this| this.evaluate(branch)));
         let marks = condition.marks.union(if_true.value.marks).union(if_false.value.marks);
         match condition.as_bool() {
             Some(true) => self.choose(if_true, if_false, true, span),
@@ -16,6 +16,20 @@ impl Evaluator<'_> {
             None => self.blend(&condition, if_true, if_false, span),
         }
         .with_marks(marks)
+    }
+
+    /// Also tells whether it is undecided over a `can` or `try` whose argument seems to fail.
+    pub(super) fn condition(&mut self, expr: &Expr) -> (Value, bool) {
+        let earlier = self.doubted_failures;
+        let condition = self.operand(expr, &Type::Bool, "condition");
+        let is_guard = self.doubted_failures > earlier && condition.as_bool().is_none();
+        (condition, is_guard)
+    }
+
+    /// Tries what a condition selects. Behind a guard, the fault is most likely the very one that it keeps away.
+    pub(super) fn guarded<T>(&mut self, is_guard: bool, run: impl FnOnce(&mut Self) -> T) -> Attempt<T> {
+        let attempt = self.attempt(run);
+        if is_guard { Attempt { faults: Vec::new(), may_fail: true, ..attempt } } else { attempt }
     }
 
     fn choose(&mut self, taken: Attempt, other: Attempt, truth: bool, span: Span) -> Value {
@@ -69,6 +83,7 @@ impl Evaluator<'_> {
             (None, Some(_), Some(_)) => if_true.derived(ty).refined(|refinement| refinement.is_incomplete = true),
             _ => Value::opaque(ty),
         };
+        let result = result.refined(|refinement| refinement.is_optional = branches.iter().any(Value::may_be_null));
         self.admit(result.with_marks(marks))
     }
 

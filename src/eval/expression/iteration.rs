@@ -22,15 +22,14 @@ impl Evaluator<'_> {
         let mut harvest = Harvest::default();
         let mut marks = Marks::default();
         let coverage = self.iterate(&comprehension.clause, |this| {
-            let filter =
-                comprehension.condition.as_ref().map(|condition| this.operand(condition, &Type::Bool, "condition"));
-            let filter = filter.unwrap_or_else(|| Value::bool(true));
+            let filter = comprehension.condition.as_ref().map(|condition| this.condition(condition));
+            let (filter, is_guard) = filter.unwrap_or_else(|| (Value::bool(true), false));
             marks = filter.marks.union(marks);
             if filter.as_bool() == Some(false) {
                 return;
             }
             let is_included = filter.as_bool().is_some();
-            let item = this.attempt(|this| {
+            let item = this.guarded(is_guard, |this| {
                 let key = comprehension.key.as_ref().map(|key| this.operand(key, &Type::String, "key"));
                 (key, this.evaluate(&comprehension.value))
             });

@@ -54,6 +54,8 @@ struct Evaluator<'a> {
     faults: Vec<Fault>,
     /// Something evaluated so far fails for some value of an opaque.
     may_fail: bool,
+    /// How many arguments of `try` and `can` have failed in a way that we cannot be sure of.
+    doubted_failures: usize,
     steps_left: u64,
 }
 
@@ -77,6 +79,7 @@ impl<'a> Evaluator<'a> {
             bindings: Vec::new(),
             faults: Vec::new(),
             may_fail: false,
+            doubted_failures: 0,
             steps_left: STEPS_PER_EXPRESSION,
         }
     }

@@ -66,11 +66,11 @@ impl Evaluator<'_> {
                     rendering.push(&self.operand(expr, &Type::String, "interpolation"))
                 }
                 TemplatePart::If { condition, if_true, if_false } => {
-                    let condition = self.operand(condition, &Type::Bool, "condition");
+                    let (condition, is_guard) = self.condition(condition);
                     let chosen = match condition.as_bool() {
                         Some(truth) => self.render(if truth { if_true } else { if_false }),
                         None => [if_true, if_false].into_iter().fold(condition.clone(), |undecided, branch| {
-                            let branch = self.attempt(|this| this.render(branch));
+                            let branch = self.guarded(is_guard, |this| this.render(branch));
                             undecided.with_marks(self.commit(branch, false).marks)
                         }),
                     };

@@ -26,7 +26,8 @@ pub fn check_value_file_validations(source: &Source, rule: &'static Rule, found:
         let evaluator = Evaluator::new(source.snapshot, subject, inputs);
         for variable in subject.module.variables() {
             for failure in evaluator.failed_validations(variable) {
-                let Some(given) = file.body().attribute(variable.symbol.name()) else { continue };
+                let given = file.body().attribute(variable.symbol.name());
+                let Some(given) = given.filter(|given| !source.module.is_replaced(file, given)) else { continue };
                 found.push(
                     describe(rule, variable, &failure, given.value.span).related(failure.condition, "the condition"),
                 );

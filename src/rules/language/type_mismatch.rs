@@ -17,7 +17,7 @@ fn check_value_files(source: &Source, found: &mut Vec<Diagnostic>) {
     }
     let subject = source.snapshot.subject_of(source.linked);
     let evaluator = Evaluator::new(source.snapshot, subject, Inputs::Opaque);
-    for attribute in source.value_files.iter().flat_map(|file| file.body().attributes()) {
+    for attribute in source.given_values() {
         let name = &attribute.name.name;
         let Some(variable) = subject.module.declaration(&Symbol::Variable(name.clone())) else { continue };
         let value = evaluator.constant(attribute).with_marks(secrecy_of(variable));
@@ -76,6 +76,43 @@ key      = "prod"
 "#,
             expect![[r#"
                 env/prod.tfvars:1 error at «"three"»: wrong type for `replicas`: expected a number, found a string that is not one
+                  main.tf:1: the variable is declared here
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_value_that_a_later_file_replaces_is_never_looked_at() {
+        crate::rules::testing::check_all(
+            r#"
+variable "mistyped" { type = number }
+variable "computed" {}
+variable "last" { type = number }
+variable "refused" {
+  validation {
+    condition     = var.refused > 0
+    error_message = "Too small."
+  }
+}
+#- terraform.tfvars
+mistyped = "three"
+computed = upper(var.last)
+refused  = 0
+last     = 1
+#- a.auto.tfvars
+mistyped = []
+computed = 1
+refused  = 1
+#- b.auto.tfvars
+mistyped = 3
+last     = "one"
+#- named.tfvars
+mistyped = "four"
+"#,
+            expect![[r#"
+                b.auto.tfvars:2 error at «"one"»: wrong type for `last`: expected a number, found a string that is not one
+                  main.tf:3: the variable is declared here
+                named.tfvars:1 error at «"four"»: wrong type for `mistyped`: expected a number, found a string that is not one
                   main.tf:1: the variable is declared here
             "#]],
         );

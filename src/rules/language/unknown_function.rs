@@ -9,8 +9,7 @@ rule!("unknown-function", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let constants = source.language_arguments().filter(|(.., schema)| schema.constant).map(|(_, argument, _)| argument);
-    let given = source.value_files.iter().flat_map(|file| file.body().attributes()).map(|argument| &**argument);
-    for argument in constants.chain(given) {
+    for argument in constants.chain(source.given_values()) {
         for part in non_constant_parts(&argument.value) {
             let ExprKind::Call(call) = &part.kind else { continue };
             let message = format!("`{}` must be a constant, so it cannot call a function", argument.name.name);

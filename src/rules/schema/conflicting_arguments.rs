@@ -63,4 +63,25 @@ resource "google_endpoints_service" "each" {
             "#]],
         );
     }
+
+    #[test]
+    fn an_unknown_choice_of_null_may_be_unset() {
+        crate::rules::testing::check_all(
+            r#"
+resource "terraform_data" "new" {}
+resource "aws_sqs_queue" "either" {
+  name        = terraform_data.new.id == "" ? null : "a"
+  name_prefix = terraform_data.new.id == "" ? "a" : null
+}
+resource "aws_sqs_queue" "both" {
+  name        = terraform_data.new.id == "" ? "a" : "b"
+  name_prefix = "a"
+}
+"#,
+            expect![[r#"
+                main.tf:7 warning at «name»: `name` cannot be set together with `name_prefix` (assuming hashicorp/aws 6.46.0)
+                main.tf:8 warning at «name_prefix»: `name_prefix` cannot be set together with `name` (assuming hashicorp/aws 6.46.0)
+            "#]],
+        );
+    }
 }

@@ -208,4 +208,44 @@ resource "terraform_data" "main" {
             "#]],
         );
     }
+
+    #[test]
+    fn what_switches_a_block_off_is_not_its_value_inside() {
+        crate::rules::testing::check_all(
+            r#"
+variable "kind" { default = "none" }
+locals {
+  kind     = "none"
+  typo     = "User"
+  wanted   = var.kind != "none"
+  accounts = { plain = { name = "a" } }
+}
+resource "kafka_quota" "by_default" {
+  count       = local.wanted ? 1 : 0
+  entity_type = var.kind
+}
+resource "kafka_quota" "by_local" {
+  count       = local.kind != "none" ? 1 : 0
+  entity_type = local.kind
+}
+resource "kafka_quota" "unrelated" {
+  count       = local.kind != "none" ? 1 : 0
+  entity_type = local.typo
+}
+resource "acme_account" "each" {
+  for_each = local.accounts
+  dynamic "limit" {
+    for_each = lookup(each.value, "limit", null) != null ? [1] : []
+    content { size = each.value.limit.size }
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:18 error at «local.typo»: `entity_type` must be one of `user`, `client-id`, `ip`, not "User"
+                  help: did you mean `user`?
+                  main.tf:4: the value is written here
+                  fix: Change to "user"
+            "#]],
+        );
+    }
 }

@@ -131,4 +131,35 @@ resource "random_string" "null" {
              resource \"random_integer\" \"b\" {\r\n\tmin = 1 # low\r\n\tmax = 0\r\n}\n"
         );
     }
+
+    #[test]
+    fn a_caller_may_leave_blank_what_a_block_that_may_not_exist_needs() {
+        check(
+            &RULE,
+            r#"
+variable "wanted" {}
+module "maybe" {
+  source = "./child"
+  wanted = var.wanted
+  length = null
+}
+module "surely" {
+  source = "./child"
+  wanted = true
+  length = null
+}
+#- child/main.tf
+variable "wanted" {}
+variable "length" {}
+resource "random_string" "this" {
+  count  = var.wanted ? 1 : 0
+  length = var.length
+}
+"#,
+            expect![[r#"
+                main.tf:10 warning at «length»: in `module.surely`: `length` is required, but this is null (in `random_string.this[0]`) (assuming hashicorp/random 3.9.0)
+                  child/main.tf:5: the called module fails here
+            "#]],
+        );
+    }
 }

@@ -342,3 +342,20 @@ fn reads_type_constraints() {
         "this default does not fit the attribute's type: expected a number, found a tuple"
     );
 }
+
+#[test]
+fn a_guard_that_cannot_be_decided_still_guards() {
+    check(expect![[r#"
+        can(text.id) ? text.id : "none"
+          opaque: any
+        try(text.id, null) == null ? "none" : text.id
+          opaque: any
+        [for name in names : name.id if can(name.id)]
+          opaque: list(any)
+        "%{ if can(text.id) }${text.id}%{ endif }"
+          opaque: string
+        can(any.id) ? text.id : "none"
+          opaque: any
+          maybe at `id`: a string has no attribute `id` (TypeMismatch)
+    "#]]);
+}

@@ -25,7 +25,7 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             (name, Usage::Address) if value.as_reference().is_none() => {
                 vec![(value.span, format!("`{name}` takes an address such as `aws_instance.web`, without quotes"))]
             }
-            ("provider", _) if value.as_reference().is_none() && value.as_str().is_none() => {
+            ("provider", _) if value.as_provider_reference().is_none() && value.as_str().is_none() => {
                 vec![(value.span, "`provider` takes the name of a configuration, such as `aws.west`".into())]
             }
             _ => continue,
@@ -193,6 +193,29 @@ resource "terraform_data" "main" {
 { "resource": { "terraform_data": { "json": { "depends_on": ["terraform_data.many"], "lifecycle": { "ignore_changes": "all" } } } } }
 "#,
             expect![[""]],
+        );
+    }
+
+    #[test]
+    fn the_null_provider_can_be_named() {
+        crate::rules::testing::check_all(
+            r#"
+provider "null" { alias = "other" }
+resource "null_resource" "plain" { provider = null }
+resource "null_resource" "aliased" { provider = null.other }
+module "child" {
+  source    = "./child"
+  providers = { null = null, null.second = null.other }
+}
+#- child/main.tf
+terraform {
+  required_providers {
+    null = { source = "hashicorp/null", configuration_aliases = [null.second] }
+  }
+}
+resource "null_resource" "passed" { provider = null.second }
+"#,
+            expect![""],
         );
     }
 }

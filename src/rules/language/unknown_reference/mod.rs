@@ -3,7 +3,10 @@
 mod placement;
 mod test_files;
 
+use std::cell::LazyCell;
 use std::mem::discriminant;
+
+use rustc_hash::FxHashSet;
 
 use crate::module::{Module, Reference, SourceFile, Symbol, Target};
 use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
@@ -14,16 +17,25 @@ rule!("unknown-reference", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     test_files::check(source, found);
+    let named: LazyCell<FxHashSet<&Symbol>, _> = LazyCell::new(|| {
+        source.module.files.iter().flat_map(|file| file.references()).filter_map(Reference::symbol).collect()
+    });
+    // Terraform never evaluates a provider configuration that nothing uses.
+    let is_idle = |symbol| matches!(symbol, Symbol::Provider { alias: Some(_), .. }) && !named.contains(&symbol);
     for (file, body) in &source.focus.files {
         for block in body.blocks() {
+            let earlier = found.len();
             for item in &block.body.items {
                 let references =
                     file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, reference));
                 found.extend(references.filter_map(|reference| check_reference(source, block, item, reference)));
             }
+            if found.len() > earlier && Symbol::declared_by(block).is_some_and(is_idle) {
+                found[earlier..].iter_mut().for_each(|finding| *finding = finding.clone().at_most(Severity::Warning));
+            }
         }
     }
-    for attribute in source.value_files.iter().flat_map(|file| file.body().attributes()) {
+    for attribute in source.given_values() {
         attribute.value.walk(&mut |expr, bound| {
             let free = expr.as_reference().filter(|(root, _)| bound.iter().all(|name| name.name != root.name));
             found.extend(free.map(|_| Diagnostic::new(&RULE, expr.span, "a value file cannot refer to anything")));
@@ -243,6 +255,29 @@ moved {
 }
 "#,
             expect![""],
+        );
+    }
+
+    #[test]
+    fn a_provider_configuration_that_nothing_uses_gets_a_warning() {
+        crate::rules::testing::check_all(
+            r#"
+provider "acme" {
+  alias = "idle"
+  token = var.absent
+}
+provider "acme" {
+  alias = "busy"
+  token = var.absent
+}
+resource "acme_thing" "main" { provider = acme.busy }
+"#,
+            expect![[r#"
+                main.tf:3 warning at «absent»: variable `absent` is not declared
+                  fix: Declare variable `absent`
+                main.tf:7 error at «absent»: variable `absent` is not declared
+                  fix: Declare variable `absent`
+            "#]],
         );
     }
 }
