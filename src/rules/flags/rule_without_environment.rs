@@ -19,12 +19,13 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         LazyCell::new(|| declared_environments(evaluator).filter_map(Text::public).collect::<BTreeSet<_>>());
     for flag in FLAG.instances(evaluator) {
         if flag.is_since(&WITH_ENVIRONMENT_BLOCKS) {
+            let destinations = LazyCell::new(|| Destinations::new(flag, &environments));
             for kind in [TARGET_RULE, GROUP_RULE] {
                 found.extend(flag.stray_json_block(kind).map(|span| outside_block(flag, kind, span)));
                 let mut rules: Vec<View> = flag.blocks(kind).collect();
                 rules.dedup_by_key(|rule| rule.block.header());
                 for rule in rules {
-                    let fixes = moves(flag, rule, &environments);
+                    let fixes = destinations.moves(rule);
                     found.push(fixes.into_iter().fold(outside_block(flag, kind, rule.block.header()), Diagnostic::fix));
                 }
             }
@@ -53,39 +54,53 @@ fn set_environment(flag: View, environment: &str) -> Option<Fix> {
     Some(Fix::new(format!("Set `environment = {literal}`"), flag.set("environment", &literal)?))
 }
 
-/// Into a new `environment` block, or into one that is there.
-fn moves(flag: View, rule: View, environments: &BTreeSet<&str>) -> Vec<Fix> {
-    let is_rewritten = flag.is_since(&REWRITTEN);
-    if is_rewritten && rule.block.kind == GROUP_RULE {
-        return Vec::new();
+/// Where a flag's stray rules can go.
+struct Destinations<'a> {
+    flag: View<'a>,
+    /// For a new `environment` block, as it is to be written.
+    new_identifier: Option<String>,
+    blocks: Vec<View<'a>>,
+}
+
+impl<'a> Destinations<'a> {
+    fn new(flag: View<'a>, environments: &BTreeSet<&str>) -> Self {
+        let mut blocks: Vec<View> = flag.blocks("environment").collect();
+        // Before the rewrite only the last environment can have rules.
+        let new_identifier = if flag.is_since(&REWRITTEN) || blocks.is_empty() {
+            let used: BTreeSet<&str> = blocks.iter().filter_map(|block| Some(block.text("identifier")?.text)).collect();
+            let free = environments.iter().copied().find(|name| !used.contains(name)).unwrap_or(PLACEHOLDER);
+            // What 0.28 called `environment` is the new block's identifier.
+            Some(flag.given("environment").map_or_else(|| quote(free), |former| former.source().to_owned()))
+        } else {
+            blocks.drain(..blocks.len() - 1);
+            None
+        };
+        let blocks = blocks.into_iter().filter(|block| !block.is_dynamic()).take(MAX_DESTINATIONS).collect();
+        Self { flag, new_identifier, blocks }
     }
-    let (module, span) = (flag.module, rule.block.syntax.span);
-    let lines = edits::item_lines(module, span);
-    let mut blocks: Vec<View> = flag.blocks("environment").collect();
-    let mut fixes = Vec::new();
-    // Before the rewrite only the last environment can have rules.
-    if is_rewritten || blocks.is_empty() {
-        let is_free = |name: &&str| blocks.iter().all(|it| it.block.text("identifier").is_none_or(|used| used != name));
-        // What 0.28 called `environment` is the new block's identifier.
-        let former = flag.given("environment");
-        let identifier = former.map_or_else(
-            || quote(environments.iter().copied().find(is_free).unwrap_or(PLACEHOLDER)),
-            |former| former.source().to_owned(),
-        );
-        let wrapped = edits::block("environment", &format!("identifier = {identifier}\n\n{lines}"));
-        let removal = former.map(|former| edits::remove_item(module, former.argument.syntax.span));
-        let changes = removal.into_iter().chain([edits::replace_item(module, span, &wrapped)]);
-        fixes.push(Fix::new("Wrap in an `environment` block", changes));
-    } else {
-        blocks.drain(..blocks.len() - 1);
+
+    fn moves(&self, rule: View) -> Vec<Fix> {
+        if rule.is_since(&REWRITTEN) && rule.block.kind == GROUP_RULE {
+            return Vec::new();
+        }
+        let (module, span) = (rule.module, rule.block.syntax.span);
+        let lines = edits::item_lines(module, span);
+        let mut fixes = Vec::new();
+        if let Some(identifier) = &self.new_identifier {
+            let wrapped = edits::block("environment", &format!("identifier = {identifier}\n\n{lines}"));
+            let former = self.flag.given("environment");
+            let removal = former.map(|former| edits::remove_item(module, former.argument.syntax.span));
+            let changes = removal.into_iter().chain([edits::replace_item(module, span, &wrapped)]);
+            fixes.push(Fix::new("Wrap in an `environment` block", changes));
+        }
+        for environment in &self.blocks {
+            let Some(identifier) = environment.given("identifier") else { continue };
+            let mut changes = edits::add_blocks(module, &environment.block.syntax, &lines);
+            changes.push(edits::remove_item(module, span));
+            fixes.push(Fix::new(format!("Move into the environment {identifier}"), changes));
+        }
+        fixes
     }
-    for environment in blocks.into_iter().filter(|block| !block.is_dynamic()).take(MAX_DESTINATIONS) {
-        let Some(identifier) = environment.given("identifier") else { continue };
-        let mut changes = edits::add_blocks(module, &environment.block.syntax, &lines);
-        changes.push(edits::remove_item(module, span));
-        fixes.push(Fix::new(format!("Move into the environment {identifier}"), changes));
-    }
-    fixes
 }
 
 #[cfg(test)]

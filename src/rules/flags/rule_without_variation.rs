@@ -13,6 +13,8 @@ const MAX_CHOICES: usize = 4;
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for flag in FLAG.instances(evaluator) {
+        let identifiers = flag.present("variation").filter_map(|variation| variation.text("identifier")?.public());
+        let choices: Vec<&str> = identifiers.take(MAX_CHOICES).collect();
         for rule in rules(flag).filter(|rule| rule.lacks_text("variation")) {
             let advice = match rule.block.kind == GROUP_RULE {
                 true if !rule.lacks("distribution") => continue,
@@ -20,10 +22,7 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
                 false => "set `variation` to a variation's `identifier`",
             };
             let finding = rule.report(&RULE, "the rule names no variation, so it serves nothing").help(advice);
-            let identifiers = flag.present("variation").filter_map(|variation| variation.text("identifier")?.public());
-            found.push(
-                identifiers.take(MAX_CHOICES).map(|identifier| serve(rule, identifier)).fold(finding, Diagnostic::fix),
-            );
+            found.push(choices.iter().map(|identifier| serve(rule, identifier)).fold(finding, Diagnostic::fix));
         }
     }
 }

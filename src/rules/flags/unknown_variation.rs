@@ -4,7 +4,7 @@ use super::FLAG;
 use super::flag::{GROUP_RULE, REWRITTEN, rules};
 use crate::eval::Evaluator;
 use crate::rules::Diagnostic;
-use crate::rules::view::{Declared, Text, View};
+use crate::rules::view::{Declared, MAX_CANDIDATES, Text, View};
 
 rule!("flag-unknown-variation", Warning, evaluated: check);
 
@@ -12,14 +12,15 @@ const DEFAULTS: [&str; 2] = ["default_on_variation", "default_off_variation"];
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for flag in FLAG.instances(evaluator) {
+        let candidates: Vec<View> = flag.present("variation").take(MAX_CANDIDATES).collect();
         // A flag with no variation at all has that one fault.
-        if flag.present("variation").next().is_none() {
+        if candidates.is_empty() {
             continue;
         }
         let variations = Declared::new(flag, &["variation"], "identifier");
         for served in served_by(flag).filter(|served| variations.lacks(*served)) {
             let message = format!("the flag has no variation {served}, so evaluations that should get it fail");
-            let meant = described_by(flag, served).or_else(|| served.meant(variations.names()));
+            let meant = described_by(&candidates, served).or_else(|| served.meant(variations.names()));
             let advice = meant.map_or_else(
                 || format!("name a variation by its `identifier`{}", variations.listing()),
                 |meant| format!("did you mean `{meant}`? Only a variation's `identifier` names it, in its exact case"),
@@ -43,14 +44,14 @@ fn served_by(flag: View<'_>) -> impl Iterator<Item = Text<'_>> {
 }
 
 /// The identifier of the variation that has this name or value.
-fn described_by<'a>(flag: View<'a>, served: Text) -> Option<&'a str> {
+fn described_by<'a>(variations: &[View<'a>], served: Text) -> Option<&'a str> {
     let wanted = served.public()?;
     let has = |variation: &View, name| {
         variation.text(name).and_then(Text::public).is_some_and(|text| text.eq_ignore_ascii_case(wanted))
     };
     let described = ["identifier", "name", "value"]
         .into_iter()
-        .find_map(|name| flag.present("variation").find(|variation| has(variation, name)));
+        .find_map(|name| variations.iter().find(|variation| has(variation, name)));
     described?.text("identifier")?.public()
 }
 

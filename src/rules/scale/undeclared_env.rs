@@ -1,9 +1,11 @@
 //! Reports a setting that is read from an environment variable which the container does not have.
 
+use rustc_hash::FxHashMap;
+
 use super::trigger::{first_container, triggers};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Presence};
 use crate::rules::diagnostic::shown;
-use crate::rules::view::{Declared, likeliest};
+use crate::rules::view::{Declared, View, likeliest};
 use crate::rules::{Diagnostic, edits};
 use crate::schema::scalers::FROM_ENVIRONMENT;
 
@@ -13,29 +15,35 @@ rule!("scale-undeclared-env", Warning, evaluated: check);
 const BUILT_IN_PREFIX: &str = "CONTAINER_APP_";
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
-    for trigger in
-        triggers(evaluator).filter(|trigger| !trigger.rule.ignores_changes(&["template", "container", "env"]))
-    {
+    // A resource's rules share its container, unless they are switched off together with another.
+    let mut containers = FxHashMap::default();
+    for trigger in triggers(evaluator) {
+        let rule = trigger.rule;
         for (_, entry) in trigger.entries.iter().filter(|(key, _)| key.ends_with(FROM_ENVIRONMENT)) {
             let name = entry.value.as_str().filter(|name| !name.is_empty() && !name.starts_with(BUILT_IN_PREFIX));
-            let (Some(name), Some(container)) = (name, first_container(trigger.rule)) else { continue };
-            let variables = Declared::new(container, &["env"], "name");
-            if variables.lacks_name(name, trigger.rule) {
+            let key = (std::ptr::from_ref(rule.instance), rule.presence == Presence::Absent);
+            let known = containers.entry(key).or_insert_with(|| environment_of(rule));
+            let (Some(name), Some((container, variables))) = (name, known) else { continue };
+            if variables.lacks_name(name, rule) {
                 let message = format!(
                     "the first container has no variable {}, so the scaler gets nothing from it",
                     shown(entry.value)
                 );
+                let fix = likeliest(name, variables.names()).and_then(|meant| edits::change_string(entry.value, meant));
                 let finding = entry
                     .report(&RULE, message)
                     .related(container.block.header(), "the first container")
                     .help(format!("give the `name` of one of its `env` blocks{}", variables.listing()));
-                found.push(
-                    finding
-                        .fix(likeliest(name, variables.names()).and_then(|it| edits::change_string(entry.value, it))),
-                );
+                found.push(finding.fix(fix));
             }
         }
     }
+}
+
+/// The container that the rule reads, with its variables. `None` if they are managed outside Terraform.
+fn environment_of(rule: View<'_>) -> Option<(View<'_>, Declared<'_>)> {
+    let container = first_container(rule).filter(|_| !rule.ignores_changes(&["template", "container", "env"]))?;
+    Some((container, Declared::new(container, &["env"], "name")))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use crate::schema::{Facts, Provider, Version, nearest};
 use crate::syntax::{Expr, ExprKind, Name, Span, TextEdit};
 
 /// A "did you mean" looks no further, which keeps a module full of mistakes linear.
-const MAX_CANDIDATES: usize = 200;
+pub(super) const MAX_CANDIDATES: usize = 200;
 
 /// What a fix writes where only the user knows the value.
 pub const PLACEHOLDER: &str = "CHANGE_ME";
