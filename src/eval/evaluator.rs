@@ -65,6 +65,7 @@ pub(super) struct Shared<'a> {
     pub variable_types: RefCell<FxHashMap<(ModuleId, DeclarationId), Type>>,
     instances_left: Cell<usize>,
     depth: Cell<usize>,
+    is_cut_short: Cell<bool>,
     cancelled: Option<&'a AtomicBool>,
 }
 
@@ -103,6 +104,7 @@ impl<'a> Evaluator<'a> {
             variable_types: RefCell::default(),
             instances_left: Cell::new(MAX_INSTANCES),
             depth: Cell::new(0),
+            is_cut_short: Cell::new(false),
             cancelled,
         };
         Self::sharing(snapshot, linked, inputs, Rc::new(shared))
@@ -231,6 +233,7 @@ impl<'a> Evaluator<'a> {
     fn remember<'s, T>(&self, memo: &'s Memo<T>, compute: impl FnOnce() -> T) -> Option<&'s T> {
         let depth = &self.shared.depth;
         if memo.started.get() || depth.get() >= MAX_DEPTH || self.is_cancelled() {
+            self.shared.is_cut_short.update(|was| was || memo.result.get().is_none());
             return memo.result.get();
         }
         memo.started.set(true);
@@ -248,7 +251,14 @@ impl<'a> Evaluator<'a> {
     pub(super) fn reserve_instances(&self, count: usize, items: usize) -> bool {
         let cost = count.saturating_mul(1 + items / ITEMS_PER_INSTANCE);
         let left = &self.shared.instances_left;
-        left.get().checked_sub(cost).inspect(|&rest| left.set(rest)).is_some()
+        let has_room = left.get().checked_sub(cost).inspect(|&rest| left.set(rest)).is_some();
+        self.shared.is_cut_short.update(|was| was || !has_room);
+        has_room
+    }
+
+    /// Whether a cycle or a limit has made a value opaque. Which value that is depends on the order of evaluation.
+    pub fn is_cut_short(&self) -> bool {
+        self.shared.is_cut_short.get() || self.shared.budget.is_spent()
     }
 
     pub(super) fn record(&self, fault: Fault, presence: Presence) {

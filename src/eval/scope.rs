@@ -133,6 +133,8 @@ impl Environment for Scope<'_, '_> {
     }
 
     fn provider_function(&self, name: &str) -> Option<Arc<Signature>> {
+        // A provider that only a resource brings into the module lends it no functions.
+        self.evaluator.module().requirements.get(name.split("::").nth(1)?)?;
         let (provider, function) = self.evaluator.linked.provider_function(name)?;
         provider.schema.as_ref().filter(|_| provider.confidence == Confidence::Exact)?.function(function)
     }

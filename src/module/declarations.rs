@@ -23,7 +23,7 @@ pub struct Declaration {
     pub name_span: Span,
     /// With overrides merged in. An attribute for a local value, otherwise a block.
     pub item: Item,
-    has_overrides: bool,
+    pub has_overrides: bool,
 }
 
 #[derive(Debug)]

@@ -4,19 +4,25 @@
 
 use std::sync::Arc;
 
-use super::{Diagnostic, language};
+use super::{Checker, Diagnostic, language};
 use crate::module::{Focus, LinkedModule, ModuleId, Revision, Snapshot, Symbol, affected};
 
 pub struct Baseline {
     snapshot: Arc<Snapshot>,
     module: ModuleId,
     faulty: Vec<Symbol>,
+    depends_on_order: bool,
 }
 
 impl Baseline {
-    /// `found` is all that a finished check has found, before the user's policy applies.
+    /// `found` is all that `checker` has found in a finished check, before the user's policy applies.
     /// `None` for a module with a syntax error, which excuses faults far away from it.
-    pub fn new(snapshot: &Arc<Snapshot>, linked: &LinkedModule, found: &[Diagnostic]) -> Option<Self> {
+    pub fn new(
+        snapshot: &Arc<Snapshot>,
+        linked: &LinkedModule,
+        checker: &Checker,
+        found: &[Diagnostic],
+    ) -> Option<Self> {
         if linked.module.has_syntax_errors() {
             return None;
         }
@@ -24,17 +30,26 @@ impl Baseline {
         let of_focus = found.iter().filter(|finding| *finding.rule != language::unused_declaration::RULE);
         let faulty = of_focus.filter_map(|finding| linked.module.declaration_around(finding.span));
         let faulty = faulty.map(|declaration| declaration.symbol.clone()).collect();
-        Some(Self { snapshot: snapshot.clone(), module: linked.id, faulty })
+        Some(Self {
+            snapshot: snapshot.clone(),
+            module: linked.id,
+            faulty,
+            depends_on_order: checker.depends_on_order(),
+        })
     }
 
     /// All that can have a finding in another snapshot of the module, if the providers' facts are the same in both.
     pub fn focus<'a>(&self, snapshot: &Snapshot, linked: &'a LinkedModule) -> Focus<'a> {
         let module = &linked.module;
+        if self.depends_on_order {
+            return Focus::whole(module);
+        }
         let old = Revision { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
         let Some(mut is_wanted) = affected(old, Revision { snapshot, linked }) else { return Focus::whole(module) };
-        // A finding in these may not lead back to its declaration: they nest, or share their headers.
+        // These nest, share their headers, or have replaced text that no comparison sees.
         let untraceable = module.declarations.iter().filter(|declaration| {
             matches!(declaration.symbol, Symbol::Check(_))
+                || declaration.has_overrides
                 || module.file(declaration.name_span.file).is_some_and(|file| file.tree.is_json())
         });
         for declaration in self.faulty.iter().filter_map(|symbol| module.declaration(symbol)).chain(untraceable) {

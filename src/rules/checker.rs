@@ -24,6 +24,7 @@ pub struct Checker<'a> {
     cancelled: &'a AtomicBool,
     /// For each module, what its values show whoever calls it.
     own_findings: Vec<OnceLock<OwnFindings>>,
+    depends_on_order: AtomicBool,
 }
 
 struct OwnFindings {
@@ -34,7 +35,8 @@ struct OwnFindings {
 impl<'a> Checker<'a> {
     /// Once `cancelled` is set, results come quickly and are incomplete.
     pub fn new(snapshot: &'a Snapshot, cancelled: &'a AtomicBool) -> Self {
-        Self { snapshot, cancelled, own_findings: snapshot.all().iter().map(|_| OnceLock::new()).collect() }
+        let own_findings = snapshot.all().iter().map(|_| OnceLock::new()).collect();
+        Self { snapshot, cancelled, own_findings, depends_on_order: AtomicBool::new(false) }
     }
 
     /// The findings in all the files of a folder, in source order.
@@ -44,7 +46,14 @@ impl<'a> Checker<'a> {
 
     /// The same findings, given that the declarations outside `focus` have none.
     pub fn check_focus(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
-        self.check_with(linked, focus, self.evaluate(&self.evaluator(linked, focus, Inputs::Opaque)))
+        let found = self.check_with(linked, focus, self.evaluate(&self.evaluator(linked, focus, Inputs::Opaque)));
+        let is_whole = focus.declarations.len() == linked.module.declarations.len();
+        if self.depends_on_order() && !is_whole { self.check(linked) } else { found }
+    }
+
+    /// Whether an evaluation so far was cut short, so that one with another focus might find something else.
+    pub(super) fn depends_on_order(&self) -> bool {
+        self.depends_on_order.load(Ordering::Relaxed)
     }
 
     fn check_with(&self, linked: &'a LinkedModule, focus: &Focus<'a>, certain: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -119,6 +128,7 @@ impl<'a> Checker<'a> {
                 found.extend(attribution::move_to_call(caused.collect(), call, instance, child));
             }
         }
+        self.depends_on_order.fetch_or(evaluator.is_cut_short(), Ordering::Relaxed);
         settle(found)
     }
 

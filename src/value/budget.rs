@@ -37,6 +37,10 @@ impl Budget {
         left.is_some()
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.steps.get() == 0
+    }
+
     /// The number of parts, or `None` for a value too large or too deep to walk. Quick for a value seen before.
     pub fn size(&self, value: &Value) -> Option<usize> {
         let mut scales = self.scales.borrow_mut();

@@ -51,8 +51,11 @@ impl Workspace {
             Some(last) => last.baseline.focus(snapshot, linked),
             None => Focus::whole(&linked.module),
         };
-        let found = Checker::new(snapshot, cancelled).check_focus(linked, &focus);
-        if let Some(baseline) = Baseline::new(snapshot, linked, &found).filter(|_| !cancelled.load(Ordering::Relaxed)) {
+        let checker = Checker::new(snapshot, cancelled);
+        let found = checker.check_focus(linked, &focus);
+        if let Some(baseline) =
+            Baseline::new(snapshot, linked, &checker, &found).filter(|_| !cancelled.load(Ordering::Relaxed))
+        {
             self.baselines.insert(directory.clone(), Arc::new(LastCheck { baseline, setup_revision }));
         }
         found
@@ -103,6 +106,32 @@ output "later" { value = "${local.second}${provider::acme::f()}" }
 "#;
     const CHILD: &str = "variable \"name\" {}\n";
 
+    /// What the server shows, held against a whole check. `None` if cancelled.
+    fn compared(workspace: &Workspace, folder: &Path, is_cancelled: bool) -> Option<Arc<[Diagnostic]>> {
+        let snapshot = workspace.snapshot(folder);
+        let found = workspace.diagnostics(&snapshot, folder, &is_cancelled.into())?;
+        assert_eq!(*found, Checker::new(&snapshot, &false.into()).check(snapshot.module_at(folder).unwrap()));
+        Some(found)
+    }
+
+    #[test]
+    fn a_call_has_the_same_finding_whether_or_not_its_readers_are_checked() {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, child) = (folder.path().join("main.tf"), folder.path().join("child/main.tf"));
+        let workspace = Workspace::new(Options::default(), drop);
+        workspace.open(
+            &root,
+            "module \"child\" {\nsource = \"./child\"\nname = []\n}\noutput \"a\" { value = module.child.second }\n",
+        );
+        workspace.open(
+            &child,
+            "variable \"name\" {}\nlocals { first = upper(var.name) }\noutput \"second\" { value = abs(var.name) }\n",
+        );
+        assert_eq!(compared(&workspace, folder.path(), false).unwrap().len(), 1);
+        workspace.edit(&root, |rope| rope.insert_char(0, '\n'));
+        assert_eq!(compared(&workspace, folder.path(), false).unwrap().len(), 1);
+    }
+
     #[test]
     fn each_keystroke_gives_what_a_first_check_would() {
         let folder = tempfile::tempdir().unwrap();
@@ -112,10 +141,7 @@ output "later" { value = "${local.second}${provider::acme::f()}" }
         workspace.open(&child, CHILD);
         let mut codes = std::collections::BTreeSet::new();
         let mut compare = |is_cancelled: bool| {
-            let snapshot = workspace.snapshot(folder.path());
-            let Some(found) = workspace.diagnostics(&snapshot, folder.path(), &is_cancelled.into()) else { return };
-            let whole = Checker::new(&snapshot, &false.into()).check(snapshot.module_at(folder.path()).unwrap());
-            assert_eq!(*found, whole);
+            let Some(found) = compared(&workspace, folder.path(), is_cancelled) else { return };
             codes.extend(found.iter().map(|finding| finding.rule.code));
         };
         let typed = [

@@ -17,11 +17,11 @@ use crate::rules::{Checker, all};
 fn recheck(before: &str, after: &str) -> Vec<String> {
     let [old, new] = [before, after].map(|text| Arc::new(Fixture::new(text).snapshot));
     let cancelled = AtomicBool::new(false);
-    let (old_checker, checker) = (Checker::new(&old, &cancelled), Checker::new(&new, &cancelled));
     let mut looked_at = Vec::new();
     for earlier in old.all() {
         let Some(linked) = new.module_at(&earlier.module.directory) else { continue };
-        let Some(baseline) = Baseline::new(&old, earlier, &old_checker.check(earlier)) else { continue };
+        let (old_checker, checker) = (Checker::new(&old, &cancelled), Checker::new(&new, &cancelled));
+        let Some(baseline) = Baseline::new(&old, earlier, &old_checker, &old_checker.check(earlier)) else { continue };
         let focus = baseline.focus(&new, linked);
         assert_eq!(checker.check_focus(linked, &focus), checker.check(linked), "from\n{before}\nto\n{after}");
         if linked.module.directory == Path::new("/project") {
@@ -120,6 +120,69 @@ resource "kafka_topic" "second" {
 }
 "#,
         expect!["kafka_topic.first"],
+    );
+}
+
+#[test]
+fn calls_that_read_each_other_are_entered_at_the_same_place() {
+    check(
+        r#"
+module "a" {
+  source = "./child"
+  input  = module.b.fixed
+}
+module "b" {
+  source = "./child"
+  input  = module.a.fixed
+}
+output "a" { value = «1|upper(module.b.echo)» }
+#- child/main.tf
+variable "input" {}
+output "fixed" { value = [] }
+output "echo" { value = var.input }
+"#,
+        expect!["module.a module.b output.a"],
+    );
+}
+
+#[test]
+fn a_chain_past_the_depth_limit_is_still_followed() {
+    let chain: String = (1..200).map(|step| format!("l{step} = local.l{}\n", step - 1)).collect();
+    let text = format!("locals {{\nl0 = []\n{chain}}}\noutput \"a\" {{ value = «1|upper(local.l199)» }}\n");
+    let on_large_stack = std::thread::Builder::new().stack_size(64 << 20);
+    on_large_stack.spawn(move || check(&text, expect!["output.a"])).unwrap().join().unwrap();
+}
+
+#[test]
+fn looks_at_text_that_an_override_replaces() {
+    check(
+        r#"
+resource "random_string" "a" { length = 1 }
+locals {
+  replaced = random_string.a.«id|number»
+}
+#- override.tf
+locals {
+  replaced = 1
+}
+"#,
+        expect!["random_string.a local.replaced"],
+    );
+}
+
+#[test]
+fn a_new_resource_lends_no_functions_to_other_declarations() {
+    check(
+        r#"
+locals {
+  role = provider::aws::trim_iam_role_path("a")
+}
+output "a" { value = local.role.missing }
+«|resource "aws_vpc" "a" {}»
+#- .terraform.lock.hcl
+provider "registry.terraform.io/hashicorp/aws" { version = "6.46.0" }
+"#,
+        expect!["local.role aws_vpc.a"],
     );
 }
 
