@@ -169,6 +169,13 @@ mod tests {
     const NESTED: &str =
         "a \"b\" {\n  c = {\n    d = 1 # e\n  }\n  f {\n    g { h = 2 }\n    i = [\n      j,\n    ]\n  }\n}\n";
 
+    #[test]
+    fn a_header_that_breaks_after_a_long_comment_keeps_its_error() {
+        let text = "a /* {\n}\n*/ 2\n";
+        let tree = checked_reparse(&parse(text), &format!("{text}b = 1\n"));
+        assert_eq!(tree.slice(tree.errors[0].span), "a");
+    }
+
     proptest! {
         #![proptest_config(seeded(1000))]
 

@@ -26,7 +26,13 @@ impl<'a> Parser<'a> {
         let open = match self.header(kind, second, &mut labels) {
             Ok(open) => open,
             Err(error) => {
-                self.errors.push(error);
+                // Recovery goes by lines, so a place after a comment of several lines may fall to another item.
+                let is_on_first_line = error.span.start as usize <= line_end(self.source.text, kind.start as usize);
+                self.errors.push(if is_on_first_line {
+                    error
+                } else {
+                    SyntaxError { span: self.source.span(kind), ..error }
+                });
                 match self.implied_brace(kind, place) {
                     Some(open) => open,
                     None => return self.bodiless(kind, labels, place),
