@@ -1,8 +1,11 @@
 //! Reports a rule whose scaler has no way to sign in.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::app::add_secrets;
 use super::trigger::{Trigger, authentication_block, either, identity, takes_identity, triggers, unread_parameters};
 use crate::eval::{Evaluator, Setting};
+use crate::rules::view::View;
 use crate::rules::{Diagnostic, Fix, edits};
 use crate::schema::scalers::Channel;
 use crate::syntax::Name;
@@ -10,6 +13,7 @@ use crate::syntax::Name;
 rule!("scale-missing-auth", Warning, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    let mut secrets = FxHashMap::default();
     for trigger in triggers(evaluator) {
         let Trigger { rule, kind, scaler, .. } = trigger;
         let may_use_identity = takes_identity(kind) && identity(rule) != Setting::Unset;
@@ -22,18 +26,22 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         let finding = rule
             .report(&RULE, format!("the `{kind}` scaler has no credentials: the apply fails, or the rule never fires"))
             .help(format!("add `authentication` for {}{identity}", either(&credentials.alternatives)));
-        found.push(finding.fix(authenticate(&trigger, &lacking)));
+        let declared = secrets.entry(std::ptr::from_ref(rule.instance)).or_insert_with(|| secret_names(rule.root()));
+        found.push(finding.fix(authenticate(&trigger, &lacking, declared)));
     }
 }
 
-fn authenticate(trigger: &Trigger, parameters: &[&Name]) -> Fix {
+fn secret_names(resource: View<'_>) -> FxHashSet<&str> {
+    resource.blocks("secret").filter_map(|secret| Some(secret.text("name")?.text)).collect()
+}
+
+fn authenticate(trigger: &Trigger, parameters: &[&Name], declared: &FxHashSet<&str>) -> Fix {
     let (rule, resource) = (trigger.rule, trigger.rule.root());
     let secrets: Vec<String> =
         parameters.iter().map(|name| format!("{}-{}", trigger.kind, name.to_lowercase())).collect();
     let blocks: Vec<String> =
         secrets.iter().zip(parameters).map(|(secret, name)| authentication_block(secret, name)).collect();
-    let is_new =
-        |name: &&str| !resource.blocks("secret").any(|secret| secret.block.text("name").is_some_and(|it| it == name));
+    let is_new = |name: &&str| !declared.contains(*name);
     let mut changes = edits::add_blocks(rule.module, &rule.block.syntax, &blocks.join("\n\n"));
     changes.extend(add_secrets(resource, secrets.iter().map(String::as_str).filter(is_new)));
     Fix::new("Add `authentication` and its secret", changes)
