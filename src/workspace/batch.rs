@@ -8,14 +8,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
-use crate::module::Snapshot;
+use super::callers::is_configuration;
+use crate::module::{MAX_HOST_DISTANCE, Snapshot};
 use crate::rules::{Checker, Diagnostic};
 
 impl Workspace {
     /// Passes each folder's diagnostics to `report`, and collects its results in no particular order.
     ///
-    /// Folders that are joined by calls share one snapshot, which is dropped when they are done. So each module
-    /// is linked once, and only the groups being checked are in memory.
+    /// Folders that need one another share one snapshot, which is dropped when they are done. So each module
+    /// is read once, and only the groups being checked are in memory.
     pub fn check_folders<T: Send>(
         &self,
         folders: &BTreeSet<PathBuf>,
@@ -48,14 +49,27 @@ impl Workspace {
         self.module(directory);
     }
 
-    /// The folders that `starts` reach, split so that no call leads from one group to another.
+    /// The module that a folder of only value or test files is about. It goes by the files' names, and parses none.
+    fn host_of(&self, folder: &Path) -> Option<PathBuf> {
+        let is_module = |directory: &&Path| {
+            self.listings.get(*directory, || self.list(directory)).iter().any(|path| is_configuration(path))
+        };
+        folder
+            .ancestors()
+            .take(MAX_HOST_DISTANCE + 1)
+            .find(is_module)
+            .filter(|host| *host != folder)
+            .map(Path::to_owned)
+    }
+
+    /// The folders that `starts` reach, split so that none needs a module of another group.
     fn groups(&self, starts: &BTreeSet<PathBuf>) -> Vec<Vec<PathBuf>> {
         let mut neighbours: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
         let mut reached: FxHashSet<PathBuf> = FxHashSet::default();
         let mut pending: Vec<PathBuf> = starts.iter().cloned().collect();
         while let Some(caller) = pending.pop() {
             if reached.insert(caller.clone()) {
-                for callee in self.calls.callees_of(&caller).unwrap_or_default() {
+                for callee in self.calls.callees_of(&caller).into_iter().flatten().chain(self.host_of(&caller)) {
                     neighbours.entry(caller.clone()).or_default().push(callee.clone());
                     neighbours.entry(callee.clone()).or_default().push(caller.clone());
                     pending.push(callee);
@@ -74,5 +88,33 @@ impl Workspace {
             group
         };
         starts.iter().map(group_of).filter(|group| !group.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::Options;
+
+    #[test]
+    fn folders_of_values_join_their_module_and_its_callees() {
+        let root = tempfile::tempdir().unwrap();
+        let mut folders = BTreeSet::new();
+        for (name, text) in [
+            ("app/main.tf", "module \"a\" { source = \"../shared\" }\n"),
+            ("app/stages/live/a.tfvars", ""),
+            ("app/stages/trial/a.tfvars", ""),
+            ("app/unrelated/main.tf", ""),
+            ("shared/main.tf", ""),
+        ] {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(&path, text).unwrap();
+            folders.insert(path.parent().unwrap().to_owned());
+        }
+        let workspace = Workspace::new(Options::default(), drop);
+        folders.iter().for_each(|folder| workspace.index_from(folder));
+        let groups = workspace.groups(&folders);
+        assert_eq!(groups.iter().map(Vec::len).collect::<Vec<_>>(), [4, 1]);
     }
 }

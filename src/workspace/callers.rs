@@ -136,7 +136,7 @@ impl Workspace {
     }
 }
 
-fn is_configuration(path: &Path) -> bool {
+pub(super) fn is_configuration(path: &Path) -> bool {
     FileKind::of(path).is_some_and(FileKind::is_configuration)
 }
 
