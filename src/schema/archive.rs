@@ -1,6 +1,6 @@
 //! The file format of bundles and of the schema cache.
 //!
-//! A format tag, the SHA-256 of the rest, the length of the index, the index, and then chunks of records. The index and
+//! A format tag, the CRC-32 of the rest, the length of the index, the index, and then chunks of records. The index and
 //! each chunk are compressed on their own, so reading one type costs one chunk.
 
 use std::borrow::Cow;
@@ -8,14 +8,12 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{Address, ProviderDescription, TypeKind, Version, record};
 use crate::syntax::Name;
 
 /// Change the number with any stored form, and rebuild the bundles.
-const FORMAT_TAG: &[u8] = b"tf-analyzer schema 1\n";
-const DIGEST_LENGTH: usize = 32;
+const FORMAT_TAG: &[u8] = b"tf-analyzer schema 2\n";
 /// A chunk ends once it has this many bytes. Longer ones compress better and are slower to open.
 const CHUNK_LENGTH: usize = 96 * 1024;
 
@@ -52,8 +50,11 @@ impl Archive {
     }
 
     pub fn verify(bytes: &[u8]) -> Result<()> {
-        let (digest, content) = split_header(bytes)?;
-        ensure!(Sha256::digest(content).as_slice() == digest, "the schema archive is corrupt: its checksum differs");
+        let (checksum, content) = split_header(bytes)?;
+        ensure!(
+            crc32fast::hash(content).to_le_bytes() == *checksum,
+            "the schema archive is corrupt: its checksum differs"
+        );
         Ok(())
     }
 
@@ -65,9 +66,9 @@ impl Archive {
     }
 }
 
-fn split_header(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+fn split_header(bytes: &[u8]) -> Result<(&[u8; 4], &[u8])> {
     let rest = bytes.strip_prefix(FORMAT_TAG).context("not a schema archive in this version's format")?;
-    rest.split_at_checked(DIGEST_LENGTH).context("the schema archive is cut short")
+    rest.split_first_chunk().context("the schema archive is cut short")
 }
 
 /// Also gives the number of bytes that follow the index.
@@ -117,6 +118,6 @@ impl ProviderDescription {
         }
         let index = compress(&record::to_bytes(&index), level);
         let content = [&(index.len() as u32).to_le_bytes(), index.as_slice(), &chunks].concat();
-        [FORMAT_TAG, Sha256::digest(&content).as_slice(), &content].concat()
+        [FORMAT_TAG, &crc32fast::hash(&content).to_le_bytes(), &content].concat()
     }
 }

@@ -7,7 +7,7 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 /// Part of every name, so that another release, whose formats and probe may differ, keeps entries of its own.
-const FORMAT: &str = concat!("tf-analyzer ", env!("CARGO_PKG_VERSION"), " cache 1");
+const FORMAT: &str = concat!("tf-analyzer ", env!("CARGO_PKG_VERSION"), " cache 2");
 
 #[derive(Clone)]
 pub struct Cache {
@@ -25,7 +25,7 @@ impl Cache {
     pub fn read(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.path(key).filter(|path| path.is_file())?;
         let mut content = std::fs::read(path).ok()?;
-        let stored = content.split_off(content.len().checked_sub(Sha256::output_size())?);
+        let stored = content.split_off(content.len().checked_sub(size_of::<u32>())?);
         (stored == checksum(key, &content)).then_some(content)
     }
 
@@ -47,12 +47,15 @@ impl Cache {
 
     /// A key may hold a provider's own names, so it is never used as a path.
     fn path(&self, key: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(hex::encode(&checksum(key, &[])[..16])))
+        Some(self.folder.as_ref()?.join(hex::encode(&Sha256::digest(format!("{FORMAT}\n{key}"))[..16])))
     }
 }
 
-fn checksum(key: &str, content: &[u8]) -> Vec<u8> {
-    Sha256::new_with_prefix(format!("{FORMAT}\n{key}\n")).chain_update(content).finalize().to_vec()
+/// Against damage only. A digest of a large schema would delay the first answer by tens of milliseconds.
+fn checksum(key: &str, content: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new_with_initial(crc32fast::hash(key.as_bytes()));
+    hasher.update(content);
+    hasher.finalize().to_le_bytes()
 }
 
 #[cfg(test)]
