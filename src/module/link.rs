@@ -46,6 +46,11 @@ pub fn local_source(caller: &Path, source: &str) -> Option<PathBuf> {
     Some(directory)
 }
 
+/// The folder itself if it has configuration, or else the module that its value and test files are about.
+pub fn module_at_or_above(folder: &Path, is_module: impl Fn(&Path) -> bool) -> Option<&Path> {
+    folder.ancestors().take(MAX_HOST_DISTANCE + 1).find(|directory| is_module(directory))
+}
+
 impl Snapshot {
     /// Links the modules in `directories` and all that they call. A module with no lock file of its own
     /// is seen from the first of `directories` that has one and calls it.
@@ -137,9 +142,8 @@ impl Linker<'_> {
     }
 
     fn link_host(&mut self, folder: &Path) -> Option<ModuleId> {
-        let is_module =
-            |directory: &&Path| self.loader.module(directory).is_some_and(|found| found.has_configuration());
-        let directory = folder.ancestors().skip(1).take(MAX_HOST_DISTANCE).find(is_module)?;
+        let is_module = |directory: &Path| self.loader.module(directory).is_some_and(|found| found.has_configuration());
+        let directory = module_at_or_above(folder, is_module)?;
         self.link_root(directory);
         self.snapshot.by_directory.get(directory).copied()
     }

@@ -20,7 +20,7 @@ pub use changes::{Revision, affected};
 pub use declarations::{Declaration, DeclarationId, Module, span_around};
 pub use file::{FileKind, SourceFile};
 pub use focus::Focus;
-pub use link::{Loader, MAX_HOST_DISTANCE, local_source};
+pub use link::{Loader, MAX_HOST_DISTANCE, local_source, module_at_or_above};
 pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_target};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, picked_folder, picks_module};

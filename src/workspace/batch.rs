@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::callers::is_configuration;
-use crate::module::{MAX_HOST_DISTANCE, Snapshot};
+use crate::module::{Snapshot, module_at_or_above};
 use crate::rules::{Checker, Diagnostic};
 
 impl Workspace {
@@ -51,15 +51,10 @@ impl Workspace {
 
     /// The module that a folder of only value or test files is about. It goes by the files' names, and parses none.
     fn host_of(&self, folder: &Path) -> Option<PathBuf> {
-        let is_module = |directory: &&Path| {
-            self.listings.get(*directory, || self.list(directory)).iter().any(|path| is_configuration(path))
+        let is_module = |directory: &Path| {
+            self.listings.get(directory, || self.list(directory)).iter().any(|path| is_configuration(path))
         };
-        folder
-            .ancestors()
-            .take(MAX_HOST_DISTANCE + 1)
-            .find(is_module)
-            .filter(|host| *host != folder)
-            .map(Path::to_owned)
+        module_at_or_above(folder, is_module).filter(|host| *host != folder).map(Path::to_owned)
     }
 
     /// The folders that `starts` reach, split so that none needs a module of another group.

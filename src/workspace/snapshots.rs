@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use super::loader::ModulesRead;
-use crate::module::{FileKind, MAX_HOST_DISTANCE, Snapshot, picked_folder, picks_module};
+use crate::module::{FileKind, Snapshot, module_at_or_above, picked_folder, picks_module};
 
 #[derive(Clone)]
 pub(super) struct CachedSnapshot {
@@ -120,8 +120,8 @@ impl Workspace {
 
     /// The nearest folder with configuration, at or a little above this one.
     fn nearest_module(&self, directory: &Path) -> Option<PathBuf> {
-        let is_module = |folder: &&Path| self.module(folder).is_some_and(|module| module.has_configuration());
-        directory.ancestors().take(MAX_HOST_DISTANCE + 1).find(is_module).map(Path::to_owned)
+        let is_module = |folder: &Path| self.module(folder).is_some_and(|module| module.has_configuration());
+        module_at_or_above(directory, is_module).map(Path::to_owned)
     }
 }
 
