@@ -49,7 +49,7 @@ fn call_arguments(block: &Block) -> impl Iterator<Item = &Arc<Attribute>> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn instantiate_call(&self, declaration: &Declaration, block: &Arc<Block>) -> Call<'a> {
-        let child = self.snapshot.child(self.linked, declaration.symbol.name());
+        let child = self.snapshot.child(self.linked, &declaration.symbol.call_key());
         let holds_back = self.explicit_dependency(declaration);
         let (repetition, iterations) = Scope::new(self).expand(block);
         let instances = iterations.into_iter().enumerate().map(|(index, iteration)| {

@@ -185,12 +185,13 @@ impl<'a> Evaluator<'a> {
             Symbol::Call(_) => self.call(declaration).and_then(|call| self.remember(memo, || call.value())),
             Symbol::Variable(_) => self.remember(memo, || self.variable_value(declaration)),
             Symbol::Local(_) | Symbol::Output(_) => self.remember(memo, || self.named_value(declaration)),
+            Symbol::Stack { kind, .. } => self.remember(memo, || self.stack_value(declaration, *kind)),
             Symbol::Provider { .. } | Symbol::Check(_) => None,
         };
         value.cloned().unwrap_or_else(|| Value::opaque(Type::Any))
     }
 
-    fn named_value(&self, declaration: &Declaration) -> Value {
+    pub(super) fn named_value(&self, declaration: &Declaration) -> Value {
         let scope = Scope::new(self);
         let expr = match &declaration.item {
             Item::Attribute(local) => Some(&local.value),
@@ -218,9 +219,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn call(&self, declaration: &Declaration) -> Option<&Call<'a>> {
-        let block = declaration.block().filter(|_| matches!(declaration.symbol, Symbol::Call(_)))?;
-        let memo = &self.memos[declaration.id.0].call;
-        self.remember(memo, || Box::new(self.instantiate_call(declaration, block))).map(|call| &**call)
+        let (block, memo) = (declaration.block()?, &self.memos[declaration.id.0].call);
+        let call = match declaration.symbol {
+            Symbol::Call(_) => self.remember(memo, || Box::new(self.instantiate_call(declaration, block))),
+            _ if self.is_linked_component(declaration) => {
+                self.remember(memo, || Box::new(self.instantiate_component(declaration, block)))
+            }
+            _ => None,
+        };
+        call.map(|call| &**call)
     }
 
     /// The resources, data sources and `provider` blocks in focus, in source order.

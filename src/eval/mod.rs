@@ -18,6 +18,7 @@ mod resources;
 mod scope;
 mod secrets;
 mod shape;
+mod stacks;
 mod variables;
 
 pub use calls::{Call, CallInstance};
@@ -30,5 +31,5 @@ pub use module_instance::ModuleInstance;
 pub use repetition::{Key, Repetition};
 pub use resources::{Import, Resource};
 pub use secrets::{Secrets, secrecy_of, suggests_secret};
-pub use shape::{BodyShape, variables_of_any};
+pub use shape::{BodyShape, inputs_of, variables_of_any};
 pub use variables::FailedValidation;

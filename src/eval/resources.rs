@@ -143,6 +143,7 @@ impl Evaluator<'_> {
                 Symbol::Resource { .. } | Symbol::Provider { .. } => _ = self.resource(declaration),
                 Symbol::Call(_) => _ = self.call(declaration),
                 Symbol::Local(_) => _ = self.value(declaration),
+                Symbol::Stack { .. } => self.check_in_stack(declaration),
                 Symbol::Variable(_) | Symbol::Output(_) | Symbol::Check(_) => {
                     self.value(declaration);
                     check_remainder(&scope, declaration);

@@ -72,7 +72,7 @@ impl<'s, 'a> Scope<'s, 'a> {
         self.convert(&value, expr.span, &self.evaluator.variable_type(owner, declaration), name)
     }
 
-    fn convert(&self, value: &Value, span: Span, ty: &Type, name: &str) -> Value {
+    pub fn convert(&self, value: &Value, span: Span, ty: &Type, name: &str) -> Value {
         convert(value, ty).unwrap_or_else(|error| {
             let message = format!("wrong type for `{name}`: {error}");
             self.refuse(FaultKind::TypeMismatch, span, value, message);
@@ -108,7 +108,7 @@ impl Resolver for Scope<'_, '_> {
         if let Some((_, value)) = self.bindings.iter().rev().find(|(name, _)| *name == root.name) {
             return (if self.is_off_by_default() { hidden(value) } else { value.clone() }, 0);
         }
-        let (target, used) = parse_target(&root.name, steps);
+        let (target, used) = self.evaluator.module().target_of(root, steps);
         let declaration = match &target {
             Target::Symbol(symbol) => self.evaluator.module().declaration(symbol),
             Target::Context(name) => return (self.context(name), 0),

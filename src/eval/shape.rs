@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::type_constraint;
-use crate::module::{Declaration, FileKind, LinkedModule, Module, ModuleId, Snapshot, SourceFile, Symbol};
+use crate::module::{Declaration, FileKind, Interface, LinkedModule, Module, ModuleId, Snapshot, SourceFile, Symbol};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Provider, TypeKind, language};
 use crate::syntax::{Block, Name};
 use crate::value::Confidence;
@@ -65,6 +65,12 @@ impl BodyShape {
         let mut shape = Self { owner: kind.clone(), language: Some(nested.body_for(block)), ..Self::default() };
         if self.top_level_of == Some(FileKind::Test) || self.owner == "run" {
             return self.nested_in_test(shape, snapshot, snapshot.subject_of(linked), block);
+        }
+        if self.top_level_of == Some(FileKind::Components)
+            && let Some((name, config)) = block.label(0).zip(nested.block.blocks.get("config"))
+        {
+            let config = Self { language: Some(&config.block), ..Self::default() };
+            shape.content = Some(Arc::new(config.with_provider(linked, block, name.clone())));
         }
         let may_declare = self.top_level_of.is_some_and(FileKind::is_configuration) || self.owner == "check";
         match Symbol::declared_by(block).filter(|_| may_declare) {
@@ -182,10 +188,15 @@ pub fn variables_of_any(roots: &[&LinkedModule]) -> Arc<BlockSchema> {
     Arc::new(merged)
 }
 
+/// The variables of a module or a stack, as the keys of the `inputs` that set them.
+pub fn inputs_of(interface: Interface) -> Arc<BlockSchema> {
+    let variables = interface.variables().into_iter().map(|it| (it.symbol.name().clone(), describe(it)));
+    Arc::new(BlockSchema { attributes: variables.collect(), ..BlockSchema::default() })
+}
+
 fn describe(variable: &Declaration) -> AttributeSchema {
     let text = |name: &str| Some(variable.argument(name)?.value.as_str()?.to_string());
-    let is_damaged = variable.block().is_some_and(|block| block.body.damaged);
-    let required = variable.argument("default").is_none() && !is_damaged;
+    let required = variable.is_required();
     AttributeSchema {
         ty: variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default(),
         required,

@@ -1,11 +1,12 @@
 //! The names that the language itself puts in scope, and what they mean.
 
-pub const ROOTS: [(&str, &str); 5] = [
+pub const ROOTS: [(&str, &str); 6] = [
     ("each", "The element of `for_each` that this instance is made for."),
     ("count", "The place of this instance among those that `count` makes."),
     ("self", "The instance that this block belongs to."),
     ("path", "The folders of this module, of the root module and of the run."),
     ("terraform", "Facts about the current run."),
+    ("context", "The run that a deployment's check judges."),
 ];
 
 pub fn meaning(root: &str, field: Option<&str>) -> Option<&'static str> {

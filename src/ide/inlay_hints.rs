@@ -23,7 +23,7 @@ pub struct InlayHint {
 pub fn inlay_hints(snapshot: &Snapshot, range: Span) -> Vec<InlayHint> {
     let mut search = HintSearch { range, budget: Budget::default(), hints: Vec::new() };
     let place = Place::of_file(snapshot, range.file);
-    if let Some(place) = place.filter(|place| place.file.kind.is_configuration() && !place.file.is_json()) {
+    if let Some(place) = place.filter(|place| place.file.kind.declares() && !place.file.is_json()) {
         search.body(&place, place.file.body(), 0);
     }
     search.hints

@@ -4,14 +4,15 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::module::{Module, SourceFile, Symbol};
+use crate::module::{Module, SourceFile, StackKind, Symbol};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::Span;
 
 /// The name of each declaration, in source order, with the number of references to it.
 pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)> {
     let is_counted = |symbol: &Symbol| {
-        !matches!(symbol, Symbol::Output(_) | Symbol::Check(_) | Symbol::Provider { alias: None, .. })
+        symbol.stack_kind().is_none_or(|kind| kind.is_readable_in(file.kind))
+            && !matches!(symbol, Symbol::Output(_) | Symbol::Check(_) | Symbol::Provider { alias: None, .. })
     };
     let mut counts: FxHashMap<&Symbol, (Span, usize)> = FxHashMap::default();
     for declared in &module.declarations {
@@ -19,7 +20,7 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
             counts.insert(&declared.symbol, (declared.name_span, 0));
         }
     }
-    let references = module.configuration_files().flat_map(|file| file.references());
+    let references = module.declaring_files().flat_map(|file| file.references());
     for reference in references.filter(|reference| reference.usage != Usage::Address) {
         let Some(symbol) = reference.symbol() else { continue };
         if let Some((_, count)) = counts.get_mut(symbol) {
@@ -27,8 +28,10 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
         }
     }
     // A resource or a call is there for its own sake, so it is no news that nothing reads it.
-    let stands_alone =
-        |symbol: &Symbol| matches!(symbol, Symbol::Call(_) | Symbol::Resource { kind: TypeKind::Resource, .. });
+    let stands_alone = |symbol: &Symbol| match symbol {
+        Symbol::Stack { kind, .. } => kind.is_call() || *kind == StackKind::Deployment,
+        _ => matches!(symbol, Symbol::Call(_) | Symbol::Resource { kind: TypeKind::Resource, .. }),
+    };
     counts.retain(|symbol, (_, count)| *count > 0 || !stands_alone(symbol));
     let mut counts: Vec<_> = counts.into_values().collect();
     counts.sort();

@@ -1,15 +1,15 @@
 //! Links from providers, their types and module sources to their public documentation.
 
-use crate::module::{LinkedModule, SourceFile, Symbol};
+use crate::module::{LinkedModule, SourceFile, StackKind, Symbol};
 use crate::schema::{PUBLIC_REGISTRIES, Provider, Version};
 use crate::syntax::{Block, Span};
 
 /// The links in source order, each with the span of the text to underline.
 pub fn links(linked: &LinkedModule, file: &SourceFile) -> Vec<(Span, String)> {
     let mut links = Vec::new();
-    for block in file.body().blocks().filter(|_| file.kind.is_configuration()) {
+    for block in file.body().blocks().filter(|_| file.kind.declares()) {
         let scoped = block.body.blocks_of("data").filter(|_| block.kind.name == "check");
-        links.extend([block].into_iter().chain(scoped).filter_map(|block| block_link(linked, block)));
+        links.extend([block].into_iter().chain(scoped).filter_map(|block| block_link(linked, file, block)));
     }
     for (local_name, requirement) in &linked.module.requirements {
         let span = requirement.source().map_or(requirement.entry.name.span, |source| source.span);
@@ -20,14 +20,16 @@ pub fn links(linked: &LinkedModule, file: &SourceFile) -> Vec<(Span, String)> {
     links
 }
 
-fn block_link(linked: &LinkedModule, block: &Block) -> Option<(Span, String)> {
+fn block_link(linked: &LinkedModule, file: &SourceFile, block: &Block) -> Option<(Span, String)> {
     let label = block.labels.first()?.name_span;
-    match Symbol::declared_by(block)? {
+    match Symbol::declared_in(file.kind, block)? {
         Symbol::Resource { kind, type_name, .. } => {
             Some((label, linked.provider_of(block)?.documentation_url(kind, &type_name)?))
         }
-        Symbol::Provider { .. } => Some((label, provider_page(linked.provider_of(block)?)?)),
-        Symbol::Call(_) => {
+        Symbol::Provider { .. } | Symbol::Stack { kind: StackKind::Provider, .. } => {
+            Some((label, provider_page(linked.provider_of(block)?)?))
+        }
+        Symbol::Call(_) | Symbol::Stack { kind: StackKind::Component, .. } => {
             let source = &block.body.attribute("source")?.value;
             let version = block.body.attribute("version").and_then(|version| version.value.as_str());
             Some((source.span, module_page(source.as_str()?, version.map_or("", |version| version))?))

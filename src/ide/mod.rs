@@ -23,6 +23,8 @@ mod rule_subjects;
 pub mod selection;
 pub mod semantic_tokens;
 pub mod signature_help;
+#[cfg(test)]
+mod stack_tests;
 pub mod symbols;
 pub mod templates;
 mod terragrunt;

@@ -112,7 +112,8 @@ impl Meanings<'_> {
     fn block(&mut self, block: &Block, is_top_level: bool) {
         let kind = block.kind.name.as_str();
         self.mark(block.kind.span, if is_top_level || kind == "dynamic" { Class::Keyword } else { Class::Type });
-        let is_named = is_top_level && (kind == "run" || (kind != "provider" && Symbol::declared_by(block).is_some()));
+        let declared = Symbol::declared_in(self.file.kind, block).filter(|it| !matches!(it, Symbol::Provider { .. }));
+        let is_named = is_top_level && (kind == "run" || declared.is_some());
         block.labels.iter().for_each(|label| self.mark(label.name_span, Class::Type));
         if let Some(name) = block.labels.last().filter(|_| is_named) {
             self.declare(name.name_span, Class::Variable);

@@ -9,7 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::secrecy::{has_secret_flag, may_hide_flag};
 use super::{
-    FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, Symbol, overrides, repetition_of, requirements,
+    FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, StackKind, Symbol, overrides, repetition_of,
+    requirements,
 };
 use crate::schema::BlockSchema;
 use crate::syntax::{Attribute, Block, Body, ExprKind, FileId, Item, Name, Span};
@@ -52,6 +53,8 @@ pub struct Module {
     by_symbol: FxHashMap<Symbol, DeclarationId>,
     by_file: FxHashMap<FileId, usize>,
     configuration_files: Vec<Arc<SourceFile>>,
+    /// The files of the folder's stack.
+    stack_files: Vec<Arc<SourceFile>>,
     /// The configuration files that have a syntax error.
     broken_files: Vec<Arc<SourceFile>>,
     /// The arguments and blocks that override files replace, in order.
@@ -93,6 +96,11 @@ impl Declaration {
 
     pub fn is_sensitive(&self) -> bool {
         self.flag("sensitive") == Some(true)
+    }
+
+    /// Whether a variable certainly has no default.
+    pub fn is_required(&self) -> bool {
+        self.argument("default").is_none() && self.block().is_some_and(|block| !block.body.damaged)
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -138,6 +146,7 @@ impl Module {
             by_symbol: FxHashMap::with_capacity_and_hasher(block_count, FxBuildHasher),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             configuration_files: configuration.clone(),
+            stack_files: files.iter().filter(|file| file.kind.is_of_stack()).cloned().collect(),
             broken_files: configuration
                 .iter()
                 .filter(|file| !file.tree.errors.is_empty() && !file.is_generated)
@@ -155,29 +164,33 @@ impl Module {
             }
         }
         module.overridden.sort();
-        module.requirements = requirements::read(&module.unnamed_blocks);
+        for file in module.stack_files.clone() {
+            file.body().blocks().for_each(|block| module.add_block(block, file.kind));
+        }
+        module.requirements = requirements::read(&module);
         module
     }
 
     fn add_block(&mut self, block: &Arc<Block>, kind: FileKind) {
         if block.kind.name == "locals" {
             for local in block.body.attributes() {
-                self.add(Symbol::Local(local.name.name.clone()), local.name.span, Item::Attribute(local.clone()), kind);
+                let symbol = Symbol::local_in(kind, local.name.name.clone());
+                self.add(symbol, local.name.span, Item::Attribute(local.clone()), kind);
             }
-        } else if let Some(symbol) = Symbol::declared_by(block) {
+        } else if let Some(symbol) = Symbol::declared_in(kind, block) {
             if matches!(symbol, Symbol::Check(_)) {
                 block.body.blocks_of("data").for_each(|scoped| self.add_block(scoped, kind));
             }
-            let label = usize::from(matches!(symbol, Symbol::Resource { .. }));
+            let label = symbol.name_label();
             self.add(symbol, block.labels[label].name_span, Item::Block(block.clone()), kind);
-        } else if block.labels.is_empty() {
+        } else if block.labels.is_empty() && kind.is_configuration() {
             self.unnamed_blocks.push(block.clone());
         }
     }
 
     fn add(&mut self, symbol: Symbol, name_span: Span, item: Item, kind: FileKind) {
         let is_default_provider = matches!(symbol, Symbol::Provider { alias: None, .. });
-        let flagged = item.as_block().filter(|_| matches!(symbol, Symbol::Variable(_) | Symbol::Output(_)));
+        let flagged = item.as_block().filter(|_| symbol.is_any_variable() || symbol.is_any_output());
         let may_be_secret =
             flagged.zip(self.file(name_span.file)).is_some_and(|(block, file)| may_hide_flag(file, block));
         match (self.by_symbol.get(&symbol), kind) {
@@ -246,14 +259,16 @@ impl Module {
 
     /// The innermost declaration whose text holds `span`, in an override file too.
     pub fn declaration_around(&self, span: Span) -> Option<&Declaration> {
-        let mut around = self.items_around(span);
+        let (kind, mut around) = (self.file(span.file)?.kind, self.items_around(span));
         let Item::Block(block) = around.next()? else { return None };
         let symbol = match around.next() {
-            Some(Item::Attribute(local)) if block.kind.name == "locals" => Symbol::Local(local.name.name.clone()),
+            Some(Item::Attribute(local)) if block.kind.name == "locals" => {
+                Symbol::local_in(kind, local.name.name.clone())
+            }
             Some(Item::Block(scoped)) if block.kind.name == "check" && scoped.kind.name == "data" => {
                 Symbol::declared_by(scoped)?
             }
-            _ => Symbol::declared_by(block)?,
+            _ => Symbol::declared_in(kind, block)?,
         };
         self.declaration(&symbol)
     }
@@ -268,6 +283,41 @@ impl Module {
 
     pub fn calls(&self) -> impl Iterator<Item = &Declaration> {
         self.declarations.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Call(_)))
+    }
+
+    /// The module calls, components and embedded stacks that have a `source`.
+    pub fn sourced(&self) -> impl Iterator<Item = &Declaration> {
+        let of_stack = self.stack_declarations().filter(|it| it.symbol.stack_kind().is_some_and(StackKind::is_call));
+        self.calls().chain(of_stack).filter(|call| call.argument("source").is_some())
+    }
+
+    /// The declarations of one kind in the folder's stack.
+    pub fn of_stack(&self, kind: StackKind) -> impl Iterator<Item = &Declaration> {
+        self.stack_declarations().filter(move |declaration| declaration.symbol.stack_kind() == Some(kind))
+    }
+
+    pub fn stack_declarations(&self) -> impl Iterator<Item = &Declaration> {
+        // They are added last, so a module with no stack costs no search.
+        let is_of_stack = |declaration: &&Declaration| declaration.symbol.stack_kind().is_some();
+        let count = self.declarations.iter().rev().take_while(is_of_stack).count();
+        self.declarations[self.declarations.len() - count..].iter()
+    }
+
+    pub fn stack_files(&self) -> &[Arc<SourceFile>] {
+        &self.stack_files
+    }
+
+    pub fn has_stack(&self) -> bool {
+        !self.stack_files.is_empty()
+    }
+
+    pub fn has_components(&self) -> bool {
+        self.stack_files.iter().any(|file| file.kind == FileKind::Components)
+    }
+
+    /// The files that the declarations come from.
+    pub fn declaring_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.configuration_files().chain(&self.stack_files)
     }
 
     pub fn unnamed_blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
@@ -285,7 +335,7 @@ impl Module {
 
     /// The start of its `main.tf`, or of its first file.
     pub fn start(&self) -> Option<Span> {
-        let entry = self.configuration_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;
+        let entry = self.declaring_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;
         Some(Span::at(entry.id(), 0))
     }
 
@@ -317,12 +367,13 @@ impl Module {
 
     /// Whether a syntax error or a generator may hide a declaration.
     pub fn may_hide_declarations(&self) -> bool {
-        self.has_unknown_files || self.configuration_files().any(|file| file.body().damaged)
+        self.has_unknown_files || self.declaring_files().any(|file| file.body().damaged)
     }
 
     /// Whether either may hide a declaration of this name.
     pub fn may_hide(&self, name: &str) -> bool {
-        self.has_unknown_files || self.broken_files.iter().any(|file| file.may_hide(name))
+        let broken_in_stack = self.stack_files.iter().filter(|file| !file.tree.errors.is_empty());
+        self.has_unknown_files || self.broken_files.iter().chain(broken_in_stack).any(|file| file.may_hide(name))
     }
 
     /// Whether any file of the folder refers to `symbol`. A variable's own validation does not count.

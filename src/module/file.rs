@@ -20,6 +20,10 @@ pub enum FileKind {
     Values,
     Test,
     Mock,
+    /// A stack's `.tfcomponent.hcl` file.
+    Components,
+    /// A stack's `.tfdeploy.hcl` file.
+    Deployments,
     /// Any other HCL, such as Terragrunt's or a lock file. Only its syntax is checked.
     Foreign,
     /// A text that a function reads, such as a table or a template. No name gives a file this kind.
@@ -33,15 +37,25 @@ impl FileKind {
         let name = full_name.strip_suffix(".json").unwrap_or(&full_name);
         let is_json = name.len() < full_name.len();
         let (stem, extension) = name.rsplit_once('.')?;
+        // The ending before `.hcl` or `.json` that tells one of Terraform's other languages.
+        let inner = match (extension, is_json) {
+            ("hcl", false) => stem.rsplit_once('.').map_or("", |(_, inner)| inner),
+            (inner, true) => inner,
+            _ => "",
+        };
+        match inner {
+            "tftest" | "tofutest" if name.starts_with('.') => return None,
+            "tftest" | "tofutest" => return Some(FileKind::Test),
+            "tfmock" => return Some(FileKind::Mock),
+            "tfcomponent" | "tfstack" => return Some(FileKind::Components),
+            "tfdeploy" => return Some(FileKind::Deployments),
+            _ => {}
+        }
         match (extension, is_json) {
             ("tf" | "tofu", _) if name.starts_with('.') => None,
             ("tf" | "tofu", _) if stem == "override" || stem.ends_with("_override") => Some(FileKind::Override),
             ("tf" | "tofu", _) => Some(FileKind::Configuration),
             ("tfvars", _) => Some(FileKind::Values),
-            ("tftest" | "tofutest", true) => Some(FileKind::Test),
-            ("tfmock", true) => Some(FileKind::Mock),
-            ("hcl", false) if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Some(FileKind::Test),
-            ("hcl", false) if stem.ends_with(".tfmock") => Some(FileKind::Mock),
             ("hcl" | "nomad", false) => Some(FileKind::Foreign),
             _ => None,
         }
@@ -49,6 +63,19 @@ impl FileKind {
 
     pub fn is_configuration(self) -> bool {
         matches!(self, FileKind::Configuration | FileKind::Override)
+    }
+
+    pub fn is_of_tests(self) -> bool {
+        matches!(self, FileKind::Test | FileKind::Mock)
+    }
+
+    pub fn is_of_stack(self) -> bool {
+        matches!(self, FileKind::Components | FileKind::Deployments)
+    }
+
+    /// Whether the file's blocks are among the declarations of its folder.
+    pub fn declares(self) -> bool {
+        self.is_configuration() || self.is_of_stack()
     }
 
     /// Query files get syntax checks only, but Terraform formats them as its own.
@@ -63,6 +90,8 @@ impl FileKind {
             FileKind::Configuration | FileKind::Override => Some(language::configuration()),
             FileKind::Test => Some(language::test_file()),
             FileKind::Mock => Some(language::mock_file()),
+            FileKind::Components => Some(language::component_file()),
+            FileKind::Deployments => Some(language::deployment_file()),
             FileKind::Values | FileKind::Foreign | FileKind::Data => None,
         }
     }
@@ -221,6 +250,12 @@ mod tests {
             ("prod.auto.tfvars.json", Some(FileKind::Values)),
             ("plan.tofutest.hcl", Some(FileKind::Test)),
             ("aws.tfmock.hcl", Some(FileKind::Mock)),
+            ("plan.tftest.json", Some(FileKind::Test)),
+            (".draft.tftest.hcl", None),
+            ("main.tfcomponent.hcl", Some(FileKind::Components)),
+            ("main.tfstack.json", Some(FileKind::Components)),
+            ("prod.tfdeploy.hcl", Some(FileKind::Deployments)),
+            ("tfdeploy.hcl", Some(FileKind::Foreign)),
             ("terragrunt.hcl", Some(FileKind::Foreign)),
             (".terraform.lock.hcl", Some(FileKind::Foreign)),
             (".#main.tf", None),

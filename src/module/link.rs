@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    DataFiles, Declaration, Disk, LinkedModule, Module, ModuleId, Relations, Snapshot, StateLocation, Unlinked,
+    DataFiles, Declaration, Disk, LinkedModule, Module, ModuleId, Relations, Snapshot, StackKind, StateLocation,
+    Unlinked,
 };
 use crate::schema::{Address, Constraints, Provider, bundles};
 use crate::syntax::{Expr, Name};
@@ -171,7 +172,8 @@ impl Linker<'_> {
             return Vec::new();
         }
         let Some(module) = self.loader.module(root) else { return Vec::new() };
-        let module_above = if module.has_configuration() { None } else { self.link_module_above(root) };
+        let stands_alone = module.has_configuration() || module.has_stack();
+        let module_above = if stands_alone { None } else { self.link_module_above(root) };
         let mut discovery = Discovery {
             loader: self.loader,
             root,
@@ -262,8 +264,8 @@ impl Discovery<'_> {
     fn visit(&mut self, module: Arc<Module>, installed: bool) -> usize {
         self.indexes.insert(module.directory.clone(), None);
         let (mut children, mut unlinked) = (Vec::new(), BTreeMap::new());
-        for call in module.calls().filter(|call| call.argument("source").is_some()) {
-            let name = call.symbol.name().clone();
+        for call in module.sourced() {
+            let name = call.symbol.call_key();
             self.keys.push(name.clone());
             match self.follow(&module, call, installed) {
                 Ok(index) => children.push((name, index)),
@@ -292,7 +294,9 @@ impl Discovery<'_> {
         if let Some(known) = self.indexes.get(&directory) {
             return known.ok_or(Unlinked::Recursive);
         }
-        match self.loader.module(&directory).filter(|child| child.has_configuration()) {
+        let is_embedded = call.symbol.stack_kind() == Some(StackKind::EmbeddedStack);
+        let has_code = if is_embedded { Module::has_components } else { Module::has_configuration };
+        match self.loader.module(&directory).filter(|child| has_code(child)) {
             Some(child) => Ok(self.visit(child, in_installed || !is_local)),
             None if is_local => Err(self.loader.explain_absence(&caller.directory, &source)),
             None => Err(Unlinked::NotInstalled),

@@ -1,6 +1,6 @@
 //! Finds the references in a file and says what each one names.
 
-use super::{FileKind, Site, SourceFile, Symbol, for_each_site};
+use super::{FileKind, Module, Site, SourceFile, Symbol, for_each_site, stack_names};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Body, Expr, ExprKind, Ident, Name, Span, Step, StepKind};
 
@@ -30,7 +30,7 @@ pub enum InstanceKey {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Symbol(Symbol),
-    /// `each`, `count`, `self`, `path`, `terraform` or `tofu`.
+    /// `each`, `count`, `self`, `path`, `terraform` or `tofu`, or a deployment file's `context`.
     Context(Name),
     /// A `for` variable or a `dynamic` iterator, by the span of its declaration.
     Bound(Span),
@@ -97,16 +97,29 @@ pub fn target_in_scope<'a>(
     root: &Name,
     steps: &[Step],
     mut bindings: impl DoubleEndedIterator<Item = &'a Ident>,
-    is_in_test: bool,
+    file: FileKind,
 ) -> (Target, usize) {
     if let Some(binding) = bindings.rfind(|binding| binding.name == *root) {
         return (Target::Bound(binding.span), 0);
     }
-    match (root.as_str(), steps.first().filter(|_| is_in_test).and_then(step_name)) {
+    if file.is_of_stack() {
+        return stack_names::parse_target(file, root, steps);
+    }
+    match (root.as_str(), steps.first().filter(|_| file.is_of_tests()).and_then(step_name)) {
         ("run", Some(name)) => (Target::Run(name.clone()), 1),
         ("output", Some(name)) => (Target::Symbol(Symbol::Output(name.clone())), 1),
         ("check", Some(name)) => (Target::Symbol(Symbol::Check(name.clone())), 1),
         _ => parse_target(root, steps),
+    }
+}
+
+impl Module {
+    /// Like [`parse_target`], for a reference in the module or in the stack beside it.
+    pub fn target_of(&self, root: &Ident, steps: &[Step]) -> (Target, usize) {
+        match self.stack_files().iter().find(|file| file.id() == root.span.file) {
+            Some(file) => stack_names::parse_target(file.kind, &root.name, steps),
+            None => parse_target(&root.name, steps),
+        }
     }
 }
 
@@ -149,7 +162,7 @@ fn faultless_text(file: &SourceFile, span: Span) -> Option<&str> {
 }
 
 fn collect_in(file: &SourceFile, top_level: &Body) -> Vec<Reference> {
-    let mut collector = Collector { found: Vec::new(), in_test: matches!(file.kind, FileKind::Test | FileKind::Mock) };
+    let mut collector = Collector { found: Vec::new(), file: file.kind };
     if let Some(schema) = file.kind.schema() {
         for_each_site(top_level, Some(schema), &mut |site| collector.site(&site));
     }
@@ -159,7 +172,7 @@ fn collect_in(file: &SourceFile, top_level: &Body) -> Vec<Reference> {
 
 struct Collector {
     found: Vec<Reference>,
-    in_test: bool,
+    file: FileKind,
 }
 
 impl Collector {
@@ -179,6 +192,10 @@ impl Collector {
     }
 
     fn provider(&mut self, expr: &Expr, site: &Site) {
+        // In a stack, a configuration is a value like any other.
+        if self.file.is_of_stack() {
+            return self.expression(expr, site, Usage::Value);
+        }
         let Some((root, steps)) = expr.as_provider_reference() else { return };
         let alias = steps.first().and_then(step_name).cloned();
         let used = usize::from(alias.is_some());
@@ -200,7 +217,7 @@ impl Collector {
             let is_key = expr.span.start < address_end && usage != Usage::Unchecked;
             address_end = address_end.max(expr.span.end);
             let bindings = site.iterators.iter().chain(bound.iter().copied());
-            let (target, used) = target_in_scope(&root.name, steps, bindings, self.in_test);
+            let (target, used) = target_in_scope(&root.name, steps, bindings, self.file);
             let usage = if is_key { Usage::Value } else { usage };
             self.found.push(Reference { salvaged, ..reference(target, &root, steps, used, usage) });
             true

@@ -46,11 +46,14 @@ impl Requirement {
 }
 
 /// Later entries, which come from override files, replace earlier ones.
-pub(super) fn read(top_level: &[Arc<Block>]) -> BTreeMap<Name, Requirement> {
-    top_level
-        .iter()
-        .filter(|block| block.kind.name == "terraform")
-        .flat_map(|terraform| terraform.body.blocks_of("required_providers"))
+/// A stack's entries count only in a folder that has no module.
+pub(super) fn read(module: &Module) -> BTreeMap<Name, Requirement> {
+    let of_stack = module.stack_files().iter().filter(|_| !module.has_configuration()).map(|file| file.body());
+    module
+        .unnamed_blocks_of("terraform")
+        .map(|terraform| &terraform.body)
+        .chain(of_stack)
+        .flat_map(|body| body.blocks_of("required_providers"))
         .flat_map(|required| required.body.attributes())
         .map(|entry| (entry.name.name.clone(), Requirement { entry: entry.clone() }))
         .collect()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::declarations::item_around;
-use super::{Module, Symbol, iterator_of};
+use super::{FileKind, Module, Symbol, iterator_of};
 use crate::syntax::{Attribute, Block, Ident, Item, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +85,9 @@ impl Module {
     /// Whether a name that the language defines is available at a span within `top`. That block may be one that was
     /// repaired around a cursor.
     pub fn availability(&self, name: &str, top: &Block, at: Span) -> Availability {
+        if let Some(availability) = self.availability_by_file(name, top) {
+            return availability;
+        }
         let item = item_around(&top.body, at);
         let nested = item.and_then(Item::as_block);
         let is_provisioning =
@@ -94,7 +97,7 @@ impl Module {
             return Availability::Available;
         }
         // The provisioners of a `removed` block run for the instances of a resource that is no longer written.
-        if top.kind.name == "removed" {
+        if top.kind.name == "removed" && RepeatedBy::ForEach.argument_of(top).is_none() {
             return if is_provisioning { Availability::Available } else { Availability::Doubtful };
         }
         let Some(by) = repeated_by else {
@@ -110,6 +113,19 @@ impl Module {
             _ if is_outside_argument && block.body.damaged => Availability::Doubtful,
             RepeatedBy::Count => Availability::Only("in a block that has `count`"),
             RepeatedBy::ForEach => Availability::Only("in a block that has `for_each`"),
+        }
+    }
+
+    /// `None` unless the kind of file settles it.
+    fn availability_by_file(&self, name: &str, top: &Block) -> Option<Availability> {
+        let file = self.stack_files().iter().find(|file| file.id() == top.span.file).map(|file| file.kind);
+        match (file, name, top.kind.name.as_str()) {
+            (Some(FileKind::Deployments), "context", "deployment_auto_approve" | "orchestrate") => {
+                Some(Availability::Available)
+            }
+            (_, "context", _) => Some(Availability::Only("in the checks of a `deployment_auto_approve` block")),
+            (Some(FileKind::Components), "each" | "terraform", _) | (None, ..) => None,
+            (Some(_), ..) => Some(Availability::Only("in a module")),
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::syntax::{Attribute, Block, Body, Ident, Item};
 pub struct Site<'a, 'walk> {
     pub attribute: &'a Attribute,
     pub usage: Usage,
+    /// The value is read before anything is evaluated.
+    pub is_constant: bool,
     /// The enclosing blocks, outermost first.
     pub blocks: &'walk [&'a Block],
     /// The iterators of the enclosing `dynamic` blocks that are in scope, innermost last.
@@ -40,7 +42,7 @@ impl<'a, V: FnMut(Site<'a, '_>)> SiteWalk<'a, '_, V> {
                 Item::Attribute(attribute) => {
                     let described = schema.and_then(|schema| schema.attributes.get(&attribute.name.name));
                     let usage = described.map(|described| described.usage).filter(|_| inherited == Usage::Value);
-                    self.attribute(attribute, usage.unwrap_or(inherited));
+                    self.attribute(attribute, usage.unwrap_or(inherited), described.is_some_and(|it| it.constant));
                 }
                 Item::Block(block) => {
                     self.blocks.push(block);
@@ -68,9 +70,9 @@ impl<'a, V: FnMut(Site<'a, '_>)> SiteWalk<'a, '_, V> {
         for item in &block.body.items {
             match item {
                 Item::Attribute(attribute) if attribute.name.name == "iterator" => {
-                    self.attribute(attribute, Usage::Keyword);
+                    self.attribute(attribute, Usage::Keyword, false);
                 }
-                Item::Attribute(attribute) => self.attribute(attribute, usage),
+                Item::Attribute(attribute) => self.attribute(attribute, usage, false),
                 Item::Block(content) => {
                     self.blocks.push(content);
                     self.body(&content.body, None, usage);
@@ -80,8 +82,8 @@ impl<'a, V: FnMut(Site<'a, '_>)> SiteWalk<'a, '_, V> {
         }
     }
 
-    fn attribute(&mut self, attribute: &'a Attribute, usage: Usage) {
+    fn attribute(&mut self, attribute: &'a Attribute, usage: Usage, is_constant: bool) {
         let iterators = iterators_in_scope(self.blocks.iter().copied(), attribute);
-        (self.visit)(Site { attribute, usage, blocks: &self.blocks, iterators: &iterators });
+        (self.visit)(Site { attribute, usage, is_constant, blocks: &self.blocks, iterators: &iterators });
     }
 }

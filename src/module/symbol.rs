@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::StackKind;
 use crate::schema::TypeKind;
 use crate::syntax::{Block, Name};
 
@@ -11,10 +12,23 @@ pub enum Symbol {
     Variable(Name),
     Local(Name),
     Output(Name),
-    Resource { kind: TypeKind, type_name: Name, name: Name },
+    Resource {
+        kind: TypeKind,
+        type_name: Name,
+        name: Name,
+    },
     Call(Name),
-    Provider { name: Name, alias: Option<Name> },
+    Provider {
+        name: Name,
+        alias: Option<Name>,
+    },
     Check(Name),
+    /// Anything that a stack's files declare.
+    Stack {
+        kind: StackKind,
+        type_name: Option<Name>,
+        name: Name,
+    },
 }
 
 impl Symbol {
@@ -61,8 +75,14 @@ impl Symbol {
             | Symbol::Output(name)
             | Symbol::Resource { name, .. }
             | Symbol::Call(name)
-            | Symbol::Check(name) => name,
+            | Symbol::Check(name)
+            | Symbol::Stack { name, .. } => name,
         }
+    }
+
+    /// The position of its name among its block's labels.
+    pub fn name_label(&self) -> usize {
+        usize::from(matches!(self, Symbol::Resource { .. } | Symbol::Stack { type_name: Some(_), .. }))
     }
 
     /// What users call this kind of thing.
@@ -78,6 +98,7 @@ impl Symbol {
             Symbol::Call(_) => "module call",
             Symbol::Provider { .. } => "provider configuration",
             Symbol::Check(_) => "check",
+            Symbol::Stack { kind, .. } => kind.noun(),
         }
     }
 }
@@ -90,6 +111,8 @@ impl fmt::Display for Symbol {
             Symbol::Output(name) => write!(formatter, "output.{name}"),
             Symbol::Call(name) => write!(formatter, "module.{name}"),
             Symbol::Check(name) => write!(formatter, "check.{name}"),
+            Symbol::Stack { kind, type_name: None, name } => write!(formatter, "{}.{name}", kind.root()),
+            Symbol::Stack { kind, type_name: Some(of), name } => write!(formatter, "{}.{of}.{name}", kind.root()),
             Symbol::Provider { name, alias: None } => write!(formatter, "{name}"),
             Symbol::Provider { name, alias: Some(alias) } => write!(formatter, "{name}.{alias}"),
             Symbol::Resource { kind, type_name, name } => {

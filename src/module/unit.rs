@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::interface::written_keys;
 use super::{Basis, Environment, Layer, SourceFile, StateLocation, folder_of};
-use crate::syntax::{Expr, ExprKind, Ident, Name, Span};
+use crate::syntax::{Expr, Ident, Name, Span};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";
 
@@ -73,20 +74,7 @@ pub enum UnitProblemKind {
 impl SourceFile {
     /// The keys that a Terragrunt file spells out in its `inputs`, each with its value.
     pub fn written_inputs(&self) -> Vec<(Ident, &Expr)> {
-        let (mut pending, mut inputs) =
-            (Vec::from_iter(self.body().attribute("inputs").map(|all| &all.value)), Vec::new());
-        while let Some(expr) = pending.pop() {
-            match &expr.kind {
-                ExprKind::Object(items) => {
-                    inputs.extend(items.iter().filter_map(|item| Some((item.key.as_name()?, &item.value))))
-                }
-                ExprKind::Call(call) if call.function() == "merge" => pending.extend(call.arguments.iter().rev()),
-                ExprKind::Conditional(choice) => pending.extend([&choice.if_false, &choice.if_true]),
-                ExprKind::Parenthesized(inner) => pending.push(inner),
-                _ => {}
-            }
-        }
-        inputs
+        self.body().attribute("inputs").map(|inputs| written_keys(&inputs.value)).unwrap_or_default()
     }
 }
 

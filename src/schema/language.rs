@@ -17,6 +17,10 @@ static CONFIGURATION: LazyLock<Bodies> = LazyLock::new(|| {
     ])
 });
 static TEST: LazyLock<Bodies> = LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/test.toml")]));
+static COMPONENTS: LazyLock<Bodies> =
+    LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/components.toml")]));
+static DEPLOYMENTS: LazyLock<Bodies> =
+    LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/deployments.toml")]));
 static PACK: LazyLock<Bodies> = LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/pack.toml")]));
 static TERRAGRUNT: LazyLock<Bodies> =
     LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/terragrunt.toml")]));
@@ -45,6 +49,21 @@ pub fn test_file() -> &'static BlockSchema {
 /// The top level of a `.tfmock.hcl` file.
 pub fn mock_file() -> &'static BlockSchema {
     &TEST.0["mock_file"]
+}
+
+/// The top level of a `.tfcomponent.hcl` file.
+pub fn component_file() -> &'static BlockSchema {
+    &COMPONENTS.0["file"]
+}
+
+/// The top level of a `.tfdeploy.hcl` file.
+pub fn deployment_file() -> &'static BlockSchema {
+    &DEPLOYMENTS.0["file"]
+}
+
+/// The objects that a deployment file can read, each as a block.
+pub fn deployment_values() -> &'static BlockSchema {
+    &DEPLOYMENTS.0["values"]
 }
 
 /// The top level of a pack's `.hcl` file.

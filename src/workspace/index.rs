@@ -205,7 +205,7 @@ impl Workspace {
     /// Returns `None` for a file that adds nothing to a summary and is not loaded.
     fn skimmed_text(&self, path: &Path, kind: FileKind) -> Option<String> {
         let is_wanted = kind.is_configuration()
-            || matches!(kind, FileKind::Test | FileKind::Values)
+            || matches!(kind, FileKind::Test | FileKind::Values | FileKind::Components)
             || self.files.peek(path).is_some();
         is_wanted.then(|| self.current_text(path))?
     }

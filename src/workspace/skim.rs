@@ -31,7 +31,9 @@ pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, tex
     let first_group = |found: regex::Captures| found[1].into();
     let has_calls = text.contains("module");
     let sources = has_calls.then(|| LOCAL_SOURCE.captures_iter(text).map(first_group)).into_iter().flatten();
-    if kind == FileKind::Test {
+    if kind == FileKind::Components {
+        contents.called.extend(LOCAL_SOURCE.captures_iter(text).map(first_group));
+    } else if kind == FileKind::Test {
         contents.picked.extend(sources);
     } else if kind.is_configuration() {
         contents.called.extend(sources);

@@ -195,8 +195,8 @@ fn indirect_users_are_named_too() {
     let child = "#- web/c/main.tf\nvariable \"a\" {}\nlocals { b = var.a.id }\n";
     for (renamed, files, named) in [
         ("env", included.to_owned(), "live/a/terragrunt.hcl:2"),
-        ("env", format!("{stack}inputs = {{ env = 1 }}\n}}\n"), "a.tfcomponent.hcl:3"),
-        ("id", format!("{stack}}}\n#- b.tfcomponent.hcl\nlocals {{ a = component.c.id }}\n"), "b.tfcomponent.hcl:1"),
+        ("env", format!("{stack}inputs = local.all\n}}\n"), "a.tfcomponent.hcl:3"),
+        ("id", format!("{stack}}}\n#- b.tfcomponent.hcl\nlocals {{ a = f(component.c) }}\n"), "b.tfcomponent.hcl:1"),
         ("env", computed.to_owned(), "live/terragrunt.hcl:2"),
         ("env", format!("{UNIT}inputs = yamldecode(file(\"v.yaml\"))\n#- live/a/v.yaml\na: 1\nenv: 2\n"), "v.yaml:2"),
         (

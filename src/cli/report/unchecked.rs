@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::module::{Declaration, LinkedModule, RealFile, SourceFile, Symbol, Unlinked};
+use crate::module::{Declaration, LinkedModule, RealFile, SourceFile, StackKind, Symbol, Unlinked};
 use crate::value::Confidence;
 
 /// A block that was not held against a schema, or a call whose module was not read.
@@ -43,7 +43,8 @@ impl Gap {
     pub fn all(linked: &LinkedModule, is_wanted: impl Fn(&SourceFile) -> bool) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for declaration in &linked.module.declarations {
-            let is_call = matches!(declaration.symbol, Symbol::Call(_));
+            let is_call = matches!(declaration.symbol, Symbol::Call(_))
+                || declaration.symbol.stack_kind().is_some_and(StackKind::is_call);
             let reason =
                 if is_call { reason_for_call(linked, declaration) } else { reason_for_block(linked, declaration) };
             let file =
@@ -69,7 +70,7 @@ fn reason_for_block(linked: &LinkedModule, declaration: &Declaration) -> Option<
 
 /// A call that leads back to its caller, or to no folder, has an error instead.
 fn reason_for_call(linked: &LinkedModule, call: &Declaration) -> Option<String> {
-    let reason = match linked.unlinked.get(call.symbol.name())? {
+    let reason = match linked.unlinked.get(&call.symbol.call_key())? {
         Unlinked::Recursive | Unlinked::Missing { .. } => return None,
         Unlinked::TooDeep => "the calls are nested too deeply",
         Unlinked::NotInstalled => "the module is remote, and `init` has not fetched it",

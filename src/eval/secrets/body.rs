@@ -88,7 +88,7 @@ impl<'a> Search<'_, 'a> {
             (_, Some(callee)) => BodyRole::Call(callee),
             ("locals", _) => BodyRole::Locals,
             ("variable" | "output", _) if matches!(parent.role, BodyRole::File) => {
-                let symbol = Symbol::declared_by(block).unwrap_or(Symbol::Variable(Name::default()));
+                let symbol = Symbol::declared_in(self.file.kind, block).unwrap_or(Symbol::Variable(Name::default()));
                 let declared = snapshot.subject_of(self.linked).module.declaration(&symbol);
                 let is_secret = declares_secret(self.file, block) || declared.is_some_and(Declaration::is_secret);
                 BodyRole::Declaration { symbol, is_secret }
@@ -105,6 +105,10 @@ impl<'a> Search<'_, 'a> {
             _ if body.is_secret => Hidden::ALL,
             BodyRole::File | BodyRole::Locals if self.file.kind == FileKind::Foreign && !suggests_secret(name) => {
                 self.hidden_in_terragrunt(name)
+            }
+            BodyRole::Other if name == "inputs" && self.file.kind.is_of_stack() => self.hidden_in_stack(name),
+            BodyRole::Locals if self.file.kind.is_of_stack() && !suggests_secret(name) => {
+                self.hidden_in_stack(name).union(self.own_flow(&Symbol::local_in(self.file.kind, name.clone())))
             }
             BodyRole::Values(served) => self.hidden_in_variable(served, name).unwrap_or(Hidden::ALL),
             BodyRole::Call(callee) if !is_of_language() => {
@@ -149,6 +153,22 @@ impl<'a> Search<'_, 'a> {
         for variable in modules.iter().flat_map(|linked| linked.module.variables().map(|it| it.symbol.name())) {
             if self.hidden_in_variable(&modules, variable).is_some_and(|of_variable| of_variable.is_any()) {
                 hidden = hidden.union(Hidden::at((variable != name).then(|| variable.clone())));
+            }
+        }
+        hidden
+    }
+
+    /// Any value in a stack may reach the `inputs` of a component or a deployment under its own name or key.
+    fn hidden_in_stack(&self, name: &Name) -> Hidden {
+        let (mut hidden, calls) = (Hidden::NOTHING, self.linked.module.stack_declarations());
+        for interface in calls.filter_map(|call| self.secrets.snapshot.interface_of(self.linked, call)) {
+            for variable in interface.variables() {
+                // Asking for the flows of the stack's own folder while they are being found would never end.
+                let may_ask = self.knows_own_flows || interface.linked.id != self.linked.id;
+                if variable.is_secret() || may_ask && self.secrets.flow(interface.linked, &variable.symbol).is_any() {
+                    let key = variable.symbol.name();
+                    hidden = hidden.union(Hidden::at((key != name).then(|| key.clone())));
+                }
             }
         }
         hidden

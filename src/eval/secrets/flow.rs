@@ -38,7 +38,7 @@ impl<'a> Secrets<'a> {
     fn find_flows(&self, linked: &'a LinkedModule) -> Flows {
         let module = &linked.module;
         let mut pending = Vec::new();
-        for file in module.configuration_files() {
+        for file in module.declaring_files() {
             let mut search = Search::for_flows(self, linked, file);
             search.items(&search.top_level(), file.body().span, &file.body().items);
             pending.append(&mut search.reads);

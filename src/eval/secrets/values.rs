@@ -179,7 +179,7 @@ impl<'s> Search<'s, '_> {
                 (Some(collection), _) if self.followed.insert((collection.span, key.clone())) => {
                     self.value(&collection.value, &Hidden::at(key));
                 }
-                (None, Some(symbol @ (Symbol::Local(_) | Symbol::Variable(_)))) => {
+                (None, Some(symbol)) if symbol.is_any_local() || symbol.is_any_variable() => {
                     self.reads.push(Read { symbol: symbol.clone(), key });
                 }
                 _ => {}

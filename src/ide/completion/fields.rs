@@ -6,7 +6,7 @@ use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, meta
 use crate::ide::origins::{SecretKeys, keys_after};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
-use crate::module::{LinkedModule, OutputsOf, RepeatedBy, Symbol, Target};
+use crate::module::{Declaration, OutputsOf, RepeatedBy, Symbol, Target};
 use crate::schema::{AttributeSchema, Usage};
 use crate::syntax::{Expr, Name, Span, Step, TextEdit, is_identifier, quote};
 use crate::value::{Type, Value};
@@ -38,17 +38,22 @@ pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], w
         }
         _ if subexpr.usage != Usage::Value && subexpr.attribute.name.name != "replace_triggered_by" => None,
         Target::Context(name) if !references::is_in_scope(place, subexpr, name) => None,
-        Target::Context(name) if rest.is_empty() && name != "self" => owner.fields_of_value(Some(name)),
+        Target::Context(name) if rest.is_empty() && name != "self" && name != "context" => {
+            owner.fields_of_value(Some(name))
+        }
         Target::Symbol(symbol @ Symbol::Output(_)) if rest.is_empty() && place.scope().id == place.linked.id => {
             owner.fields_of(place.evaluator().value(place.linked.module.declaration(symbol)?), None)
         }
         Target::Run(name) if rest.is_empty() => {
             let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
-            Some(owner.outputs(place.module_of_run(run)?))
+            Some(owner.outputs(place.module_of_run(run)?.module.outputs()))
         }
-        Target::Symbol(symbol @ Symbol::Call(name)) if rest.iter().all(|step| step.as_attribute().is_none()) => {
-            let call = place.scope().module.declaration(symbol)?;
-            let mut found = owner.outputs(place.snapshot.child(place.scope(), name)?);
+        Target::Symbol(symbol)
+            if rest.iter().all(|step| step.as_attribute().is_none())
+                && let Some(call) = place.scope().module.declaration(symbol)
+                && let Some(interface) = place.snapshot.interface_of(place.scope(), call) =>
+        {
+            let mut found = owner.outputs(interface.outputs().into_iter());
             if let Some(by) = call.repeated_by().filter(|_| rest.is_empty()) {
                 owner.pick_element(&mut found, by == RepeatedBy::Count);
             }
@@ -137,10 +142,10 @@ impl Owner<'_, '_> {
         found
     }
 
-    fn outputs(&self, child: &LinkedModule) -> Completions {
+    fn outputs<'d>(&self, outputs: impl Iterator<Item = &'d Declaration>) -> Completions {
         let item =
             |output| references::declared_item(self.place, self.subexpr, output, output.symbol.name().clone(), false);
-        Completions::new(self.word, child.module.outputs().map(item))
+        Completions::new(self.word, outputs.map(item))
     }
 
     fn earlier_runs(&self) -> Completions {

@@ -54,7 +54,8 @@ fn dynamic_kinds(header: &Header, found: &mut Completions) {
 }
 
 fn provider_names(header: &Header, found: &mut Completions) {
-    let takes_configuration = header.block.kind.name == "provider" && header.takes_lines();
+    let takes_configuration =
+        header.block.kind.name == "provider" && header.takes_lines() && !header.place.file.kind.is_of_stack();
     for (name, provider, rank) in providers(header.place) {
         let item = Completion::new(name, CompletionKind::Module).detailed(provider.address.to_string());
         let is_wanted = takes_configuration && header.word.matches(&[&item.label]);
@@ -154,7 +155,8 @@ impl<'h, 'a> Header<'h, 'a> {
         item.snippet = self.word.string(&item.label);
         if self.lacks_body {
             let quote = if self.word.quotes == Quotes::Both { "\"" } else { "" };
-            let name = Symbol::type_kind(&self.block.kind.name).map(|_| format!(" \"{}\"", stops.stop("name")));
+            let has_name = self.place.shape.block(&self.block.kind.name).is_some_and(|it| it.labels.len() > 1);
+            let name = has_name.then(|| format!(" \"{}\"", stops.stop("name")));
             let lines = lines(&mut stops);
             item.snippet += &format!("{quote}{} {}", name.unwrap_or_default(), stops.braces(&lines));
         } else if let Some(offset) = self.blank_body {

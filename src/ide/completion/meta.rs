@@ -77,7 +77,7 @@ pub fn configurations(place: &Place, subexpr: &Subexpr, local_name: Option<&Name
 
 /// The keys of `providers`, which are the called module's names.
 pub fn callee_providers(place: &Place, word: &Word) -> Vec<Completion> {
-    let called = || place.snapshot.child(place.linked, place.blocks.first()?.label(0)?);
+    let called = || Some(place.interface()?.linked);
     let callee = if place.is_in_test() { place.module_under_test() } else { called() };
     let items = configurations_of(callee.unwrap_or(place.linked)).into_iter().map(|name| {
         let mut item = Completion::new(label_of(name), CompletionKind::Module);

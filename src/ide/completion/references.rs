@@ -32,7 +32,7 @@ pub fn add_roots(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Comp
     }
     if !word.rest.starts_with('.') {
         found.add_some(MAX_SHORTCUTS, taken_references(place, subexpr).filter(|item| word.matches(&[&item.label])));
-        let is_named_value = |symbol: &Symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Local(_));
+        let is_named_value = |symbol: &Symbol| symbol.is_any_variable() || symbol.is_any_local();
         let values = visible(place, subexpr)
             .filter(|declared| is_named_value(&declared.symbol) && word.matches(&parts(&declared.symbol)));
         let items = values.map(|declared| declared_item(place, subexpr, declared, declared.symbol.to_string(), false));
@@ -147,11 +147,13 @@ pub fn declared_item(
     evaluates: bool,
 ) -> Completion {
     let ty = match declared.symbol {
-        Symbol::Variable(_) => place.evaluator().variable_type(place.scope(), declared),
-        Symbol::Local(_) if evaluates && !place.is_in_test() => place.evaluator().value(declared).outline(),
+        _ if declared.symbol.is_any_variable() => place.evaluator().variable_type(place.scope(), declared),
+        _ if declared.symbol.is_any_local() && evaluates && !place.is_in_test() => {
+            place.evaluator().value(declared).outline()
+        }
         _ => Type::Any,
     };
-    let is_described = matches!(declared.symbol, Symbol::Variable(_) | Symbol::Output(_));
+    let is_described = declared.symbol.is_any_variable() || declared.symbol.is_any_output();
     let text = |name: &str| is_described.then(|| written::text(declared, name)).flatten();
     let rank = match text("deprecated") {
         Some(_) => Rank::Deprecated,
@@ -164,10 +166,11 @@ pub fn declared_item(
 
 /// The declarations that the argument can refer to, which never include its own.
 fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &'v Declaration> {
+    let file = place.file.kind;
     let own = match place.resource_block().or(place.blocks.first().copied()) {
-        Some(block) if block.kind.name == "locals" => Some(Symbol::Local(subexpr.attribute.name.name.clone())),
+        Some(block) if block.kind.name == "locals" => Some(Symbol::local_in(file, subexpr.attribute.name.name.clone())),
         // A variable's validation refers to that variable, so it stays visible.
-        Some(block) if block.kind.name != "variable" && !place.is_in_test() => Symbol::declared_by(block),
+        Some(block) if block.kind.name != "variable" && !place.is_in_test() => Symbol::declared_in(file, block),
         _ => None,
     };
     let (usage, argument, is_in_test) = (subexpr.usage, subexpr.attribute.name.name.as_str(), place.is_in_test());
@@ -175,6 +178,8 @@ fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &
     let is_visible = move |declared: &&Declaration| match (&declared.symbol, argument) {
         (Symbol::Provider { .. }, _) => false,
         (symbol, _) if own.as_ref() == Some(symbol) => false,
+        (Symbol::Stack { kind, .. }, _) => kind.is_readable_in(file) && (usage == Usage::Value || kind.is_call()),
+        _ if file.is_of_stack() => false,
         (Symbol::Resource { kind: TypeKind::Action, .. }, _) => usage == Usage::References && argument == "actions",
         (Symbol::Check(_), _) => argument == "expect_failures",
         (Symbol::Output(_), _) if usage == Usage::Value => is_in_test,
@@ -204,6 +209,8 @@ fn parts(symbol: &Symbol) -> [&str; 3] {
         Symbol::Call(_) => ("", "module"),
         Symbol::Check(_) => ("", "check"),
         Symbol::Provider { name, .. } => ("", name.as_str()),
+        Symbol::Stack { kind, type_name: None, .. } => ("", kind.root()),
+        Symbol::Stack { kind, type_name: Some(type_name), .. } => (kind.root(), type_name.as_str()),
         Symbol::Resource { kind: TypeKind::Resource, type_name, .. } => ("", type_name.as_str()),
         Symbol::Resource { kind: TypeKind::Data, type_name, .. } => ("data", type_name.as_str()),
         Symbol::Resource { kind: TypeKind::Ephemeral, type_name, .. } => ("ephemeral", type_name.as_str()),

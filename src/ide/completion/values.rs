@@ -63,7 +63,7 @@ fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Sug
     if place.is_among_requirements() {
         return strings(sources::requirement_values(place, argument, keys.first()?));
     }
-    if argument == "source" && (place.is_at(&["module"]) || place.is_at(&["run", "module"])) {
+    if argument == "source" && [&["module"][..], &["component"], &["run", "module"]].iter().any(|at| place.is_at(at)) {
         return strings(sources::local_modules(place));
     }
     if let Some(suggestions) = assists::ask(place, |assist, enclosing| assist.values(enclosing, argument, keys)) {

@@ -16,7 +16,7 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
     let span = label.map(|label| label.span).or(Some(block.kind.span).filter(|kind| kind.contains(cursor)))?;
     let (kind, inside) = (&block.kind.name, place.inside(block));
     let may_declare = !place.is_in_test() && (place.blocks.is_empty() || place.is_at(&["check"]));
-    let declared = Symbol::declared_by(block).filter(|_| may_declare);
+    let declared = Symbol::declared_in(place.file.kind, block).filter(|_| may_declare);
     let is_language = place.shape.language.is_some_and(|language| language.blocks.contains_key(kind));
     match (label, declared.and_then(|symbol| place.linked.module.declaration(&symbol))) {
         (Some(_), Some(declaration)) => declarations::describe(place, declaration, false, contents),
@@ -51,7 +51,8 @@ fn summary(place: &Place, contents: &mut Markdown) {
 pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: &mut Markdown) -> Option<()> {
     let name = &attribute.name.name;
     if place.is_at(&["locals"]) {
-        declarations::describe(place, place.linked.module.declaration(&Symbol::Local(name.clone()))?, false, contents);
+        let local = place.linked.module.declaration(&Symbol::local_in(place.file.kind, name.clone()))?;
+        declarations::describe(place, local, false, contents);
         return Some(());
     }
     if place.is_among_requirements() {

@@ -4,9 +4,9 @@ use super::{schemas, values};
 use crate::ide::markdown::Markdown;
 use crate::ide::place::{Evaluated, Place};
 use crate::ide::written;
-use crate::module::{Declaration, LinkedModule, RepeatedBy, Symbol};
+use crate::module::{Declaration, LinkedModule, RepeatedBy, StackKind, Symbol};
 use crate::schema::Provider;
-use crate::syntax::Name;
+use crate::syntax::{Block, Name};
 
 /// Describes a declaration. `is_secret` says that the reference goes into something sensitive.
 pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, contents: &mut Markdown) {
@@ -15,11 +15,11 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
     let evaluate = || {
         let found = place.evaluate(|evaluator| (scope.id == place.linked.id).then(|| evaluator.value(declaration)))?;
         // A variable waits for nothing but itself.
-        let span = if matches!(symbol, Symbol::Variable(_)) { declaration.name_span } else { declaration.item.span() };
+        let span = if symbol.is_any_variable() { declaration.name_span } else { declaration.item.span() };
         Some(place.for_showing(found, span))
     };
     match symbol {
-        Symbol::Variable(_) => {
+        Symbol::Variable(_) | Symbol::Stack { kind: StackKind::Variable, .. } => {
             let ty = place.evaluator().variable_type(scope, declaration);
             contents.code(schemas::heading(&name, &ty, is_secret));
             prose(declaration, contents);
@@ -32,25 +32,37 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
                 }
             }
         }
-        Symbol::Local(_) | Symbol::Output(_) => named_value(&name, Some(declaration), evaluate(), is_secret, contents),
+        Symbol::Local(_)
+        | Symbol::Output(_)
+        | Symbol::Stack {
+            kind: StackKind::Local | StackKind::DeploymentLocal | StackKind::Output | StackKind::Published,
+            ..
+        } => named_value(&name, Some(declaration), evaluate(), is_secret, contents),
         Symbol::Resource { .. } => {
             contents.code(name);
             resource_type(scope, declaration, contents);
         }
-        Symbol::Call(call) => {
+        Symbol::Call(_)
+        | Symbol::Stack { kind: StackKind::Component | StackKind::EmbeddedStack | StackKind::Deployment, .. } => {
             contents.code(name);
-            let Some(child) = place.snapshot.child(scope, call) else {
+            let Some(interface) = place.snapshot.interface_of(scope, declaration) else {
                 return contents.text("The module is not installed, so its inputs and outputs are not known.");
             };
             let names = |declared: &Declaration| declared.symbol.name().to_string();
-            let required = child.module.variables().filter(|variable| variable.argument("default").is_none());
+            let required = interface.variables().into_iter().filter(|variable| variable.argument("default").is_none());
             schemas::list("Required inputs", required.map(names).collect(), contents);
-            schemas::list("Outputs", child.module.outputs().map(names).collect(), contents);
+            schemas::list("Outputs", interface.outputs().into_iter().map(names).collect(), contents);
         }
-        Symbol::Provider { name: local_name, .. } => {
+        Symbol::Provider { name: local_name, .. }
+        | Symbol::Stack { kind: StackKind::Provider, type_name: Some(local_name), .. } => {
             provider(&name, scope.providers.get(local_name).map(|it| &**it), contents)
         }
         Symbol::Check(_) => contents.code(name),
+        Symbol::Stack { .. } => {
+            contents.code(name);
+            let body = |block: &Block| Some(place.file.kind.schema()?.blocks.get(&block.kind.name)?.body_for(block));
+            contents.text(declaration.block().and_then(|block| body(block)?.description.clone()).unwrap_or_default());
+        }
     }
 }
 

@@ -101,9 +101,9 @@ impl Part<'_, '_> {
         }
         let (output, meaning) = match (target, self.last_name()) {
             (Target::Incomplete(_) | Target::Run(_), _) => return None,
-            (Target::Symbol(Symbol::Call(call)), Some(last)) if written::attributes(self.steps).count() == 1 => {
-                let child = place.snapshot.child(scope, call);
-                (child.and_then(|child| child.module.declaration(&Symbol::Output(last.into()))), None)
+            (Target::Symbol(_), Some(last)) if written::attributes(self.steps).count() == 1 => {
+                let interface = declaration.and_then(|call| place.snapshot.interface_of(scope, call));
+                (interface.and_then(|interface| interface.output(&last.into())), None)
             }
             (Target::Context(root), last) if self.steps.len() <= 1 => (None, context_names::meaning(root, last)),
             _ => (None, None),

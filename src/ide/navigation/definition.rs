@@ -88,11 +88,13 @@ fn declarations(snapshot: &Snapshot, scanner: &mut Scanner, start: &Occurrence) 
 }
 
 fn module_source(lookup: &Lookup) -> Option<Vec<Span>> {
-    let is_call = lookup.blocks.last()?.kind.name == "module" && lookup.attribute?.name.name == "source";
-    let top = lookup.blocks.first().filter(|_| is_call)?;
+    let is_call = matches!(lookup.blocks.last()?.kind.name.as_str(), "module" | "component" | "stack");
+    let top =
+        lookup.blocks.first().filter(|_| is_call && lookup.attribute.is_some_and(|it| it.name.name == "source"))?;
+    let call = lookup.linked.module.declaration_around(lookup.cursor);
     let called = match TestFile::of(lookup.snapshot, lookup.snapshot.file(lookup.cursor.file)?) {
         Some(test) => test.module_in(top)?,
-        None => lookup.snapshot.child(lookup.linked, top.label(0)?)?,
+        None => lookup.snapshot.interface_of(lookup.linked, call?)?.linked,
     };
     Some(vec![called.module.start()?])
 }

@@ -6,6 +6,7 @@ use crate::ide::bindings::bindings_in;
 use crate::ide::written::{elements, fields};
 use crate::module::{
     LinkedModule, OutputsOf, Site, Snapshot, SourceFile, Symbol, Target, TestFile, for_each_site, parse_target,
+    written_inputs,
 };
 use crate::rules::RESERVED_VARIABLES;
 use crate::schema::Usage;
@@ -47,6 +48,7 @@ impl<'a, 's> Scan<'a, 's> {
         let module = self.test.as_ref().map_or(Some(self.subject), |test| test.module_in(block));
         match self.test {
             Some(_) => self.test_declarations(block, module),
+            None if self.file.kind.is_of_stack() => self.stack_declarations(block),
             None => self.declarations(block),
         }
         for_each_site(&alone, Some(schema), &mut |site| self.site(&site, module, flow));
@@ -106,7 +108,8 @@ impl<'a, 's> Scan<'a, 's> {
         let subject = self.subject;
         match (block.kind.name.as_str(), Symbol::declared_by(block)) {
             ("locals", _) => block.body.attributes().for_each(|local| {
-                self.member(subject, Symbol::Local(local.name.name.clone()), local.name.span, Role::Declaration);
+                let symbol = Symbol::local_in(self.file.kind, local.name.name.clone());
+                self.member(subject, symbol, local.name.span, Role::Declaration);
             }),
             ("terraform", _) => {
                 for entry in block.body.blocks_of("required_providers").flat_map(|all| all.body.attributes()) {
@@ -128,10 +131,37 @@ impl<'a, 's> Scan<'a, 's> {
                 if let Symbol::Check(_) = symbol {
                     block.body.blocks_of("data").for_each(|scoped| self.declarations(scoped));
                 }
-                let label = &block.labels[usize::from(matches!(symbol, Symbol::Resource { .. }))];
+                let label = &block.labels[symbol.name_label()];
                 self.member(subject, symbol, label.name_span, Role::Declaration);
             }
             (_, None) => {}
+        }
+    }
+
+    fn stack_declarations(&mut self, block: &Block) {
+        if block.kind.name == "locals" {
+            return self.declarations(block);
+        }
+        let Some(symbol) = Symbol::declared_in(self.file.kind, block) else { return };
+        let call = self.subject.module.declaration(&symbol);
+        if let Some(interface) = call.and_then(|call| self.snapshot.interface_of(self.subject, call)) {
+            for (key, _) in written_inputs(block) {
+                self.member(interface.linked, interface.variable_named(key.name), key.span, Role::Assignment);
+            }
+        }
+        let label = &block.labels[symbol.name_label()];
+        self.member(self.subject, symbol, label.name_span, Role::Declaration);
+    }
+
+    /// The outputs that are read straight from an embedded stack or a deployment.
+    fn stack_outputs(&mut self, value: &Expr) {
+        for reference in self.file.references_in(value.span).iter().filter(|it| it.usage == Usage::Value) {
+            let call = reference.symbol().and_then(|symbol| self.subject.module.declaration(symbol));
+            let of_instance = call.filter(|call| call.repeated_by().is_some() == reference.key.is_some());
+            let interface = of_instance.and_then(|call| self.snapshot.interface_of(self.subject, call));
+            if let Some((interface, output)) = interface.filter(|it| it.is_of_stack).zip(reference.member.as_ref()) {
+                self.member(interface.linked, interface.output_named(output.name.clone()), output.span, Role::Use);
+            }
         }
     }
 
@@ -201,17 +231,24 @@ impl<'a, 's> Scan<'a, 's> {
             self.member(owner, Symbol::Output(output.name), output.span, Role::Use);
         }
         let Some(module) = module else { return };
+        if self.file.kind.is_of_stack() {
+            self.stack_outputs(value);
+        }
         match (site.usage, &value.kind) {
             (Usage::Provider, ExprKind::Object(items)) => {
                 let callee = match self.test {
                     Some(_) => Some(module),
-                    None => top.label(0).and_then(|call| self.snapshot.child(module, call)),
+                    None => Symbol::declared_in(self.file.kind, top)
+                        .and_then(|call| self.snapshot.child(module, &call.call_key())),
                 };
                 for item in items {
                     callee.into_iter().for_each(|callee| self.provider(&item.key, callee, Role::Assignment));
-                    self.provider(&item.value, self.subject, Role::Use);
+                    if !self.file.kind.is_of_stack() {
+                        self.provider(&item.value, self.subject, Role::Use);
+                    }
                 }
             }
+            _ if self.file.kind.is_of_stack() => {}
             (Usage::Provider, _) => self.provider(value, module, Role::Use),
             (Usage::Address, _) => {
                 let role = match (top.kind.name.as_str(), site.attribute.name.name.as_str()) {

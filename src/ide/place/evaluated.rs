@@ -61,8 +61,8 @@ impl<'a> Place<'a> {
             by_environment: Vec::new(),
             waits_for: Vec::new(),
         };
-        // A test sets the variables itself.
-        if !certain.has_opaque() || certain.marks.sensitive || self.is_in_test() {
+        // A test sets the variables itself, and so does a stack.
+        if !certain.has_opaque() || certain.marks.sensitive || self.is_in_test() || self.file.kind.is_of_stack() {
             return Some(found);
         }
         if let Some(value) = evaluate(self.evaluator_with_values()).filter(says_more) {

@@ -13,10 +13,10 @@ pub use evaluated::{Evaluated, Premise};
 pub use subexpr::Subexpr;
 
 use super::written;
-use crate::eval::{BodyShape, Evaluator, Secrets, variables_of_any};
+use crate::eval::{BodyShape, Evaluator, Secrets, inputs_of, variables_of_any};
 use crate::module::{
-    Declaration, FileKind, LinkedModule, RepeatedBy, Snapshot, SourceFile, Symbol, Target, iterators_in_scope,
-    repetition_of, target_in_scope,
+    Declaration, FileKind, Interface, LinkedModule, RepeatedBy, Snapshot, SourceFile, StackKind, Symbol, Target,
+    iterators_in_scope, repetition_of, target_in_scope,
 };
 use crate::rules::Pack;
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting, Usage, language};
@@ -100,7 +100,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn is_in_test(&self) -> bool {
-        matches!(self.file.kind, FileKind::Test | FileKind::Mock)
+        self.file.kind.is_of_tests()
     }
 
     /// Whether the enclosing blocks are exactly these.
@@ -109,7 +109,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn is_among_requirements(&self) -> bool {
-        self.is_at(&["terraform", "required_providers"])
+        self.is_at(&["terraform", "required_providers"]) || self.is_at(&["required_providers"])
     }
 
     /// The module that the enclosing `run` tests.
@@ -126,8 +126,25 @@ impl<'a> Place<'a> {
 
     /// What the enclosing top-level block declares.
     pub fn declaration(&self) -> Option<&'a Declaration> {
-        let symbol = Symbol::declared_by(self.blocks.first()?).filter(|_| !self.is_in_test())?;
+        let symbol = Symbol::declared_in(self.file.kind, self.blocks.first()?).filter(|_| !self.is_in_test())?;
         self.linked.module.declaration(&symbol)
+    }
+
+    /// What the enclosing module call, component, embedded stack or deployment gives values to.
+    pub fn interface(&self) -> Option<Interface<'a>> {
+        self.snapshot.interface_of(self.linked, self.declaration()?)
+    }
+
+    /// The variables that an `inputs` written here sets.
+    fn inputs(&self) -> Option<Arc<BlockSchema>> {
+        match self.file.kind {
+            FileKind::Foreign => {
+                let modules = self.snapshot.modules_run_with(self.file);
+                (!modules.is_empty()).then(|| variables_of_any(&modules))
+            }
+            kind if kind.is_of_stack() => self.interface().map(inputs_of),
+            _ => None,
+        }
     }
 
     /// The innermost block that a provider describes by a type name.
@@ -144,22 +161,20 @@ impl<'a> Place<'a> {
         }
         let mut schema = self.shape.attribute(name)?.clone();
         if name == "inputs"
-            && self.file.kind == FileKind::Foreign
-            && let modules @ [_, ..] = &self.snapshot.modules_run_with(self.file)[..]
+            && let Some(block) = self.inputs()
         {
-            let variables =
-                NestedBlock { block: variables_of_any(modules), nesting: Nesting::Single, ..NestedBlock::default() };
+            let variables = NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() };
             return Some(AttributeSchema { description: schema.description, ..part_schema::of_block(&variables) });
         }
         if matches!(name, "default" | "value")
             && let Some(declaration) = self.declaration()
         {
             match declaration.symbol {
-                Symbol::Variable(_) => {
+                _ if declaration.symbol.is_any_variable() => {
                     schema.ty = self.evaluator().variable_type(self.linked, declaration);
                     schema.sensitive = declaration.is_secret();
                 }
-                Symbol::Output(_) => schema.sensitive = declaration.is_secret(),
+                _ if declaration.symbol.is_any_output() => schema.sensitive = declaration.is_secret(),
                 _ => {}
             }
         }
@@ -174,7 +189,7 @@ impl<'a> Place<'a> {
     /// What a reference names, and how many of its steps that takes.
     pub fn target(&self, subexpr: &Subexpr, root: &Name, steps: &[Step]) -> (Target, usize) {
         let iterators = self.iterators(subexpr.attribute);
-        target_in_scope(root, steps, iterators.iter().chain(&subexpr.bound), self.is_in_test())
+        target_in_scope(root, steps, iterators.iter().chain(&subexpr.bound), self.file.kind)
     }
 
     /// The module in which references are looked up.
@@ -184,7 +199,15 @@ impl<'a> Place<'a> {
 
     /// What a provider says of the part of a resource that the `steps` after `target` lead to.
     pub fn described(&self, target: &Target, steps: &[Step]) -> Option<AttributeSchema> {
+        let of_deployments = |name: &str| {
+            let whole = part_schema::of_block(language::deployment_values().blocks.get(name)?);
+            part_schema::after(whole, steps)
+        };
         let (block, nesting) = match target {
+            Target::Context(name) if name == "context" => return of_deployments(name),
+            Target::Symbol(Symbol::Stack { kind: kind @ StackKind::IdentityToken, .. }) => {
+                return of_deployments(kind.root());
+            }
             Target::Context(name) if name == "self" => (self.resource_block()?, Nesting::Single),
             Target::Symbol(symbol @ Symbol::Resource { .. }) => {
                 let block = self.scope().module.declaration(symbol)?.block()?;

@@ -47,6 +47,10 @@ impl<'a> Place<'a> {
         });
         let mut subexpr = path.get(1..)?.iter().fold(self.whole(attribute), |subexpr, inner| subexpr.enter(inner));
         subexpr.bound = bound;
+        // In a stack, only the keys of `providers` are names. A configuration is a value like any other.
+        if subexpr.usage == Usage::Provider && self.file.kind.is_of_stack() && !subexpr.is_key {
+            subexpr.usage = Usage::Value;
+        }
         Some(subexpr)
     }
 

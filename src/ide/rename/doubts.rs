@@ -2,7 +2,7 @@
 
 use super::RefusedEdit;
 use super::subject::{OutsideUse, Subject};
-use crate::module::{FileKind, LinkedModule, Module, SourceFile, Symbol, TestFile, Tie, Unlinked};
+use crate::module::{FileKind, LinkedModule, Module, SourceFile, Symbol, TestFile, Tie, Unlinked, has_plain_inputs};
 use crate::syntax::{Item, Span, TokenKind, tokens};
 
 impl Subject<'_> {
@@ -15,6 +15,9 @@ impl Subject<'_> {
         if let Some(place) = self.in_open_call(symbol) {
             let after = ", for a module whose source cannot be worked out";
             return Err(self.refused_at(place, &format!("{it} is used at"), after));
+        }
+        if let Some(inputs) = self.in_computed_inputs(owner, symbol) {
+            return Err(self.refused_at(inputs, &format!("{it} may be set at"), ", where the keys are computed"));
         }
         match self.surroundings.use_of(&owner.module, symbol, &self.followed()) {
             Some(OutsideUse { user, path, line }) => {
@@ -53,7 +56,7 @@ impl Subject<'_> {
                 matches!(symbol, Symbol::Variable(_))
                     && (is_untied || self.snapshot.served_by(file).into_iter().any(is_owner))
             }
-            _ => matches!(symbol, Symbol::Variable(_) | Symbol::Output(_)) && calls_owner(),
+            _ => (symbol.is_any_variable() || symbol.is_any_output()) && calls_owner(),
         }
     }
 
@@ -76,6 +79,21 @@ impl Subject<'_> {
         };
         let untied = self.snapshot.files().filter(|file| self.snapshot.tie_of(file) == Some(&Tie::Unknown));
         untied.filter(|file| is_root || is_near(file)).find_map(|file| Some(file.body().attribute(name)?.name.span))
+    }
+
+    /// The `inputs` in a stack that may set the variable under a key that is not written in them.
+    fn in_computed_inputs(&self, owner: &LinkedModule, symbol: &Symbol) -> Option<Span> {
+        for stack in self.snapshot.all() {
+            for call in stack.module.stack_declarations() {
+                let Some(interface) = self.snapshot.interface_of(stack, call) else { continue };
+                let sets_it = interface.linked.module.directory == owner.module.directory
+                    && interface.variable_named(symbol.name().clone()) == *symbol;
+                if sets_it && call.block().is_some_and(|block| !has_plain_inputs(block)) {
+                    return call.argument("inputs").map(|inputs| inputs.name.span);
+                }
+            }
+        }
+        None
     }
 
     fn in_open_call(&self, symbol: &Symbol) -> Option<Span> {

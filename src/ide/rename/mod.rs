@@ -16,7 +16,7 @@ pub use subject::NoSurroundings;
 pub use subject::{Followed, OutsideUse, Surroundings};
 
 use super::navigation::{Entity, Group, Occurrence, Role, Scanner};
-use crate::module::{LinkedModule, Snapshot, Symbol};
+use crate::module::{LinkedModule, Snapshot, StackKind, Symbol};
 use crate::rules::RESERVED_VARIABLES;
 use crate::syntax::{Span, TextEdit, is_identifier};
 use subject::Subject;
@@ -113,6 +113,12 @@ fn obstacle(group: &Group, start: &Occurrence, owner: &LinkedModule, symbol: &Sy
         Symbol::Provider { alias: None, .. } => {
             Some("is a provider's local name, which the types of its resources start with")
         }
+        Symbol::Stack { kind: StackKind::Component | StackKind::EmbeddedStack | StackKind::Deployment, .. } => {
+            Some("has a state under this name, and a stack has no `moved` block")
+        }
+        Symbol::Stack { kind: StackKind::Output | StackKind::Published | StackKind::Group, .. } => {
+            Some("may be used by this name outside the code")
+        }
         _ if start.role == Role::Former => Some("names an object as it was in an earlier state"),
         _ if owner.module.declaration(symbol).is_some() || group.occurrences.iter().any(declares) => None,
         _ => Some("is not declared"),
@@ -171,7 +177,8 @@ fn with_name(symbol: &Symbol, new_name: &str) -> Symbol {
         | Symbol::Output(name)
         | Symbol::Resource { name, .. }
         | Symbol::Call(name)
-        | Symbol::Check(name) => *name = new_name.into(),
+        | Symbol::Check(name)
+        | Symbol::Stack { name, .. } => *name = new_name.into(),
     }
     renamed
 }

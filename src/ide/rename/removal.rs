@@ -3,9 +3,9 @@
 use super::subject::{Subject, Surroundings};
 use super::{RefusedEdit, subject_at};
 use crate::ide::navigation::{Occurrence, Role, Scanner};
-use crate::module::{Snapshot, SourceFile, span_around};
+use crate::module::{FileKind, Snapshot, SourceFile, span_around, written_inputs};
 use crate::rules::edits::remove_item;
-use crate::syntax::{Span, TextEdit};
+use crate::syntax::{Expr, Ident, Span, TextEdit};
 
 /// Removes the declaration whose name is at `name`.
 pub fn remove(snapshot: &Snapshot, surroundings: &dyn Surroundings, name: Span) -> Result<Vec<TextEdit>, RefusedEdit> {
@@ -40,8 +40,10 @@ fn merge_overlapping(removals: &mut Vec<TextEdit>) {
 }
 
 fn removal_of(subject: &Subject, name: Span) -> Result<TextEdit, RefusedEdit> {
-    if let Some(file) = subject.snapshot.file(name.file).filter(|file| subject.snapshot.is_terragrunt(file)) {
-        return input_removal(subject, file, name)
+    if let Some(file) = subject.snapshot.file(name.file).filter(|file| !file.is_json())
+        && let Some((_, value)) = inputs_in(file).into_iter().find(|(key, _)| key.span == name)
+    {
+        return input_removal(subject, file, name, value)
             .ok_or_else(|| subject.refused_at(name, "it shares its line with other inputs at", ""));
     }
     let is_native = subject.snapshot.file(name.file).is_some_and(|file| !file.is_json());
@@ -54,9 +56,17 @@ fn removal_of(subject: &Subject, name: Span) -> Result<TextEdit, RefusedEdit> {
     Err(subject.refused_at(name, "it is written in JSON at", ""))
 }
 
+/// The keys of each `inputs` in a Terragrunt file or in a stack's.
+fn inputs_in(file: &SourceFile) -> Vec<(Ident, &Expr)> {
+    match file.kind {
+        FileKind::Foreign => file.written_inputs(),
+        kind if kind.is_of_stack() => file.body().blocks().flat_map(|block| written_inputs(block)).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// `None` unless the input has its lines to itself.
-fn input_removal(subject: &Subject, file: &SourceFile, name: Span) -> Option<TextEdit> {
-    let (_, value) = file.written_inputs().into_iter().find(|(key, _)| key.span == name)?;
+fn input_removal(subject: &Subject, file: &SourceFile, name: Span, value: &Expr) -> Option<TextEdit> {
     let text = &file.tree.text;
     let start = text[..name.start as usize].trim_end_matches('"').len();
     let end = file.tree.line_end(value.span.end);

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::requests::Requests;
 use crate::module::fixture::Fixture;
 
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 11] = [
     (
         "main.tf",
         r#"provider "acme" { alias = "é" }
@@ -43,6 +43,8 @@ moved {
     ("a.tf.json", r#"{"resource": {"acme_a": {"j": [{"a": "\n${module.m.o}", "depends_on": ["acme_a.r"]}]}}}"#),
     ("a.tftest.hcl", "run \"a\" {\n  module { source = \"./m\" }\n  variables { v = run.a.o }\n}\n"),
     ("a.tfmock.hcl", "override_module {\n  target  = module.m\n  outputs = { o = 1 }\n}\n"),
+    ("a.tfcomponent.hcl", "component \"c\" {\n  source = \"./m\"\n  inputs = { v = component.c.o }\n}\n"),
+    ("a.tfdeploy.hcl", "deployment \"d\" { inputs = { v = store.varset.s.k } }\n"),
     ("override.tf", "# a\n# b\nlocals { l = { b = var.no, c = 1 + 1 } }\n"),
     (
         "assists/main.tf",

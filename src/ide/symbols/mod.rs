@@ -6,7 +6,7 @@ mod search;
 pub use outline::{OutlineEntry, outline};
 pub use search::SymbolSearch;
 
-use crate::module::Symbol;
+use crate::module::{StackKind, Symbol};
 use crate::schema::TypeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,14 @@ impl SymbolKind {
             Symbol::Resource { .. } => Self::Resource,
             Symbol::Call(_) => Self::Module,
             Symbol::Provider { .. } => Self::Provider,
+            Symbol::Stack { kind, .. } => match kind {
+                StackKind::Variable => Self::Variable,
+                StackKind::Local | StackKind::DeploymentLocal => Self::Local,
+                StackKind::Output | StackKind::Published => Self::Output,
+                StackKind::Component | StackKind::EmbeddedStack => Self::Module,
+                StackKind::Provider => Self::Provider,
+                _ => Self::Block,
+            },
             Symbol::Check(_) => Self::Block,
         }
     }

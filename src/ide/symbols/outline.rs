@@ -2,7 +2,7 @@
 
 use super::SymbolKind;
 use crate::eval::Secrets;
-use crate::module::{Snapshot, SourceFile, Symbol};
+use crate::module::{FileKind, Snapshot, SourceFile, Symbol};
 use crate::syntax::{Block, Body, Expr, ExprKind, Item, Span, quote};
 
 /// Clients decode the outline by recursion, so its depth is limited.
@@ -20,7 +20,7 @@ pub struct OutlineEntry {
 }
 
 pub fn outline(snapshot: &Snapshot, file: &SourceFile) -> Vec<OutlineEntry> {
-    let mut all = entries(file.body(), SymbolKind::Argument, 0);
+    let mut all = entries(file.kind, file.body(), SymbolKind::Argument, 0);
     drop_secrets(&mut all, &Secrets::for_editor(snapshot), file);
     all
 }
@@ -31,9 +31,9 @@ fn drop_secrets(entries: &mut Vec<OutlineEntry>, secrets: &Secrets, file: &Sourc
     entries.iter_mut().for_each(|entry| drop_secrets(&mut entry.children, secrets, file));
 }
 
-fn entries(body: &Body, attribute_kind: SymbolKind, depth: usize) -> Vec<OutlineEntry> {
+fn entries(file: FileKind, body: &Body, attribute_kind: SymbolKind, depth: usize) -> Vec<OutlineEntry> {
     let entry = |item: &Item| match item {
-        Item::Block(block) => block_entry(block, depth),
+        Item::Block(block) => block_entry(file, block, depth),
         Item::Attribute(attribute) => OutlineEntry {
             name: shortened(&attribute.name.name),
             kind: attribute_kind,
@@ -45,9 +45,9 @@ fn entries(body: &Body, attribute_kind: SymbolKind, depth: usize) -> Vec<Outline
     body.items.iter().filter(|_| depth < MAX_DEPTH).map(entry).filter(is_named).collect()
 }
 
-fn block_entry(block: &Block, depth: usize) -> OutlineEntry {
+fn block_entry(file: FileKind, block: &Block, depth: usize) -> OutlineEntry {
     let words = [block.kind.name.to_string()].into_iter().chain(block.labels.iter().map(|label| quote(&label.name)));
-    let symbol = Symbol::declared_by(block).filter(|_| depth == 0);
+    let symbol = Symbol::declared_in(file, block).filter(|_| depth == 0);
     let attribute_kind = if block.kind.name == "locals" { SymbolKind::Local } else { SymbolKind::Argument };
     let name_span = block.labels.last().map_or(block.kind.span, |label| label.name_span);
     OutlineEntry {
@@ -56,7 +56,7 @@ fn block_entry(block: &Block, depth: usize) -> OutlineEntry {
         span: block.span,
         // The blocks of a JSON array share a header that lies outside them.
         name_span: if block.span.contains(name_span) { name_span } else { block.span },
-        children: entries(&block.body, attribute_kind, depth + 1),
+        children: entries(file, &block.body, attribute_kind, depth + 1),
     }
 }
 

@@ -239,8 +239,10 @@ impl Layout {
         others.filter(|path| seen.insert(self.real_folder(folder_of(path)))).cloned().collect()
     }
 
+    /// A stack does not count, since each of its components is planned as a root.
     fn is_called(&self, folder: &Path) -> bool {
-        self.callers.get(self.real_folder(folder)).next().is_some()
+        let is_module = |caller: &Arc<Path>| self.summary(caller).is_some_and(Summary::has_configuration);
+        self.callers.get(self.real_folder(folder)).any(is_module)
     }
 
     fn real_folder<'a>(&'a self, folder: &'a Path) -> &'a Path {

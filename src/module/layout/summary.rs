@@ -118,7 +118,7 @@ impl Contents {
         let variables = module.variables().map(|variable| variable.symbol.name().clone()).collect();
         let mut contents = Self { variables, backend: module.backend().cloned(), ..Self::default() };
         contents.reads_remote_state = module.declarations.iter().any(|declared| declared.symbol.is_remote_state());
-        for call in module.calls().filter(|call| call.argument("source").is_some()) {
+        for call in module.sourced() {
             match module.constant_argument(call, "source") {
                 Some(source) => _ = contents.called.insert(source),
                 None => contents.has_open_source = true,

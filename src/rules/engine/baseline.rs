@@ -53,9 +53,9 @@ impl Baseline {
         let old = Revision { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
         let Some(effects) = effects(old, Revision { snapshot, linked }) else { return Focus::whole(module) };
         let Effects { is_affected: mut is_wanted, may_have_lost_resources } = effects;
-        // These nest, share their headers, or have replaced text that no comparison sees.
+        // These nest, share their headers, have replaced text, or call modules in a way that no comparison sees.
         let untraceable = module.declarations.iter().filter(|declaration| {
-            matches!(declaration.symbol, Symbol::Check(_))
+            matches!(declaration.symbol, Symbol::Check(_) | Symbol::Stack { .. })
                 || declaration.has_overrides
                 || module.file(declaration.name_span.file).is_some_and(|file| file.tree.is_json())
         });

@@ -23,7 +23,7 @@ use crate::syntax::Span;
 type Registries<'a> = &'a (dyn Fn(&Path) -> Arc<Registry> + Sync);
 
 pub struct Checker<'a> {
-    snapshot: &'a Snapshot,
+    pub(super) snapshot: &'a Snapshot,
     cancelled: &'a AtomicBool,
     registries: Registries<'a>,
     pub(super) types: TypeIndexes<'a>,
@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
             found = settle(found);
         }
         found.extend(self.check_environments(linked, focus, &registry, &found));
+        found.extend(self.check_deployments(linked, &registry, &found));
         for finding in &mut found {
             sources::move_to_source(finding);
             finding.fixes.retain(|fix| fix.edits.iter().all(|edit| self.is_editable(edit.span)));
@@ -129,7 +130,7 @@ impl<'a> Checker<'a> {
         found
     }
 
-    fn check_values(
+    pub(super) fn check_values(
         &self,
         linked: &'a LinkedModule,
         focus: &Focus<'a>,

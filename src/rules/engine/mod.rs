@@ -9,6 +9,7 @@ pub(super) mod call_tree;
 pub(super) mod checker;
 mod conceal;
 pub mod data;
+mod deployments;
 pub(super) mod diagnostic;
 pub mod edits;
 mod environments;

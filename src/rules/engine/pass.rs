@@ -173,7 +173,7 @@ impl<'p, 'a> Pass<'p, 'a> {
 
     /// Those in focus. In the outermost module, also those in which a comparison has found something.
     fn calls_to_visit(&self, evaluator: &'p Evaluator<'a>) -> Vec<&'p Call<'a>> {
-        let in_focus = evaluator.focus.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Call(_)));
+        let in_focus = evaluator.focus.iter().filter(|declaration| evaluator.call(declaration).is_some());
         let mut wanted: BTreeSet<DeclarationId> = in_focus.map(|declaration| declaration.id).collect();
         if evaluator.module_instance.call.is_none() {
             let faulty = self.compared.keys().filter_map(|&id| evaluator.descendant(id));

@@ -67,8 +67,7 @@ impl<'a> Source<'a> {
         let module = &*linked.module;
         let files = || module.files.iter().map(|file| &**file);
         let value_files: Vec<_> = files().filter(|file| !snapshot.served_by(file).is_empty()).collect();
-        let tests = files().filter(|file| matches!(file.kind, FileKind::Test | FileKind::Mock));
-        let others = tests.chain(value_files.iter().copied()).map(|file| (file, file.body()));
+        let others = tests_and_stack(module).chain(value_files.iter().copied()).map(|file| (file, file.body()));
         let described: Vec<_> = focus.files.iter().map(|(file, body)| (*file, &**body)).chain(others).collect();
         let mut source = Self {
             snapshot,
@@ -185,7 +184,8 @@ impl<'a> Source<'a> {
     pub fn calls(&self) -> &[WrittenCall<'a>] {
         self.calls.get_or_init(|| {
             let mut calls = Vec::new();
-            for (file, body) in &self.focus.files {
+            let in_focus = self.focus.files.iter().map(|(file, body)| (*file, &**body));
+            for (file, body) in in_focus.chain(self.module.stack_files().iter().map(|file| (&**file, file.body()))) {
                 for_each_site(body, file.kind.schema(), &mut |site| {
                     if site.usage == Usage::Value {
                         collect_calls(&site.attribute.value, &mut calls);
@@ -230,6 +230,11 @@ impl<'a> Source<'a> {
         self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
         nearest(name, candidates)
     }
+}
+
+/// These files are in no focus, and are always read whole.
+fn tests_and_stack(module: &Module) -> impl Iterator<Item = &SourceFile> {
+    module.files.iter().map(|file| &**file).filter(|file| file.kind.is_of_tests() || file.kind.is_of_stack())
 }
 
 fn collect_calls<'a>(value: &'a Expr, calls: &mut Vec<WrittenCall<'a>>) {

@@ -8,7 +8,9 @@ use crate::syntax::Span;
 /// Notes the source of each finding whose faulty value is written in a table or a value file.
 pub(super) fn note(snapshot: &Snapshot, found: &mut [Diagnostic]) {
     let secrets = Secrets::for_editor(snapshot);
-    let is_outside = |span: &Span| snapshot.file(span.file).is_some_and(|file| !file.kind.is_configuration());
+    let is_outside = |span: &Span| {
+        snapshot.file(span.file).is_some_and(|file| !file.kind.declares() || file.kind == FileKind::Deployments)
+    };
     for finding in found.iter_mut().filter(|finding| finding.source.is_none()) {
         let Some(culprit) = finding.culprit.filter(is_outside) else { continue };
         let is_hidden = || snapshot.file(finding.span.file).is_none_or(|file| secrets.hides_value(file, finding.span));

@@ -62,7 +62,8 @@ fn cycles<'a>(module: &'a Module, starts: impl Iterator<Item = &'a Declaration>)
 
 /// Module calls are not: each of their inputs and outputs is worked out by itself.
 fn is_one_step(declaration: &Declaration) -> bool {
-    matches!(declaration.symbol, Symbol::Local(_) | Symbol::Resource { .. })
+    matches!(declaration.symbol, Symbol::Local(_) | Symbol::Resource { .. } | Symbol::Stack { .. })
+        && !declaration.symbol.is_any_variable()
 }
 
 fn dependencies<'a>(module: &'a Module, declaration: &'a Declaration) -> impl Iterator<Item = (Span, &'a Declaration)> {

@@ -1,18 +1,21 @@
 //! Finds values that fail their variable's `validation`; they are reported as `invalid-value`.
 
 use crate::eval::{Evaluator, FailedValidation, Inputs};
-use crate::module::{Declaration, LinkedModule, Snapshot, SourceFile, Symbol};
+use crate::module::{Declaration, LinkedModule, Snapshot, SourceFile};
 use crate::rules::{Diagnostic, Rule, Source};
 use crate::syntax::Span;
 
 /// A finding on the condition moves to the argument of the call; under the defaults it goes on the default.
 pub fn check_validations(evaluator: &Evaluator, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
-    for variable in evaluator.focus.iter().filter(|declaration| matches!(declaration.symbol, Symbol::Variable(_))) {
+    for variable in evaluator.focus.iter().filter(|declaration| declaration.symbol.is_any_variable()) {
         for failure in evaluator.failed_validations(variable) {
             let default = variable.argument("default").map(|default| default.value.span);
             let is_default = |span: &Span| evaluator.value(variable).origin == Some(*span);
             match evaluator.inputs {
                 Inputs::Call(_) => found.push(describe(rule, variable, &failure, failure.condition)),
+                Inputs::Only(_) if variable.symbol.stack_kind().is_some() => {
+                    found.push(describe(rule, variable, &failure, failure.condition).about(&evaluator.value(variable)));
+                }
                 Inputs::Environment(_) => {
                     let given = evaluator.given(variable.symbol.name()).filter(|given| !given.is_checked_in_its_file);
                     found.extend(given.map(|_| describe(rule, variable, &failure, failure.condition)));

@@ -1,30 +1,31 @@
 //! Reports an attribute read from a block with `count` or `for_each`, without picking an instance.
 
-use crate::module::{Reference, RepeatedBy};
+use crate::module::{Module, Reference, RepeatedBy, Symbol};
 use crate::rules::{Diagnostic, Source};
 use crate::schema::Usage;
+use crate::syntax::Span;
 
 rule!("missing-instance-key", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
-    let check = |reference: &Reference| {
-        let member =
-            &reference.member.as_ref().filter(|_| reference.key.is_none() && reference.usage == Usage::Value)?.name;
-        let declaration =
-            source.module.declaration(reference.symbol()?).filter(|declared| declared.needs_instance_key())?;
-        let symbol = &declaration.symbol;
-        let by = declaration.repeated_by()?;
-        let help = match by {
-            RepeatedBy::Count => format!("write `{symbol}[0].{member}` for one, or `{symbol}[*].{member}` for all"),
-            RepeatedBy::ForEach => {
-                format!("write `{symbol}[\"KEY\"].{member}` for one, or `values({symbol})[*].{member}` for all")
-            }
-        };
-        let repetition = by.keyword();
-        let message = format!("`{symbol}` has `{repetition}`, so `{member}` must be read from one of its instances");
-        Some(Diagnostic::new(&RULE, reference.span, message).help(help))
+    found.extend(source.references().filter_map(|reference| check_reference(source.module, reference)));
+}
+
+pub(super) fn check_reference(module: &Module, reference: &Reference) -> Option<Diagnostic> {
+    let member = reference.member.as_ref().filter(|_| reference.key.is_none() && reference.usage == Usage::Value)?;
+    let declaration = module.declaration(reference.symbol()?).filter(|declared| declared.needs_instance_key())?;
+    Some(describe(&declaration.symbol, declaration.repeated_by()?, &member.name, reference.span))
+}
+
+pub(super) fn describe(symbol: &Symbol, by: RepeatedBy, member: &str, span: Span) -> Diagnostic {
+    let help = match by {
+        RepeatedBy::Count => format!("write `{symbol}[0].{member}` for one, or `{symbol}[*].{member}` for all"),
+        RepeatedBy::ForEach => {
+            format!("write `{symbol}[\"KEY\"].{member}` for one, or `values({symbol})[*].{member}` for all")
+        }
     };
-    found.extend(source.references().filter_map(check));
+    let message = format!("`{symbol}` has `{}`, so `{member}` must be read from one of its instances", by.keyword());
+    Diagnostic::new(&RULE, span, message).help(help)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod failed_validation;
 mod foreign_outputs;
 mod invalid_declaration;
 pub(super) mod invalid_rule;
+mod invalid_stack;
 mod missing_file;
 mod missing_instance_key;
 mod syntax;
@@ -26,6 +27,7 @@ pack!(
     syntax,
     block_labels,
     invalid_declaration,
+    invalid_stack,
     duplicate_declaration,
     unknown_reference,
     unknown_attribute,

@@ -26,7 +26,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 
 fn is_only_for_reading(declaration: &Declaration) -> bool {
     match declaration.symbol {
-        Symbol::Variable(_) | Symbol::Local(_) => true,
+        _ if declaration.symbol.is_any_variable() || declaration.symbol.is_any_local() => true,
         // One with conditions is a check.
         Symbol::Resource { kind: TypeKind::Data, .. } => {
             declaration.parts().all(|part| part.name().name != "lifecycle")

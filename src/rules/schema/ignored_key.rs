@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::eval::type_constraint;
-use crate::module::{FileKind, LinkedModule, Symbol};
+use crate::module::{Declaration, FileKind, LinkedModule, Symbol};
 use crate::rules::{Diagnostic, Source, terragrunt};
 use crate::syntax::{Expr, ExprKind, Name, ObjectItem, Span};
 use crate::value::{Field, Type};
@@ -18,25 +18,35 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             None => continue,
         };
         for given in described.body().attributes() {
-            check_value(source, &takers, &given.name.name, &given.value, found);
+            check_value(source, variables_named(&takers, &given.name.name), &given.value, found);
         }
     }
     for file in terragrunt::files(source) {
         let takers = source.snapshot.modules_run_with(file);
         for (name, value) in file.written_inputs() {
-            check_value(source, &takers, &name.name, value, found);
+            check_value(source, variables_named(&takers, &name.name), value, found);
         }
     }
 }
 
-/// A key is reported only if every module that declares the variable drops it.
-fn check_value(source: &Source, takers: &[&LinkedModule], name: &Name, value: &Expr, found: &mut Vec<Diagnostic>) {
+fn variables_named<'a>(takers: &[&'a LinkedModule], name: &Name) -> impl Iterator<Item = &'a Declaration> {
+    takers.iter().filter_map(|taker| taker.module.declaration(&Symbol::Variable(name.clone())))
+}
+
+/// A key is reported only if each of the variables that may take the value drops it.
+pub(in crate::rules) fn check_value<'a>(
+    source: &Source,
+    variables: impl Iterator<Item = &'a Declaration>,
+    value: &Expr,
+    found: &mut Vec<Diagnostic>,
+) {
     if matches!(value.kind, ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Traversal { .. })
     {
         return;
     }
     let mut common: Option<BTreeMap<Span, Diagnostic>> = None;
-    for variable in takers.iter().filter_map(|taker| taker.module.declaration(&Symbol::Variable(name.clone()))) {
+    for variable in variables {
+        let name = variable.symbol.name();
         let ty = variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
         let mut search = Search { source, variable: name, declared: variable.name_span, found: BTreeMap::new() };
         search.visit(value, &ty);

@@ -15,6 +15,10 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         undeclared.filter(|(_, provider)| provider.schema.is_some() && !provider.address.is_built_in())
     {
         let Some(span) = source.first_use_of(local_name) else { continue };
+        // A stack has to require its providers, which `invalid-stack` says.
+        if module.file(span.file).is_some_and(|file| file.kind.is_of_stack()) {
+            continue;
+        }
         let (address, implied) = (&provider.address, Address::implied(local_name));
         let mut diagnostic =
             Diagnostic::new(&RULE, span, format!("provider `{local_name}` is not in `required_providers`"));

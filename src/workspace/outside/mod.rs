@@ -1,4 +1,4 @@
-//! Searches for a module's names in what we cannot follow: Terragrunt, stacks, scripts, and readers of its state.
+//! Searches for a module's names in what we cannot follow: Terragrunt, scripts, and readers of its state.
 
 mod terragrunt;
 
@@ -12,7 +12,7 @@ use regex::{Regex, regex};
 use super::paths::folder_of;
 use super::{Workspace, disk};
 use crate::ide::rename::{Followed, OutsideUse, Surroundings};
-use crate::module::{FileKind, Module, SourceFile, Symbol, local_source};
+use crate::module::{FileKind, Module, SourceFile, Symbol};
 
 const SCRIPT_ENDINGS: [&str; 17] = [
     ".sh",
@@ -36,8 +36,6 @@ const SCRIPT_ENDINGS: [&str; 17] = [
 /// A file with no ending is a script in one of these.
 const SCRIPT_FOLDERS: [&str; 3] = ["bin", "script", "scripts"];
 const MAX_SCRIPT_MIB: u64 = 1;
-
-const STACK_ENDINGS: [&str; 2] = [".tfcomponent.hcl", ".tfstack.hcl"];
 
 /// Stands where a name ends. Unlike `\b`, it counts `-` as a letter.
 const END: &str = r"(?:[^\w-]|$)";
@@ -63,9 +61,7 @@ impl Surroundings for Outside<'_> {
     fn use_of(&self, module: &Module, symbol: &Symbol, followed: &Followed) -> Option<OutsideUse> {
         let is_root = self.workspace.layout().is_root(&module.directory);
         let of_root = || self.in_scripts(module, symbol).or_else(|| self.in_state_readers(module, symbol, followed));
-        self.in_terragrunt(module, symbol, followed)
-            .or_else(|| self.in_stacks(module, symbol))
-            .or_else(|| is_root.then(of_root)?)
+        self.in_terragrunt(module, symbol, followed).or_else(|| is_root.then(of_root)?)
     }
 
     fn obstacle_to_editing(&self, file: &SourceFile) -> Option<&'static str> {
@@ -82,29 +78,6 @@ impl Surroundings for Outside<'_> {
 }
 
 impl Outside<'_> {
-    /// A component of a Terraform stack calls a module, much as a `module` block does.
-    fn in_stacks(&self, module: &Module, symbol: &Symbol) -> Option<OutsideUse> {
-        let name = regex::escape(symbol.name());
-        let search = pattern(&match symbol {
-            Symbol::Variable(_) => format!(r#"[^\w.-]{name}"?\s*[=:][^=]"#),
-            Symbol::Output(_) => format!(r"\.{name}{END}"),
-            _ => return None,
-        })?;
-        for mut paths in self.paths_by_folder(|kind| kind == FileKind::Foreign) {
-            paths.retain(|path| STACK_ENDINGS.iter().any(|ending| path.to_string_lossy().ends_with(ending)));
-            let files = Vec::from_iter(paths.iter().filter_map(|path| self.workspace.file(path)));
-            if !files.iter().any(|file| has_component_of(file, module)) {
-                continue;
-            }
-            for file in files {
-                if let Some(found) = search.find(&file.tree.text) {
-                    return Some(outside_use("a stack", &file.path, &file.tree.text, found.start() + 1));
-                }
-            }
-        }
-        None
-    }
-
     fn in_scripts(&self, module: &Module, symbol: &Symbol) -> Option<OutsideUse> {
         let name = regex::escape(symbol.name());
         let search = pattern(&match symbol {
@@ -202,13 +175,6 @@ impl Outside<'_> {
         let wanted = layout.folders().map(|(_, summary)| summary.files.iter().filter(|file| is_wanted(file.kind)));
         wanted.map(|files| files.map(|file| file.path.clone()).collect()).collect()
     }
-}
-
-fn has_component_of(stack: &SourceFile, module: &Module) -> bool {
-    let components = stack.body().blocks_of("component");
-    let sources = components.filter_map(|component| component.body.attribute("source")?.value.as_str());
-    let mut folders = sources.filter_map(|source| local_source(folder_of(&stack.path), source));
-    folders.any(|folder| folder == module.directory)
 }
 
 fn is_script(path: &Path) -> bool {

@@ -327,6 +327,7 @@ fn code_mention(symbol: &Symbol) -> Option<Regex> {
         Symbol::Call(_) => labelled("module"),
         Symbol::Check(_) => labelled("check"),
         Symbol::Resource { type_name, .. } => labelled(&regex::escape(type_name)),
+        Symbol::Stack { .. } => return None,
         Symbol::Provider { .. } => labelled(r"alias\s*="),
         Symbol::Local(_) => format!(r"locals\s*\{{(?s:.*[^\w.-])?{name}\s*=[^=]"),
     };

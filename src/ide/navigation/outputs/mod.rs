@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::{
-    DeclarationId, LinkedModule, ModuleId, Site, Snapshot, Symbol, Target, TestFile, iterator_of, repetition_of,
+    DeclarationId, LinkedModule, ModuleId, Site, Snapshot, StackKind, Symbol, Target, TestFile, iterator_of,
+    repetition_of,
 };
 use crate::schema::Usage;
 use crate::syntax::{
@@ -57,7 +58,8 @@ impl<'a> OutputFlow<'a> {
         module: Option<&'a LinkedModule>,
         test: Option<&TestFile<'a>>,
     ) -> Vec<(&'a LinkedModule, Ident)> {
-        let has_instances = test.is_some() || module.is_some_and(|module| !module.children.is_empty());
+        let has_calls = |linked: &LinkedModule| !linked.children.is_empty() || linked.module.has_components();
+        let has_instances = test.is_some() || module.is_some_and(has_calls);
         if !has_instances || !matches!(site.usage, Usage::Value | Usage::References) {
             return Vec::new();
         }
@@ -249,11 +251,12 @@ impl<'a> OutputFlow<'a> {
         self.declared.insert(key, Held::Other);
         let context = Context { module: Some(module), top: None, test: None };
         let held = match (symbol, &declaration.item) {
-            (Symbol::Call(call), Item::Block(block)) => {
-                let instance = module.children.get(call).map_or(Held::Other, |&child| Held::Instance(child));
+            (Symbol::Call(_) | Symbol::Stack { kind: StackKind::Component, .. }, Item::Block(block)) => {
+                let interface = self.snapshot.interface_of(module, declaration);
+                let instance = interface.map_or(Held::Other, |interface| Held::Instance(interface.linked.id));
                 if repetition_of(block).is_some() { Held::collection(instance) } else { instance }
             }
-            (Symbol::Local(_), Item::Attribute(local)) => self.follow(&local.value, context),
+            (_, Item::Attribute(local)) => self.follow(&local.value, context),
             (Symbol::Output(_), _) if let Some(value) = declaration.argument("value") => {
                 self.follow(&value.value, context)
             }

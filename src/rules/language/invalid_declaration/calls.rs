@@ -47,7 +47,7 @@ pub(super) fn check_picks(source: &Source, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn missing_folder(written: &Expr, path: &str, reason: &Unlinked) -> Option<Diagnostic> {
+pub(in crate::rules::language) fn missing_folder(written: &Expr, path: &str, reason: &Unlinked) -> Option<Diagnostic> {
     let Unlinked::Missing { nearest } = reason else { return None };
     let diagnostic = Diagnostic::new(&RULE, written.span, format!("there is no folder `{path}`"));
     let Some(nearest) = nearest else { return Some(diagnostic) };

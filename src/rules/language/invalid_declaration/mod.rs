@@ -10,6 +10,8 @@ use crate::rules::{Diagnostic, Source};
 use crate::schema::{Address, Constraints};
 use crate::syntax::{Expr, ExprKind, is_identifier};
 
+pub(super) use calls::missing_folder;
+
 rule!("invalid-declaration", Error, written: check);
 
 /// A `module` block has other uses for these.
@@ -100,7 +102,7 @@ fn check_requirement(requirement: &Requirement) -> impl Iterator<Item = Diagnost
     address.into_iter().chain(requirement.version().and_then(check_constraints)).chain(strays)
 }
 
-fn check_constraints(written: &Expr) -> Option<Diagnostic> {
+pub(super) fn check_constraints(written: &Expr) -> Option<Diagnostic> {
     let error = Constraints::parse(written.as_str()?).err()?;
     Some(Diagnostic::new(&RULE, written.span, error.to_string()))
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target};
 use crate::rules::{Diagnostic, Fix, Severity, Source, terragrunt};
 use crate::schema::{TypeKind, Usage};
-use crate::syntax::{Block, ExprKind, Item, TextEdit, quote};
+use crate::syntax::{Block, ExprKind, Item, Span, TextEdit, quote};
 
 rule!("unknown-reference", Error, written: check);
 
@@ -44,6 +44,11 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             !matches!(expr.kind, ExprKind::Unparsed(_))
         });
     }
+}
+
+/// For a reference in an argument that is read before anything is evaluated.
+pub(super) fn in_constant(argument: &str, reference: Span) -> Diagnostic {
+    Diagnostic::new(&RULE, reference, placement::constant_refusal(argument))
 }
 
 fn is_checked(file: &SourceFile, top: &Block, reference: &Reference) -> bool {

@@ -7,10 +7,7 @@ use crate::syntax::{Block, Item, Name};
 /// `item` is the part of the top-level block that holds the reference.
 pub(super) fn refusal(module: &Module, top: &Block, item: &Item, reference: &Reference) -> Option<String> {
     if let Some(name) = constant_around(top, item, reference) {
-        return Some(match name.as_str() {
-            "default" => "a variable's default cannot refer to anything".into(),
-            _ => format!("`{name}` must be a constant, so it cannot refer to anything"),
-        });
+        return Some(constant_refusal(name));
     }
     if runs_on_destroy(top, item) && !survives_destroy(reference) {
         return Some(
@@ -34,6 +31,13 @@ pub(super) fn refusal(module: &Module, top: &Block, item: &Item, reference: &Ref
     let is_single = !declaration.needs_instance_key() && !declaration.block()?.body.damaged;
     (is_single && reference.key == Some(InstanceKey::Literal) && reference.usage != Usage::Provider)
         .then(|| format!("`{symbol}` has no `count` or `for_each`, so it takes no instance key"))
+}
+
+pub(super) fn constant_refusal(argument: &str) -> String {
+    match argument {
+        "default" => "a variable's default cannot refer to anything".into(),
+        _ => format!("`{argument}` must be a constant, so it cannot refer to anything"),
+    }
 }
 
 /// The name of the argument that holds the reference, if it has to be a constant.
