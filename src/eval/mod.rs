@@ -19,6 +19,7 @@ mod scope;
 mod secrets;
 mod shape;
 mod stacks;
+mod test_runs;
 mod variables;
 
 pub use calls::{Call, CallInstance};

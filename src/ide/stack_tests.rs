@@ -83,7 +83,21 @@ fn completes_in_a_component_file() {
         "locals { a = component.net.vpc.$0 }",
         "locals { a = [for one in component.each : one.$0] }",
     ];
-    expect![""].assert_eq(&table(&cases, |case| offered("more.tfcomponent.hcl", case)));
+    expect![[r#"
+        $0 → language component locals output provider removed required_providers stack variable
+        component "a" { $0 } → source depends_on for_each inputs providers version
+        component "a" { source = "./net" inputs = { $0 } } → cidr
+        component "a" { source = "./net" providers = { $0 } } → random
+        component "a" { providers = { random = provider.random.$0 } } → main
+        component "a" { depends_on = [$0] } → component.net component.each
+        provider "aws" "a" { config { $0 } } → access_key allowed_account_ids custom_ca_bundle ec2_metadata_service_endpoint ec2_metadata_service_endpoint_mode forbidden_account_ids http_proxy https_proxy insecure max_retries
+        locals { a = $0 } → terraform var local provider component true false null var.regions local.range
+        locals { a = local.$0 } → range
+        locals { a = component.$0 } → net each
+        locals { a = component.net.$0 } → vpc
+        locals { a = component.net.vpc.$0 } → cidr id
+        locals { a = [for one in component.each : one.$0] } → vpc
+    "#]].assert_eq(&table(&cases, |case| offered("more.tfcomponent.hcl", case)));
 }
 
 #[test]
@@ -98,7 +112,16 @@ fn completes_in_a_deployment_file() {
         "publish_output \"a\" { value = deployment.prod.$0 }",
         "deployment_auto_approve \"a\" {\ncheck { condition = context.plan.changes.$0 }\n}",
     ];
-    expect![""].assert_eq(&table(&cases, |case| offered("more.tfdeploy.hcl", case)));
+    expect![[r#"
+        $0 → deployment deployment_auto_approve deployment_group identity_token locals orchestrate publish_output store upstream_input
+        deployment "a" { inputs = { $0 } } → regions
+        store "$0" → tfvars varset
+        store "varset" "a" { category = "$0" } → terraform env
+        locals { a = $0 } → identity_token local deployment true false null local.range abs abspath alltrue
+        locals { a = identity_token.aws.$0 } → audience jwt jwt_filename
+        publish_output "a" { value = deployment.prod.$0 } → ids
+        deployment_auto_approve "a" { check { condition = context.plan.changes.$0 } } → add change import remove total
+    "#]].assert_eq(&table(&cases, |case| offered("more.tfdeploy.hcl", case)));
 }
 
 #[test]
@@ -119,7 +142,17 @@ fn hovers_describe_declarations_inputs_and_outputs() {
         let found = hover(&fixture.snapshot, fixture.cursor());
         found.map(|found| found.contents.to_plain_text().replace('\n', " ")).unwrap_or_default()
     };
-    expect![""].assert_eq(&table(&cases, text));
+    expect![[r#"
+        compo$0nent "net" → component  A module that is planned and applied by itself, with a state of its own. Its outputs are read as `component.NAME.OUTPUT`.
+        component "n$0et" → component.net  Required inputs: `cidr`.  Outputs: `vpc`.
+        ci$0dr = local → cidr: string  Required  The range.
+        cidr = local.ra$0nge → local.range: string  "10.0.0.0/16"
+        component.net.v$0pc → component.net.vpc: object({ cidr = string, id = string })  The network.
+        provider.random.ma$0in → provider.random.main  `hashicorp/random` is assumed to match the bundled schema of 3.9.0, since no version is locked.
+        var.reg$0ions → var.regions: set(string)  Required: it has no default.
+        identity_token "a$0ws" → identity_token.aws  A token that proves the deployment's identity to a cloud, read as `identity_token.NAME.jwt`.
+        regions = local.ra$0nge → local.range: tuple  ["eu"]
+    "#]].assert_eq(&table(&cases, text));
 }
 
 #[test]
@@ -143,7 +176,17 @@ fn names_lead_to_their_declarations_and_uses() {
             references(&fixture.snapshot, fixture.cursor()).len()
         )
     };
-    expect![""].assert_eq(&table(&cases, places));
+    expect![[r#"
+        "./n$0et" → net/main.tf:1, 0 places
+        ci$0dr = local → net/main.tf:1, 4 places
+        cidr = local.ra$0nge → main.tfcomponent.hcl:6, 2 places
+        regions = local.ra$0nge → main.tfdeploy.hcl:2, 2 places
+        one.v$0pc → net/main.tf:6, 3 places
+        provider.random.ma$0in → main.tfcomponent.hcl:7, 3 places
+        reg$0ions = local → main.tfcomponent.hcl:5, 3 places
+        deployment.prod.i$0ds → main.tfcomponent.hcl:19, 2 places
+    "#]]
+    .assert_eq(&table(&cases, places));
 }
 
 #[test]
@@ -167,5 +210,13 @@ fn renames_what_has_no_state_and_no_outside_user() {
             Err(RefusedEdit(reason)) => reason,
         }
     };
-    expect![""].assert_eq(&table(&cases, edited));
+    expect![[r#"
+        variable "ci$0dr" → net/main.tf:1 net/main.tf:8 main.tfcomponent.hcl:10 main.tfcomponent.hcl:16
+        output "v$0pc" → net/main.tf:6 main.tfcomponent.hcl:16 main.tfcomponent.hcl:21
+        variable "reg$0ions" → main.tfcomponent.hcl:5 main.tfcomponent.hcl:14 main.tfdeploy.hcl:3
+        locals { ra$0nge = " → main.tfcomponent.hcl:6 main.tfcomponent.hcl:10
+        "random" "ma$0in" → main.tfcomponent.hcl:7 main.tfcomponent.hcl:11 main.tfcomponent.hcl:17
+        component "n$0et" → cannot rename `component.net`: it has a state under this name, and a stack has no `moved` block
+        output "i$0ds" → cannot rename `output.ids`: it may be used by this name outside the code
+    "#]].assert_eq(&table(&cases, edited));
 }

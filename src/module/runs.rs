@@ -15,13 +15,13 @@ pub struct TestFile<'a> {
     pub variables: FxHashSet<&'a Name>,
     /// The subject, and the known modules that runs pick in its place.
     pub modules: Vec<&'a LinkedModule>,
-    snapshot: &'a Snapshot,
+    pub(super) snapshot: &'a Snapshot,
 }
 
 impl<'a> TestFile<'a> {
     /// Returns `None` unless `file` is a test or mock file.
     pub fn of(snapshot: &'a Snapshot, file: &'a SourceFile) -> Option<Self> {
-        let folder = snapshot.module_of(file.id()).filter(|_| matches!(file.kind, FileKind::Test | FileKind::Mock))?;
+        let folder = snapshot.module_of(file.id()).filter(|_| file.kind.is_of_tests())?;
         let (subject, body) = (snapshot.subject_of(folder), file.body());
         let set = body.blocks_of("variables").flat_map(|block| block.body.attributes()).map(|set| &set.name.name);
         let mut test = Self {
@@ -64,6 +64,12 @@ impl Snapshot {
             false => Some(subject),
         }
     }
+}
+
+/// Whether a run only plans.
+pub fn only_plans(run: &Block) -> bool {
+    let command = run.body.attribute("command").and_then(|command| command.value.as_reference());
+    command.is_some_and(|(word, _)| word.name == "plan")
 }
 
 /// Whether this is a run of another module than the one under test.

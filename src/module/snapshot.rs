@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    DataFiles, Environment, FileKind, Module, ProviderName, Relations, SourceFile, Symbol, Tie, UNIT_FILE, Unit,
-    folder_of,
+    DataFiles, Environment, FileKind, Module, ProviderName, Reference, Relations, SourceFile, Symbol, Tie, UNIT_FILE,
+    Unit, folder_of,
 };
 use crate::schema::{Provider, TypeSchema};
 use crate::syntax::{Block, FileId, Name};
@@ -249,6 +249,15 @@ impl LinkedModule {
     pub fn provider_function<'n>(&self, name: &'n str) -> Option<(&Arc<Provider>, &'n str)> {
         let (local_name, function) = name.strip_prefix("provider::")?.split_once("::")?;
         Some((self.providers.get(local_name)?, function.rsplit("::").next()?))
+    }
+
+    /// The block and schema of the resource whose attribute a reference reads.
+    pub fn resource_behind(&self, reference: &Reference) -> Option<(&Block, TypeSchema)> {
+        let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. }))?;
+        let resource =
+            self.module.declaration(symbol).filter(|it| it.needs_instance_key() == reference.key.is_some())?;
+        let block = resource.block()?;
+        Some((block, self.schema_of(block)?))
     }
 
     /// What the provider says of a resource or `provider` block.

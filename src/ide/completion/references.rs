@@ -175,11 +175,17 @@ fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &
     };
     let (usage, argument, is_in_test) = (subexpr.usage, subexpr.attribute.name.name.as_str(), place.is_in_test());
     let enclosing = place.blocks.first().map_or("", |block| block.kind.name.as_str());
+    let innermost = place.blocks.last().map_or("", |block| block.kind.name.as_str());
     let is_visible = move |declared: &&Declaration| match (&declared.symbol, argument) {
         (Symbol::Provider { .. }, _) => false,
         (symbol, _) if own.as_ref() == Some(symbol) => false,
         (Symbol::Stack { kind, .. }, _) => kind.is_readable_in(file) && (usage == Usage::Value || kind.is_call()),
         _ if file.is_of_stack() => false,
+        (symbol, "target") if let Some(overridden) = innermost.strip_prefix("override_") => match symbol {
+            Symbol::Resource { kind, .. } => Symbol::type_kind(overridden) == Some(*kind),
+            _ => matches!(symbol, Symbol::Call(_)),
+        },
+        (Symbol::Call(_), "expect_failures") => false,
         (Symbol::Resource { kind: TypeKind::Action, .. }, _) => usage == Usage::References && argument == "actions",
         (Symbol::Check(_), _) => argument == "expect_failures",
         (Symbol::Output(_), _) if usage == Usage::Value => is_in_test,

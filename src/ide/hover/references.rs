@@ -100,6 +100,10 @@ impl Part<'_, '_> {
             return Some(());
         }
         let (output, meaning) = match (target, self.last_name()) {
+            (Target::Run(name), Some(last)) if self.steps.len() == 1 => {
+                let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
+                (Some(place.module_of_run(run)?.module.declaration(&Symbol::Output(last.into()))?), None)
+            }
             (Target::Incomplete(_) | Target::Run(_), _) => return None,
             (Target::Symbol(_), Some(last)) if written::attributes(self.steps).count() == 1 => {
                 let interface = declaration.and_then(|call| place.snapshot.interface_of(scope, call));

@@ -1,6 +1,7 @@
 //! Where in a file a request points: the blocks around it, and what may be written there.
 
 mod evaluated;
+mod mocks;
 pub mod part_schema;
 mod subexpr;
 mod variables;
@@ -160,11 +161,14 @@ impl<'a> Place<'a> {
             return Some(REQUIREMENT.clone());
         }
         let mut schema = self.shape.attribute(name)?.clone();
-        if name == "inputs"
-            && let Some(block) = self.inputs()
-        {
-            let variables = NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() };
-            return Some(AttributeSchema { description: schema.description, ..part_schema::of_block(&variables) });
+        let keys = match name {
+            "inputs" => self.inputs(),
+            "defaults" | "values" | "outputs" => self.mocked(),
+            _ => None,
+        };
+        if let Some(block) = keys {
+            let keys = NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() };
+            return Some(AttributeSchema { description: schema.description, ..part_schema::of_block(&keys) });
         }
         if matches!(name, "default" | "value")
             && let Some(declaration) = self.declaration()

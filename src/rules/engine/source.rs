@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::eval::BodyShape;
+use super::rule::Check;
+use crate::eval::{BodyShape, Evaluator};
 use crate::module::{
     Basis, FileKind, Focus, LinkedModule, Module, ModuleId, Reference, Snapshot, SourceFile, Symbol, for_each_site,
 };
 use crate::rules::{Diagnostic, Registry, Severity};
-use crate::schema::{AttributeSchema, TypeSchema, Usage, nearest};
+use crate::schema::{AttributeSchema, Usage, nearest};
 use crate::syntax::{Attribute, Block, Body, Call, Expr, ExprKind, Name, Span};
 
 /// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
@@ -169,29 +170,21 @@ impl<'a> Source<'a> {
         file.body().attributes().map(|given| &**given).filter(move |given| !self.module.is_replaced(file, given))
     }
 
-    /// The block and schema of the resource whose attribute a reference reads.
-    pub fn resource_behind(&self, reference: &Reference) -> Option<(&'a Block, TypeSchema)> {
-        let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. }))?;
-        let resource = self
-            .module
-            .declaration(symbol)
-            .filter(|resource| resource.needs_instance_key() == reference.key.is_some())?;
-        let block = resource.block()?;
-        Some((block, self.linked.schema_of(block)?))
-    }
-
     /// The function calls in focus that no `try` or `can` guards.
     pub fn calls(&self) -> &[WrittenCall<'a>] {
         self.calls.get_or_init(|| {
             let mut calls = Vec::new();
             let in_focus = self.focus.files.iter().map(|(file, body)| (*file, &**body));
-            for (file, body) in in_focus.chain(self.module.stack_files().iter().map(|file| (&**file, file.body()))) {
+            for (file, body) in in_focus.chain(tests_and_stack(self.module).map(|file| (file, file.body()))) {
                 for_each_site(body, file.kind.schema(), &mut |site| {
                     if site.usage == Usage::Value {
                         collect_calls(&site.attribute.value, &mut calls);
                     }
                 });
             }
+            // Which provider a test means depends on the module that each run picks.
+            let is_in_test = |span: Span| self.module.file(span.file).is_some_and(|file| file.kind.is_of_tests());
+            calls.retain(|it| !it.call.name.name.starts_with("provider::") || !is_in_test(it.call.name.span));
             calls
         })
     }
@@ -220,6 +213,17 @@ impl<'a> Source<'a> {
             });
             attributes.map(move |(argument, schema)| (described, argument, schema))
         })
+    }
+
+    /// What the rules about values make of an evaluation that is none of the module's own runs.
+    pub fn findings_in(&self, evaluator: &Evaluator) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for check in self.registry.coded().iter().flat_map(|rule| rule.checks) {
+            if let Check::Evaluated(check) = check {
+                check(evaluator, &mut found);
+            }
+        }
+        found
     }
 
     pub fn may_suggest(&self) -> bool {

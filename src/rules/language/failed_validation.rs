@@ -45,7 +45,12 @@ fn failures(rule: &'static Rule, snapshot: &Snapshot, root: &LinkedModule, file:
     found
 }
 
-fn describe(rule: &'static Rule, variable: &Declaration, failure: &FailedValidation, span: Span) -> Diagnostic {
+pub(super) fn describe(
+    rule: &'static Rule,
+    variable: &Declaration,
+    failure: &FailedValidation,
+    span: Span,
+) -> Diagnostic {
     let name = variable.symbol.name();
     let advice = failure.message.as_ref().map(|message| format!(": {message}"));
     Diagnostic::new(rule, span, format!("`{name}` fails its validation{}", advice.unwrap_or_default()))

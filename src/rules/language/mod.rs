@@ -10,6 +10,7 @@ mod foreign_outputs;
 mod invalid_declaration;
 pub(super) mod invalid_rule;
 mod invalid_stack;
+mod invalid_test;
 mod missing_file;
 mod missing_instance_key;
 mod syntax;
@@ -27,6 +28,7 @@ pack!(
     syntax,
     block_labels,
     invalid_declaration,
+    invalid_test,
     invalid_stack,
     duplicate_declaration,
     unknown_reference,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::eval::{Evaluator, FaultKind, Secrets};
-use crate::module::{InstanceKey, Reference, UnitProblemKind};
+use crate::module::{InstanceKey, LinkedModule, Reference, UnitProblemKind};
 use crate::rules::source::MAX_SUGGESTIONS;
 use crate::rules::{Diagnostic, Source, faults, terragrunt};
 use crate::schema::nearest;
@@ -13,19 +13,7 @@ rule!("unknown-attribute", Error, written: check_written, evaluated: check_evalu
 
 /// Terraform holds a plain reference against the resource's schema even in `try` and in a branch not taken.
 fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
-    let check = |reference: &Reference| {
-        let member = reference.member.as_ref().filter(|_| reference.key != Some(InstanceKey::Computed))?;
-        let (block, schema) = source.resource_behind(reference)?;
-        if schema.block.attributes.contains_key(&member.name) || schema.block.blocks.contains_key(&member.name) {
-            return None;
-        }
-        let names = schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
-        let owner = source.module.text(reference.span);
-        missing(Some(owner), &member.name, member.span)
-            .suggest(member.span, source.nearest(&member.name, names))
-            .resting_on_release(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
-    };
-    found.extend(source.references().filter_map(check));
+    found.extend(source.references().filter_map(|reference| of_resource(source, source.linked, reference)));
     super::foreign_outputs::check(source, &RULE, found);
     terragrunt::report_problems(source, &RULE, UnitProblemKind::MissingAttribute, found);
     for block in source.focus.declarations.iter().filter_map(|declaration| declaration.block()) {
@@ -35,6 +23,20 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
             found.extend(paths.iter().filter_map(|path| check_ignored(source, block, path)));
         }
     }
+}
+
+/// `linked` is the module that the reference looks into.
+pub(super) fn of_resource(source: &Source, linked: &LinkedModule, reference: &Reference) -> Option<Diagnostic> {
+    let member = reference.member.as_ref().filter(|_| reference.key != Some(InstanceKey::Computed))?;
+    let (block, schema) = linked.resource_behind(reference)?;
+    if schema.block.attributes.contains_key(&member.name) || schema.block.blocks.contains_key(&member.name) {
+        return None;
+    }
+    let names = schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
+    let owner = source.module.text(reference.span);
+    missing(Some(owner), &member.name, member.span)
+        .suggest(member.span, source.nearest(&member.name, names))
+        .resting_on_release(schema.confidence, linked.provider_of(block).map(|provider| &**provider))
 }
 
 fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {
@@ -62,10 +64,11 @@ fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     let (reported, secrets) = (Cell::new(0), Secrets::new(evaluator.snapshot));
     faults::report(evaluator, found, |fault| {
         let FaultKind::MissingAttribute { owner, name, available } = &fault.kind else { return None };
-        let written = evaluator.module().text(*owner);
+        let text = |span: Span| evaluator.snapshot.file(span.file).map_or("", |file| file.tree.slice(span));
+        let written = text(*owner);
         let has_secret = written.contains(['(', '{']) && secrets.touch(*owner);
         let owner = (!has_secret).then_some(written);
-        let is_bare_name = evaluator.module().text(fault.span) == name;
+        let is_bare_name = text(fault.span) == name;
         let may_suggest = reported.replace(reported.get() + 1) < MAX_SUGGESTIONS;
         let closest =
             (may_suggest && is_bare_name && !fault.marks.sensitive).then(|| nearest(name, available)).flatten();

@@ -40,7 +40,7 @@ fn check_item(described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
 
 fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic> {
     let member = reference.member.as_ref()?;
-    let (block, schema) = source.resource_behind(reference)?;
+    let (block, schema) = source.linked.resource_behind(reference)?;
     let advice = schema.block.attributes.get(&member.name)?.deprecation.as_ref()?;
     describe(&member.name, member.span, advice)
         .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))

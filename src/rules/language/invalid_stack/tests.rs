@@ -114,7 +114,24 @@ component "b" {
 }
 locals { lost = component.b.range.cird }
 "#;
-    check(files, expect![""]);
+    check(
+        files,
+        expect![[r#"
+        main.tfcomponent.hcl:1 error at «component "a"»: `component.a` needs the input `cidr`
+        main.tfcomponent.hcl:3 warning at «cdir»: the module has no variable `cdir`
+          help: did you mean `cidr`?
+          fix: Change to `cidr`
+        main.tfcomponent.hcl:3 error at «"large"»: wrong type for `size`: expected a number, found a string that is not one
+        main.tfcomponent.hcl:8 error at «rnage»: `component.a` has no attribute `rnage`
+          help: did you mean `range`?
+          fix: Change to `range`
+        main.tfcomponent.hcl:8 error at «size»: in `component.b`: `size` fails its validation: At most four.
+          net/main.tf:6: the called module fails here
+        main.tfcomponent.hcl:11 error at «cird»: `component.b.range` has no attribute `cird`
+          help: did you mean `cidr`?
+          fix: Change to `cidr`
+    "#]],
+    );
     assert_fixes_work(&format!("{STACK}{files}"), "unknown-argument");
 }
 
@@ -145,7 +162,19 @@ deployment "typed" { inputs = { size = [1], teir = "free" } }
 deployment "empty" {}
 publish_output "lost" { value = deployment.fine.address }
 "#,
-        expect![""],
+        expect![[r#"
+            main.tfcomponent.hcl:12 error at «size»: in `component.net`: `size` fails its validation: At most four.
+              net/main.tf:6: the called module fails here
+              main.tfdeploy.hcl:2: with the values of `deployment.large`
+            main.tfdeploy.hcl:3 error at «"gold"»: `tier` fails its validation: Free or paid.
+              main.tfcomponent.hcl:6: it is used here
+            main.tfdeploy.hcl:4 error at «[1]»: wrong type for `size`: expected a number, found a tuple
+            main.tfdeploy.hcl:4 warning at «teir»: the stack has no variable `teir`
+              help: did you mean `tier`?
+              fix: Change to `tier`
+            main.tfdeploy.hcl:5 error at «deployment "empty"»: `deployment.empty` needs the input `size`
+            main.tfdeploy.hcl:6 error at «address»: `deployment.fine` has no attribute `address`
+        "#]],
     );
 }
 
@@ -172,7 +201,38 @@ identity_token "aws" { audience = "aws" }
 store "varset" "shared" { category = "env" }
 locals { d = [local.a, var.zone, identity_token.aws.token, store.varset.other.key, context.success] }
 "#,
-        expect![""],
+        expect![[r#"
+            main.tfcomponent.hcl:2 error at «strng»: `strng` is not a type
+              help: the simple types are `string`, `number`, `bool` and `any`
+            main.tfcomponent.hcl:3 error at «local.a»: a variable's default cannot refer to anything
+            main.tfcomponent.hcl:6 error at «zome»: variable `zome` is not declared
+              help: did you mean `zone`?
+              fix: Change to `zone`
+            main.tfcomponent.hcl:6 error at «of_module»: variable `of_module` is not declared
+            main.tfcomponent.hcl:6 error at «compnent»: nothing is named `compnent` here
+              help: did you mean `component`?
+              fix: Change to `component`
+            main.tfcomponent.hcl:6 error at «path»: nothing is named `path` here
+              help: this file can refer to `var`, `local`, `component`, `stack` and `provider`
+            main.tfcomponent.hcl:6 error at «provider»: `provider` must be followed by a name, as in `provider.TYPE.NAME`
+            main.tfcomponent.hcl:6 error at «each»: `each` is only available in a block that has `for_each`
+            main.tfcomponent.hcl:6 error at «terraform»: in a stack, `terraform` has only `applying`
+            main.tfcomponent.hcl:7 error at «lenght»: there is no function `lenght`
+              help: did you mean `length`?
+              fix: Change to `length`
+            main.tfcomponent.hcl:8 error at «local.b»: `local.b` depends on itself through `local.c`
+            main.tfcomponent.hcl:10 error at «zone»: variable `zone` is already declared
+              main.tfcomponent.hcl:1: first declared here
+            main.tfcomponent.hcl:11 error at «resource»: this file takes no `resource` block
+            main.tfdeploy.hcl:1 error at «"aws"»: wrong type for `audience`: expected a list, found a string
+            main.tfdeploy.hcl:2 error at «store "varset" "shared"»: a variable set is chosen by either `id` or `name`
+            main.tfdeploy.hcl:3 error at «a»: local value `a` is not declared
+            main.tfdeploy.hcl:3 error at «var»: nothing is named `var` here
+              help: this file can refer to `deployment`, `local`, `deployment_group`, `deployment_auto_approve`, `identity_token`, `store` and `upstream_input`
+            main.tfdeploy.hcl:3 error at «token»: `identity_token.aws` has no attribute `token`
+            main.tfdeploy.hcl:3 error at «other»: store `varset.other` is not declared
+            main.tfdeploy.hcl:3 error at «context»: `context` is only available in the checks of a `deployment_auto_approve` block
+        "#]],
     );
 }
 
@@ -203,7 +263,23 @@ component "own" { source = "./own" }
 #- own/main.tf
 provider "random" {}
 "#,
-        expect![""],
+        expect![[r#"
+            providers.tfcomponent.hcl:1 error at «required_providers»: a stack can have only one `required_providers` block
+              main.tfcomponent.hcl:1: the first is here
+            main.tfcomponent.hcl:1 error at «tls»: in a stack, the entry of provider `tls` needs `version`
+            main.tfcomponent.hcl:2 error at «google»: provider `google` is not in the stack's `required_providers`
+            main.tfcomponent.hcl:4 error at «region»: `provider` has no argument `region`
+            main.tfcomponent.hcl:6 warning at «regoin»: `aws` has no argument `regoin` (assuming hashicorp/aws 6.46.0)
+              help: did you mean `region`?
+              fix: Change to `region`
+            main.tfcomponent.hcl:7 warning at «"many"»: wrong type for `max_retries`: expected a number, found a string that is not one (assuming hashicorp/aws 6.46.0)
+            main.tfcomponent.hcl:10 error at «component "none"»: `component.none` needs `random` in its `providers`
+              net/main.tf:10: the module uses it here
+            main.tfcomponent.hcl:17 error at «provider.aws.main»: the module needs a configuration of `hashicorp/random` here, but this is one of `hashicorp/aws`
+            main.tfcomponent.hcl:19 error at «"./own"»: the module of `component.own` has a `provider` block, which a component cannot have
+              help: configure the provider in the stack, and pass it in `providers`
+              own/main.tf:1: the block
+        "#]],
     );
 }
 
@@ -240,6 +316,16 @@ output "id" {
   value = var.name
 }
 "#,
-        expect![""],
+        expect![[r#"
+            main.tfcomponent.hcl:1 error at «"acme/net/aws"»: in a stack, a source in a registry needs a `version`
+            main.tfcomponent.hcl:2 error at «stack "inner"»: `stack.inner` needs the input `name`
+            main.tfcomponent.hcl:4 error at «version»: only a source in a registry can have a `version`
+            main.tfcomponent.hcl:5 error at «provider.random.main»: `depends_on` takes only components and stacks
+            main.tfcomponent.hcl:7 error at «di»: `stack.inner` has no attribute `di`
+            main.tfcomponent.hcl:9 error at «component.unpinned»: `component.unpinned` is removed, but it is still declared
+              main.tfcomponent.hcl:1: declared here
+            main.tfcomponent.hcl:13 error at «for_each»: with `for_each`, `from` must pick an instance by `each`
+            main.tfcomponent.hcl:20 error at «inputs»: the removal of a component takes no `inputs`
+        "#]],
     );
 }

@@ -1,8 +1,7 @@
 //! Reports a reference to something that is not declared, or not available where it stands.
 
 mod declaring;
-mod placement;
-mod test_files;
+pub(super) mod placement;
 
 use std::cell::LazyCell;
 use std::mem::discriminant;
@@ -18,7 +17,6 @@ rule!("unknown-reference", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     terragrunt::check_references(source, &RULE, found);
-    test_files::check(source, found);
     let named: LazyCell<FxHashSet<&Symbol>, _> = LazyCell::new(|| {
         source.module.files.iter().flat_map(|file| file.references()).filter_map(Reference::symbol).collect()
     });
@@ -118,7 +116,7 @@ fn out_of_place(module: &Module, top: &Block, reference: &Reference, name: &str)
     Some(Diagnostic::new(&RULE, reference.span, format!("`{name}` is only available {place}")))
 }
 
-fn incomplete(reference: &Reference, name: &str) -> Diagnostic {
+pub(super) fn incomplete(reference: &Reference, name: &str) -> Diagnostic {
     let form = match (name, Symbol::type_kind(name)) {
         ("var" | "local" | "module", _) => "NAME",
         (_, Some(_)) => "TYPE.NAME",

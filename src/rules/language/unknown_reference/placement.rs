@@ -5,7 +5,12 @@ use crate::schema::{TypeKind, Usage, language};
 use crate::syntax::{Block, Item, Name};
 
 /// `item` is the part of the top-level block that holds the reference.
-pub(super) fn refusal(module: &Module, top: &Block, item: &Item, reference: &Reference) -> Option<String> {
+pub(in crate::rules::language) fn refusal(
+    module: &Module,
+    top: &Block,
+    item: &Item,
+    reference: &Reference,
+) -> Option<String> {
     if let Some(name) = constant_around(top, item, reference) {
         return Some(constant_refusal(name));
     }

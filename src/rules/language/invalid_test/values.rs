@@ -1,0 +1,157 @@
+//! Works out each run: the values that it gives the module, and its assertions under them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Check, RULE};
+use crate::eval::{Evaluator, Inputs, secrecy_of};
+use crate::module::{Declaration, LinkedModule, Reference, Symbol, for_each_site, only_plans};
+use crate::rules::language::{failed_validation, missing_file, type_mismatch};
+use crate::rules::schema::invalid_value;
+use crate::rules::{Diagnostic, Severity};
+use crate::schema::Usage;
+use crate::syntax::{Block, Body, Item, Name, Span};
+use crate::value::{Value, convert};
+
+/// The values that a test gives, each with the place where it is written.
+type Given = BTreeMap<Name, (Value, Span)>;
+
+impl<'a> Check<'a, '_> {
+    pub(super) fn values(&self, found: &mut Vec<Diagnostic>) {
+        let outer = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
+        let of_file = given_in(&outer, self.file.body(), &BTreeMap::new());
+        for run in self.runs() {
+            let is_replaced = |name: &Name| run.body.blocks_of("variables").any(|it| it.body.attribute(name).is_some());
+            let mut given = of_file.clone();
+            given.retain(|name, _| !is_replaced(name));
+            let readable = given.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect();
+            given.extend(given_in(&outer, &run.body, &readable));
+            if let Some(tested) = self.tested_by(run) {
+                self.run_with(run, tested, &given, found);
+            }
+        }
+        for_each_site(self.file.body(), self.file.kind.schema(), &mut |site| {
+            let is_mocked = matches!(site.attribute.name.name.as_str(), "defaults" | "values" | "outputs");
+            if site.usage == Usage::Value && is_mocked && site.blocks.iter().all(|it| it.kind.name != "provider") {
+                outer.value_in_test(&site.attribute.value, &BTreeMap::new());
+            }
+        });
+        self.report_faults(&outer, found);
+    }
+
+    fn run_with(&self, run: &Block, tested: &'a LinkedModule, given: &Given, found: &mut Vec<Diagnostic>) {
+        let inputs = Inputs::Only(self.converted(tested, given, found));
+        let evaluator = Evaluator::new(self.source.snapshot, tested, inputs).focused_on(Vec::new());
+        let expected = run.body.attribute("expect_failures").map(|list| self.file.references_in(list.span));
+        let expected = expected.filter(|expected| !expected.is_empty());
+        if let Some(expected) = expected {
+            // What follows from values that are meant to be wrong says nothing.
+            return found.extend(expected.iter().filter_map(|it| unmet_expectation(&evaluator, run, it)));
+        }
+        if run.body.attribute("expect_failures").is_some_and(|list| self.file.tree.slice(list.span).contains('"')) {
+            return;
+        }
+        for (name, (_, span)) in given {
+            let Some(variable) = tested.module.declaration(&Symbol::Variable(name.clone())) else { continue };
+            for failure in evaluator.failed_validations(variable) {
+                let finding = failed_validation::describe(&invalid_value::RULE, variable, &failure, *span);
+                found.push(finding.related(failure.condition, "the condition"));
+            }
+        }
+        // An override may give a module's outputs any shape, and a plan's options may leave out any instance.
+        if self.has_block(run, |kind| kind == "override_module" || kind == "plan_options") {
+            return;
+        }
+        for assert in run.body.blocks_of("assert") {
+            let condition = evaluator.assertion(assert);
+            found.extend(condition.and_then(|condition| self.unknown_condition(run, assert, &condition)));
+        }
+        self.report_faults(&evaluator, found);
+    }
+
+    /// The given values as the module's variables take them. Those that do not fit are reported.
+    fn converted(&self, tested: &LinkedModule, given: &Given, found: &mut Vec<Diagnostic>) -> FxHashMap<Name, Value> {
+        let types = Evaluator::new(self.source.snapshot, tested, Inputs::Opaque);
+        let mut converted = FxHashMap::default();
+        for (name, (value, span)) in given {
+            let Some(variable) = tested.module.declaration(&Symbol::Variable(name.clone())) else { continue };
+            match convert(&value.clone().with_marks(secrecy_of(variable)), &types.variable_type(tested, variable)) {
+                Ok(value) => _ = converted.insert(name.clone(), value),
+                Err(error) => {
+                    let finding =
+                        Diagnostic::new(&type_mismatch::RULE, *span, format!("wrong type for `{name}`: {error}"));
+                    found.push(finding.related(variable.name_span, "the variable is declared here"));
+                }
+            }
+        }
+        converted
+    }
+
+    /// Only the first plan of a state is modelled, and a mock may supply any value.
+    fn unknown_condition(&self, run: &Block, assert: &Block, condition: &Value) -> Option<Diagnostic> {
+        let cause = &condition.as_unknown()?.cause;
+        let is_first = self.runs().take_while(|other| other.span != run.span).all(|other| {
+            let is_apart = self.test.module_in(other).map(|it| it.id) != self.test.module_in(run).map(|it| it.id);
+            only_plans(other) || is_apart && [other, run].iter().all(|it| it.body.attribute("state_key").is_none())
+        });
+        if !only_plans(run)
+            || !is_first
+            || self.has_block(run, |kind| kind == "mock_provider" || kind.starts_with("override_"))
+        {
+            return None;
+        }
+        let message =
+            format!("this run only plans, but the condition depends on `{cause}`, which is known only after apply");
+        let finding = Diagnostic::new(&RULE, assert.body.attribute("condition")?.value.span, message);
+        Some(
+            finding
+                .at_most(Severity::Warning)
+                .help("set `command = apply`, or assert on a value that the configuration gives"),
+        )
+    }
+
+    /// Whether the run or the file's top level has a block of such a kind.
+    fn has_block(&self, run: &Block, is_wanted: impl Fn(&str) -> bool) -> bool {
+        run.body.blocks().chain(self.file.body().blocks()).any(|block| is_wanted(&block.kind.name))
+    }
+
+    /// The faults in the module are reported where it is checked. Which folder a path starts from is not modelled.
+    fn report_faults(&self, evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+        if evaluator.faults().iter().any(|scoped| scoped.fault.span.file == self.file.id()) {
+            let findings = self.source.findings_in(evaluator).into_iter();
+            found.extend(findings.filter(|it| it.span.file == self.file.id() && !it.is_of(&missing_file::RULE)));
+        }
+    }
+}
+
+/// What the `variables` block in a body gives.
+fn given_in(evaluator: &Evaluator, body: &Body, readable: &BTreeMap<Name, Value>) -> Given {
+    let arguments = body.blocks_of("variables").take(1).flat_map(|variables| variables.body.attributes());
+    arguments.map(|it| (it.name.name.clone(), (evaluator.value_in_test(&it.value, readable), it.value.span))).collect()
+}
+
+/// A variable that is expected to fail, and that either passes or fails too early.
+fn unmet_expectation(evaluator: &Evaluator, run: &Block, expected: &Reference) -> Option<Diagnostic> {
+    let symbol = expected.symbol().filter(|symbol| matches!(symbol, Symbol::Variable(_)))?;
+    let variable = evaluator.module().declaration(symbol)?;
+    if passes_validations(evaluator, variable) {
+        let message =
+            format!("`{symbol}` passes its validation here, so the failure that this run expects cannot come");
+        return Some(Diagnostic::new(&RULE, expected.span, message));
+    }
+    let message = format!("`{symbol}` fails while planning, so this run cannot go on to apply");
+    (!only_plans(run) && !evaluator.failed_validations(variable).is_empty())
+        .then(|| Diagnostic::new(&RULE, expected.span, message).help("set `command = plan`"))
+}
+
+/// False for a variable that has no validation.
+fn passes_validations(evaluator: &Evaluator, variable: &Declaration) -> bool {
+    let holds = |validation: &Block| {
+        let condition = validation.body.attribute("condition")?;
+        evaluator.value_within(&Item::Attribute(condition.clone()), condition.value.span)?.as_bool()
+    };
+    let Some(block) = variable.block().filter(|block| !block.body.damaged) else { return false };
+    let mut validations = block.body.blocks_of("validation").peekable();
+    validations.peek().is_some() && validations.all(|validation| holds(validation) == Some(true))
+}
