@@ -2,6 +2,7 @@
 //!
 //! It goes by the lines of formatted files. Tests hold each index against what the parsers read.
 
+mod bundles;
 mod facts;
 mod rules;
 
@@ -12,6 +13,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=schemas");
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("bundle_index.rs"), bundles::index()?)?;
     fs::write(out.join("rule_index.rs"), rules::index()?)?;
     fs::write(out.join("fact_index.rs"), facts::index()?)?;
     fs::write(out.join("catalogue_texts.rs"), texts_by_name("schemas/catalogues", "txt")?)?;
@@ -43,9 +45,13 @@ fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
 
-/// The expression that embeds a file.
+/// The expression that embeds a text file.
 fn included(path: &Path) -> String {
-    format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {:?}))"#, with_slashes(path))
+    embedded("include_str", path)
+}
+
+fn embedded(with_macro: &str, path: &Path) -> String {
+    format!(r#"{with_macro}!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {:?}))"#, with_slashes(path))
 }
 
 /// Each section runs from a line that starts with `opening` to the next such line.

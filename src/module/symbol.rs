@@ -95,6 +95,7 @@ impl Symbol {
             Symbol::Resource { kind: TypeKind::Data, .. } => "data source",
             Symbol::Resource { kind: TypeKind::Ephemeral, .. } => "ephemeral resource",
             Symbol::Resource { kind: TypeKind::Action, .. } => "action",
+            Symbol::Resource { kind: TypeKind::List, .. } => "list resource",
             Symbol::Call(_) => "module call",
             Symbol::Provider { .. } => "provider configuration",
             Symbol::Check(_) => "check",
@@ -121,6 +122,7 @@ impl fmt::Display for Symbol {
                     TypeKind::Data => "data.",
                     TypeKind::Ephemeral => "ephemeral.",
                     TypeKind::Action => "action.",
+                    TypeKind::List => "list.",
                 };
                 write!(formatter, "{prefix}{type_name}.{name}")
             }

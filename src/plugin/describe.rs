@@ -30,6 +30,7 @@ pub fn fill(
         (TypeKind::Data, response.data_sources),
         (TypeKind::Ephemeral, response.ephemeral_resources),
         (TypeKind::Action, response.actions),
+        (TypeKind::List, response.list_resources),
     ] {
         for entry in entries {
             let schema = match kind {
@@ -41,6 +42,25 @@ pub fn fill(
     }
     for entry in response.functions {
         description.functions.insert(entry.name.into(), signature(decode(entry.value)?)?);
+    }
+    Ok(())
+}
+
+/// Gives the resource types the identities that a separate call tells.
+pub fn add_identities(description: &mut ProviderDescription, answer: Bytes) -> Result<(), Error> {
+    for entry in decode::<messages::IdentitiesResponse>(answer)?.identities {
+        let mut attributes = BTreeMap::new();
+        for attribute in decode::<messages::Identity>(entry.value)?.attributes {
+            let schema = AttributeSchema {
+                ty: read_type(&attribute.type_json)?,
+                required: attribute.required,
+                optional: attribute.optional,
+                description: prose(attribute.description),
+                ..AttributeSchema::default()
+            };
+            attributes.insert(attribute.name.into(), schema);
+        }
+        description.set_identity(entry.name.into(), attributes);
     }
     Ok(())
 }

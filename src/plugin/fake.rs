@@ -130,6 +130,10 @@ async fn answer(
         body.extend(chunk);
     }
     let text = String::from_utf8_lossy(&body);
+    if request.uri().path() == "/tfplugin5.Provider/GetResourceIdentitySchemas" {
+        let unknown_method = http::Response::builder().header("grpc-status", 12).body(()).ok()?;
+        return responder.send_response(unknown_method, true).ok().map(drop);
+    }
     let is_schema_call = request.uri().path() == "/tfplugin5.Provider/GetSchema";
     assert!(is_schema_call || request.uri().path() == "/tfplugin5.Provider/ValidateResourceTypeConfig");
     validations.fetch_add(usize::from(!is_schema_call), Ordering::SeqCst);

@@ -20,16 +20,25 @@ impl Protocol {
         }
     }
 
+    pub fn identities_method(self) -> &'static str {
+        match self {
+            Protocol::Five => "/tfplugin5.Provider/GetResourceIdentitySchemas",
+            Protocol::Six => "/tfplugin6.Provider/GetResourceIdentitySchemas",
+        }
+    }
+
     pub fn validate_method(self, kind: TypeKind) -> &'static str {
         match (self, kind) {
             (Protocol::Five, TypeKind::Resource) => "/tfplugin5.Provider/ValidateResourceTypeConfig",
             (Protocol::Five, TypeKind::Data) => "/tfplugin5.Provider/ValidateDataSourceConfig",
             (Protocol::Five, TypeKind::Ephemeral) => "/tfplugin5.Provider/ValidateEphemeralResourceConfig",
             (Protocol::Five, TypeKind::Action) => "/tfplugin5.Provider/ValidateActionConfig",
+            (Protocol::Five, TypeKind::List) => "/tfplugin5.Provider/ValidateListResourceConfig",
             (Protocol::Six, TypeKind::Resource) => "/tfplugin6.Provider/ValidateResourceConfig",
             (Protocol::Six, TypeKind::Data) => "/tfplugin6.Provider/ValidateDataResourceConfig",
             (Protocol::Six, TypeKind::Ephemeral) => "/tfplugin6.Provider/ValidateEphemeralResourceConfig",
             (Protocol::Six, TypeKind::Action) => "/tfplugin6.Provider/ValidateActionConfig",
+            (Protocol::Six, TypeKind::List) => "/tfplugin6.Provider/ValidateListResourceConfig",
         }
     }
 }
@@ -54,8 +63,36 @@ pub struct SchemaResponse {
     pub functions: Vec<MapEntry>,
     #[prost(message, repeated, tag = "8")]
     pub ephemeral_resources: Vec<MapEntry>,
+    #[prost(message, repeated, tag = "9")]
+    pub list_resources: Vec<MapEntry>,
     #[prost(message, repeated, tag = "11")]
     pub actions: Vec<MapEntry>,
+}
+
+#[derive(Message)]
+pub struct IdentitiesResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub identities: Vec<MapEntry>,
+}
+
+#[derive(Message)]
+pub struct Identity {
+    #[prost(message, repeated, tag = "2")]
+    pub attributes: Vec<IdentityAttribute>,
+}
+
+#[derive(Message)]
+pub struct IdentityAttribute {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(bytes = "bytes", tag = "2")]
+    pub type_json: Bytes,
+    #[prost(bool, tag = "3")]
+    pub required: bool,
+    #[prost(bool, tag = "4")]
+    pub optional: bool,
+    #[prost(string, tag = "5")]
+    pub description: String,
 }
 
 /// An entry of a map. Its value stays encoded, so that a large schema is unpacked one type at a time.

@@ -87,6 +87,7 @@ impl Plugin {
         let connection = self.connect()?;
         let protocol = connection.protocol;
         let answer = connection.call(protocol.schema_method(), &[], self.timeouts.schema)?;
+        let identities = connection.call(protocol.identities_method(), &[], self.timeouts.schema);
         drop(connection);
         let response: messages::SchemaResponse = messages::decode(answer)?;
         if response.capabilities.as_ref().is_some_and(|capabilities| capabilities.schema_call_optional) {
@@ -94,6 +95,10 @@ impl Plugin {
         }
         let mut description = ProviderDescription::new(address, version);
         describe::fill(&mut description, response, protocol)?;
+        // Older providers do not know this call, and the schema serves without its answer.
+        if let Ok(answer) = identities {
+            describe::add_identities(&mut description, answer)?;
+        }
         Ok(description)
     }
 

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::{Address, ProviderDescription, TypeKind, Version, record};
 use crate::syntax::Name;
 
 /// Change the number with any stored form, and rebuild the bundles.
-const FORMAT_TAG: &[u8] = b"tf-analyzer schema 2\n";
+const FORMAT_TAG: &[u8] = b"tf-analyzer schema 3\n";
 /// A chunk ends once it has this many bytes. Longer ones compress better and are slower to open.
 const CHUNK_LENGTH: usize = 96 * 1024;
 
@@ -60,9 +61,33 @@ impl Archive {
 
     /// Reads one record. `decode` gets the bytes from the start of the record to the end of its chunk.
     pub fn read<Record>(&self, location: Location, decode: fn(&[u8]) -> Option<Record>) -> Option<Record> {
-        let range = self.index.chunks.get(location.chunk as usize)?.clone();
-        let chunk = decompress(self.bytes[self.chunks_start..].get(range)?)?;
-        decode(chunk.get(location.start as usize..)?)
+        decode(self.chunk(location.chunk as usize)?.get(location.start as usize..)?)
+    }
+
+    /// Reads every record, and each chunk only once.
+    pub fn describe(&self) -> Result<ProviderDescription> {
+        self.read_all().context("the schema archive is corrupt")
+    }
+
+    fn read_all(&self) -> Option<ProviderDescription> {
+        let index = &self.index;
+        let chunks: Vec<_> = (0..index.chunks.len()).map(|chunk| self.chunk(chunk)).collect::<Option<_>>()?;
+        let bytes = |location: Location| chunks.get(location.chunk as usize)?.get(location.start as usize..);
+        let block = |location| record::decode_block(bytes(location)?).map(Arc::unwrap_or_clone);
+        let types = index.types.iter().map(|(kind, name, location)| Some(((*kind, name.clone()), block(*location)?)));
+        let functions = record::decode_functions(bytes(index.functions)?)?;
+        Some(ProviderDescription {
+            address: index.address.clone(),
+            version: index.version.clone(),
+            configuration: block(index.configuration)?,
+            types: types.collect::<Option<_>>()?,
+            functions: functions.into_iter().map(|(name, shared)| (name, Arc::unwrap_or_clone(shared))).collect(),
+            probed: index.probed,
+        })
+    }
+
+    fn chunk(&self, position: usize) -> Option<Vec<u8>> {
+        decompress(self.bytes[self.chunks_start..].get(self.index.chunks.get(position)?.clone())?)
     }
 }
 
@@ -87,6 +112,12 @@ fn compress(bytes: &[u8], level: i32) -> Vec<u8> {
 }
 
 impl ProviderDescription {
+    /// Fails if the archive has another format or is damaged.
+    pub fn from_archive(bytes: Vec<u8>) -> Result<Self> {
+        Archive::verify(&bytes)?;
+        Archive::open(bytes.into())?.describe()
+    }
+
     /// `level` is zstd's: 3 is quick, 19 is small. Equal descriptions give equal bytes.
     pub fn to_archive(&self, level: i32) -> Vec<u8> {
         let mut plain_chunks = vec![Vec::new()];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Facts, Relation};
@@ -17,6 +18,8 @@ pub enum TypeKind {
     Data,
     Ephemeral,
     Action,
+    /// What a `list` block of a query file searches by: the body of its `config`.
+    List,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +33,8 @@ pub struct BlockSchema {
     pub relations: Vec<Relation>,
     /// The block also takes arguments and blocks that are not listed.
     pub open: bool,
+    /// The attributes by which an `import` block may name an object. Only a resource type's outermost block has them.
+    pub identity: Option<Arc<BlockSchema>>,
     /// Only a type's outermost block has any, and only from fact files.
     pub traits: Traits,
     pub object_type: TypeCache,
@@ -131,6 +136,18 @@ impl BlockSchema {
     /// A provider's block of this kind, or its list of objects that may be written as blocks.
     pub fn block_named(&self, kind: &str) -> Option<NestedBlock> {
         self.blocks.get(kind).cloned().or_else(|| self.attributes.get(kind)?.as_block())
+    }
+
+    /// This block and all below it, those of nested attributes included. A shared one comes once.
+    pub fn distinct_blocks(&self) -> Vec<&BlockSchema> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![self], FxHashSet::default());
+        while let Some(block) = pending.pop() {
+            let attributes = block.attributes.values().filter_map(|attribute| attribute.nested.as_ref());
+            let children = attributes.chain(block.blocks.values()).map(|nested| &nested.block);
+            pending.extend(children.filter(|child| seen.insert(Arc::as_ptr(child))).map(|child| &**child));
+            found.push(block);
+        }
+        found
     }
 
     /// The type of an instance of this block, as a reference sees it.

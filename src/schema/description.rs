@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Address, BlockSchema, TypeKind, Version};
+use rustc_hash::FxHashMap;
+
+use super::{Address, AttributeSchema, BlockSchema, TypeKind, Version};
 use crate::syntax::Name;
 use crate::value::Signature;
 
@@ -25,9 +27,18 @@ impl ProviderDescription {
         Self { address, version, configuration, types, functions, probed: false }
     }
 
+    /// Gives a resource type its identity, if the provider has that type.
+    pub fn set_identity(&mut self, type_name: Name, attributes: BTreeMap<Name, AttributeSchema>) {
+        if let Some(block) = self.types.get_mut(&(TypeKind::Resource, type_name)) {
+            block.identity = Some(Arc::new(BlockSchema { attributes, ..BlockSchema::default() }));
+        }
+    }
+
     /// Drops all of the provider's own prose. What is deprecated stays deprecated.
     pub fn without_descriptions(mut self) -> Self {
-        self.types.values_mut().chain([&mut self.configuration]).for_each(drop_prose);
+        for block in self.types.values_mut().chain([&mut self.configuration]) {
+            drop_prose(block, &mut Stripped::default());
+        }
         for signature in self.functions.values_mut() {
             signature.description = None;
         }
@@ -35,7 +46,10 @@ impl ProviderDescription {
     }
 }
 
-fn drop_prose(block: &mut BlockSchema) {
+/// Blocks without their prose, by the address of the original. That is kept alive, so that no other takes its address.
+type Stripped = FxHashMap<*const BlockSchema, (Arc<BlockSchema>, Arc<BlockSchema>)>;
+
+fn drop_prose(block: &mut BlockSchema, stripped: &mut Stripped) {
     block.description = None;
     block.deprecation.iter_mut().for_each(String::clear);
     for attribute in block.attributes.values_mut() {
@@ -43,7 +57,14 @@ fn drop_prose(block: &mut BlockSchema) {
         attribute.deprecation.iter_mut().for_each(String::clear);
     }
     let nested_attributes = block.attributes.values_mut().filter_map(|attribute| attribute.nested.as_mut());
-    for nested in nested_attributes.chain(block.blocks.values_mut()) {
-        drop_prose(Arc::make_mut(&mut nested.block));
+    let bodies = nested_attributes.chain(block.blocks.values_mut()).map(|nested| &mut nested.block);
+    for body in bodies.chain(&mut block.identity) {
+        let original = body.clone();
+        if let Some((_, known)) = stripped.get(&Arc::as_ptr(&original)) {
+            *body = known.clone();
+        } else {
+            drop_prose(Arc::make_mut(body), stripped);
+            stripped.insert(Arc::as_ptr(&original), (original, body.clone()));
+        }
     }
 }

@@ -9,14 +9,20 @@ use crate::syntax::Name;
 
 /// Value facts hold for a primitive, and for each element of a collection of primitives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Facts {
     pub allowed: Option<Allowed>,
     pub range: Option<Bounds>,
-    /// The length of a string, in bytes.
+    /// The length of a string, in bytes unless `counts_characters` is set.
     pub length: Option<Bounds>,
+    pub counts_characters: bool,
     pub pattern: Option<Pattern>,
+    /// What a string must not match. Each meaning says what it must be in place of that.
+    pub forbidden: Vec<Pattern>,
     /// How many elements a list or set has.
     pub items: Option<Bounds>,
+    /// The value facts of a map's keys.
+    pub keys: Option<Arc<Facts>>,
     /// The default value, as it would be written in a configuration.
     pub default: Option<String>,
     pub forces_replacement: Option<bool>,

@@ -37,7 +37,15 @@ struct JsonProvider {
     data_source_schemas: BTreeMap<Name, JsonSchema>,
     ephemeral_resource_schemas: BTreeMap<Name, JsonSchema>,
     action_schemas: BTreeMap<Name, JsonSchema>,
+    list_resource_schemas: BTreeMap<Name, JsonSchema>,
+    resource_identity_schemas: BTreeMap<Name, JsonIdentity>,
     functions: BTreeMap<Name, JsonFunction>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an identity")]
+struct JsonIdentity {
+    attributes: BTreeMap<Name, JsonAttribute>,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,7 +70,9 @@ struct JsonAttribute {
     #[serde(rename = "type", deserialize_with = "read_type")]
     ty: Type,
     nested_type: Option<JsonNested>,
+    #[serde(alias = "required_for_import")]
     required: bool,
+    #[serde(alias = "optional_for_import")]
     optional: bool,
     computed: bool,
     sensitive: bool,
@@ -116,16 +126,21 @@ impl JsonProvider {
             (TypeKind::Data, self.data_source_schemas),
             (TypeKind::Ephemeral, self.ephemeral_resource_schemas),
             (TypeKind::Action, self.action_schemas),
+            (TypeKind::List, self.list_resource_schemas),
         ];
         let types = kinds.into_iter().flat_map(|(kind, schemas)| {
             schemas.into_iter().map(move |(name, schema)| ((kind, name), schema.block.into()))
         });
-        ProviderDescription {
+        let mut description = ProviderDescription {
             configuration: self.provider.block.into(),
             types: types.collect(),
             functions: convert(self.functions),
             ..ProviderDescription::new(address, None)
+        };
+        for (type_name, identity) in self.resource_identity_schemas {
+            description.set_identity(type_name, convert(identity.attributes));
         }
+        description
     }
 }
 
@@ -219,6 +234,9 @@ pub(super) mod tests {
             "data_source_schemas": {"acme_anvil": {"block": {}}},
             "ephemeral_resource_schemas": {"acme_key": {"block": {}}},
             "action_schemas": {"acme_drop": {"block": {}}},
+            "list_resource_schemas": {"acme_anvil": {"block": {}}},
+            "resource_identity_schemas": {"acme_anvil": {"attributes": {
+                "serial": {"type": "string", "required_for_import": true, "description": "PROSE"}}}},
             "functions": {"weigh": {"summary": "PROSE", "return_type": "number",
                 "parameters": [{"name": "unit", "type": "string"}],
                 "variadic_parameter": {"name": "anvils", "type": "dynamic", "is_nullable": true}}}}}}"#;
@@ -228,12 +246,13 @@ pub(super) mod tests {
     #[test]
     fn reads_every_kind_of_entry() {
         let acme = acme();
-        assert_eq!(acme.types.len(), 4);
+        assert_eq!(acme.types.len(), 5);
         assert!(acme.configuration.attributes["token"].sensitive);
         assert!(acme.functions["weigh"].variadic.as_ref().unwrap().allows_null);
         let anvil = &acme.types[&(TypeKind::Resource, "acme_anvil".into())];
         assert_eq!(anvil.attributes["mass"].deprecation.as_deref(), Some("PROSE"));
         assert_eq!((anvil.blocks["horn"].max_items, anvil.blocks["heel"].max_items), (Some(1), None));
+        assert!(anvil.identity.as_ref().unwrap().attributes["serial"].required);
         assert_eq!(anvil.blocks["heel"].labels, ["key"]);
         assert!(anvil.attributes["marks"].as_block().unwrap().block.attributes["text"].optional);
         assert_eq!(anvil.attributes["parts"].as_block(), None);

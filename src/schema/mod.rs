@@ -18,6 +18,7 @@ mod provider;
 mod provider_schema;
 mod record;
 pub mod scalers;
+mod text;
 mod version;
 mod violation;
 

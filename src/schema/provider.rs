@@ -178,6 +178,7 @@ impl Provider {
             TypeKind::Data => "data-sources",
             TypeKind::Ephemeral => "ephemeral-resources",
             TypeKind::Action => "actions",
+            TypeKind::List => "list-resources",
         };
         let page = type_name.split_once('_').map_or(type_name, |(_, page)| page);
         let release = self.version.as_ref().filter(|version| version.is_release());

@@ -10,7 +10,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::archive::Archive;
-use super::{Address, BlockSchema, NestedBlock, TypeKind, Version, bundles, fact_files, record};
+use super::{Address, BlockSchema, NestedBlock, ProviderDescription, TypeKind, Version, bundles, fact_files, record};
 use crate::syntax::Name;
 use crate::value::Signature;
 
@@ -42,6 +42,11 @@ impl ProviderSchema {
         let (configuration, functions, types, curated) = Default::default();
         let (address, version) = (archive.index.address.clone(), archive.index.version.clone());
         Self { address, version, archive, configuration, functions, types, curated }
+    }
+
+    /// All that the archive holds, without what was adopted or learned since.
+    pub fn describe(&self) -> Result<ProviderDescription> {
+        self.archive.describe()
     }
 
     /// The body of a `provider` block.
@@ -103,10 +108,11 @@ impl ProviderSchema {
 
     /// The bundle of this very version, if it has facts that this schema lacks.
     fn probed_bundle(&self) -> Option<Arc<ProviderSchema>> {
-        if self.archive.index.probed || self.version.is_none() {
+        if self.archive.index.probed {
             return None;
         }
-        bundles::get(&self.address).filter(|bundle| bundle.archive.index.probed && bundle.version == self.version)
+        bundles::of_major(&self.address, self.version.as_ref()?.major())
+            .filter(|bundle| bundle.archive.index.probed && bundle.version == self.version)
     }
 }
 
@@ -166,7 +172,7 @@ impl Adoption {
 mod tests {
     use super::*;
     use crate::schema::json::tests::acme;
-    use crate::schema::{Facts, ProviderDescription, Relation, RelationKind};
+    use crate::schema::{Facts, Relation, RelationKind};
 
     fn probed_anvil() -> BlockSchema {
         let mut anvil = acme().without_descriptions().types[&(TypeKind::Resource, "acme_anvil".into())].clone();

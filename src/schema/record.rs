@@ -43,6 +43,7 @@ struct StoredBlock {
     deprecation: Option<String>,
     relations: Vec<Relation>,
     open: bool,
+    identity: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +114,8 @@ struct Encoder {
     tables: Tables,
     type_positions: FxHashMap<Vec<u8>, usize>,
     block_positions: FxHashMap<Vec<u8>, usize>,
+    /// The positions of shared blocks and objects, by their addresses. A recursive type reaches one by many paths.
+    visited: FxHashMap<*const (), usize>,
 }
 
 fn intern<Stored: Serialize>(
@@ -127,7 +130,24 @@ fn intern<Stored: Serialize>(
 }
 
 impl Encoder {
+    fn once<Shared>(&mut self, shared: &Arc<Shared>, encode: impl FnOnce(&mut Self) -> usize) -> usize {
+        let address = Arc::as_ptr(shared).cast();
+        if let Some(&position) = self.visited.get(&address) {
+            return position;
+        }
+        let position = encode(self);
+        self.visited.insert(address, position);
+        position
+    }
+
     fn ty(&mut self, ty: &Type) -> usize {
+        match ty {
+            Type::Object(fields) => self.once(fields, |encoder| encoder.unvisited_type(ty)),
+            _ => self.unvisited_type(ty),
+        }
+    }
+
+    fn unvisited_type(&mut self, ty: &Type) -> usize {
         let stored = match ty {
             Type::Any => StoredType::Any,
             Type::Bool => StoredType::Bool,
@@ -152,6 +172,7 @@ impl Encoder {
             deprecation: block.deprecation.clone(),
             relations: block.relations.clone(),
             open: block.open,
+            identity: block.identity.as_ref().map(|identity| self.block(identity)),
         };
         intern(&mut self.tables.blocks, &mut self.block_positions, stored)
     }
@@ -171,7 +192,7 @@ impl Encoder {
 
     fn nested(&mut self, nested: &NestedBlock) -> StoredNested {
         StoredNested {
-            block: self.block(&nested.block),
+            block: self.once(&nested.block, |encoder| encoder.block(&nested.block)),
             nesting: nested.nesting,
             min_items: nested.min_items,
             max_items: nested.max_items,
@@ -237,6 +258,10 @@ impl Decoder {
     fn block(&self, stored: StoredBlock) -> Option<BlockSchema> {
         let attributes = stored.attributes.into_iter().map(|(name, stored)| Some((name, self.attribute(stored)?)));
         let blocks = stored.blocks.into_iter().map(|(name, stored)| Some((name, self.nested(stored)?)));
+        let identity = match stored.identity {
+            Some(position) => Some(self.blocks.get(position)?.clone()),
+            None => None,
+        };
         Some(BlockSchema {
             attributes: attributes.collect::<Option<_>>()?,
             blocks: blocks.collect::<Option<_>>()?,
@@ -244,6 +269,7 @@ impl Decoder {
             deprecation: stored.deprecation,
             relations: stored.relations,
             open: stored.open,
+            identity,
             ..BlockSchema::default()
         })
     }

@@ -150,12 +150,12 @@ resource "aws_iam_role" "d" {
 fn the_small_bundles_are_what_the_probe_builds() {
     let folder = tempfile::tempdir().unwrap();
     let only_entry = |folder: PathBuf| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
-    for name in ["random", "tls"] {
+    for (name, major) in [("random", 3), ("tls", 4)] {
         let release = only_entry(mirror().join("registry.terraform.io/hashicorp").join(name));
         let mut build = analyzer(folder.path());
         build.args(["schema", "build", name]).arg(release.file_name().unwrap());
         assert!(build.args(["-o", name, "--binary"]).arg(only_entry(only_entry(release))).status().unwrap().success());
-        let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schemas/bundles/{name}.bundle"));
+        let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schemas/bundles/{name}-{major}.bundle"));
         assert!(fs::read(folder.path().join(name)).unwrap() == fs::read(shipped).unwrap(), "`{name}` is out of date");
     }
 }

@@ -1,6 +1,7 @@
-//! `tf-analyzer schema` and its two commands.
+//! `tf-analyzer schema` and its commands.
 
 mod build;
+mod print;
 mod show;
 
 use std::path::PathBuf;
@@ -18,11 +19,14 @@ pub enum Command {
     },
     /// Build a bundle: a provider's schema and facts, without its descriptions
     Build(build::Arguments),
+    /// Print a bundle as plain text, which `build` reads too
+    Print(print::Arguments),
 }
 
 pub fn run(command: &Command) -> Result<ExitCode> {
     match command {
         Command::Show { directory } => show::run(directory),
         Command::Build(arguments) => build::run(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Print(arguments) => print::run(arguments).map(|()| ExitCode::SUCCESS),
     }
 }

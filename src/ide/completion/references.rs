@@ -221,6 +221,7 @@ fn parts(symbol: &Symbol) -> [&str; 3] {
         Symbol::Resource { kind: TypeKind::Data, type_name, .. } => ("data", type_name.as_str()),
         Symbol::Resource { kind: TypeKind::Ephemeral, type_name, .. } => ("ephemeral", type_name.as_str()),
         Symbol::Resource { kind: TypeKind::Action, type_name, .. } => ("action", type_name.as_str()),
+        Symbol::Resource { kind: TypeKind::List, type_name, .. } => ("list", type_name.as_str()),
     };
     [first, second, symbol.name()]
 }

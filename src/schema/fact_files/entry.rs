@@ -60,7 +60,7 @@ impl FactEntry {
             ProviderBody::Configuration => self.provider_block,
             ProviderBody::Type(TypeKind::Resource, name) => self.every_resource || self.resources.contains(name),
             ProviderBody::Type(TypeKind::Data, name) => self.data_sources.contains(name),
-            ProviderBody::Type(TypeKind::Ephemeral | TypeKind::Action, _) => false,
+            ProviderBody::Type(TypeKind::Ephemeral | TypeKind::Action | TypeKind::List, _) => false,
         }
     }
 
