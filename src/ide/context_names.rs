@@ -1,9 +1,10 @@
 //! The names that the language itself puts in scope, and what they mean.
 
-pub const ROOTS: [(&str, &str); 6] = [
+pub const ROOTS: [(&str, &str); 7] = [
     ("each", "The element of `for_each` that this instance is made for."),
     ("count", "The place of this instance among those that `count` makes."),
     ("self", "The instance that this block belongs to."),
+    ("caller", "The resource instance that triggers this action."),
     ("path", "The folders of this module, of the root module and of the run."),
     ("terraform", "Facts about the current run."),
     ("context", "The run that a deployment's check judges."),

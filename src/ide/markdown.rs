@@ -1,5 +1,7 @@
 //! Documentation for an editor to show, as Markdown or as plain text. No text in it can act as markup.
 
+use crate::schema::releases::Since;
+
 #[derive(Clone, Debug, Default)]
 pub struct Markdown(Vec<Paragraph>);
 
@@ -27,6 +29,11 @@ impl Markdown {
     pub fn lead_with(&mut self, text: Option<String>) {
         let position = self.0.len().min(1);
         self.0.splice(position..position, text.map(Paragraph::Text));
+    }
+
+    /// Says which releases have what is described, unless all do.
+    pub fn since(&mut self, since: Option<&Since>) {
+        self.0.extend(since.map(|since| Paragraph::Text(format!("Needs {since}."))));
     }
 
     pub fn link(&mut self, title: impl Into<String>, url: String) {

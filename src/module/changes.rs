@@ -99,7 +99,9 @@ fn has_same_surroundings(old: Revision, new: Revision) -> bool {
     // Asking again also hands the questions on, for the comparison with the next snapshot.
     let keeps_data =
         || old.snapshot.data_files.agree_with(|path, question| new.snapshot.data_files.ask(path, question));
+    let runtimes = |snapshot: &Snapshot| snapshot.relations.get(root).map(|own| own.runtimes.clone());
     keeps_providers
+        && runtimes(old_snapshot) == runtimes(new_snapshot)
         && keeps_files
         && keeps_environments
         && keeps_data()

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::file::stand_in;
 use super::secrecy::{has_secret_flag, may_hide_flag};
 use super::{
     FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, StackKind, Symbol, overrides, repetition_of,
@@ -55,6 +56,8 @@ pub struct Module {
     configuration_files: Vec<Arc<SourceFile>>,
     /// The files of the folder's stack.
     stack_files: Vec<Arc<SourceFile>>,
+    /// The `.tf` files that a `.tofu` file stands in for.
+    behind_tofu_files: Vec<FileId>,
     /// The configuration files that have a syntax error.
     broken_files: Vec<Arc<SourceFile>>,
     /// The arguments and blocks that override files replace, in order.
@@ -130,9 +133,9 @@ impl Module {
     pub fn new(directory: &Path, mut files: Vec<Arc<SourceFile>>) -> Self {
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let exists = |path: PathBuf| files.binary_search_by(|file| (*file.path).cmp(&path)).is_ok();
-        let is_in_force =
-            |file: &&Arc<SourceFile>| file.kind.is_configuration() && !file.stand_in().is_some_and(exists);
-        let configuration: Vec<Arc<SourceFile>> = files.iter().filter(is_in_force).cloned().collect();
+        let all_configuration = files.iter().filter(|file| file.kind.is_configuration()).cloned();
+        let (behind, configuration): (Vec<_>, Vec<_>) =
+            all_configuration.partition(|file| stand_in(&file.path).is_some_and(exists));
         let block_count = configuration.iter().map(|file| file.body().items.len()).sum();
         let mut module = Self {
             directory: directory.to_owned(),
@@ -147,6 +150,7 @@ impl Module {
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             configuration_files: configuration.clone(),
             stack_files: files.iter().filter(|file| file.kind.is_of_stack()).cloned().collect(),
+            behind_tofu_files: behind.iter().map(|file| file.id()).collect(),
             broken_files: configuration
                 .iter()
                 .filter(|file| !file.tree.errors.is_empty() && !file.is_generated)
@@ -331,6 +335,11 @@ impl Module {
     /// The files that make up the configuration: `x.tofu` stands in for `x.tf`.
     pub fn configuration_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         self.configuration_files.iter()
+    }
+
+    /// Whether the file is a `.tf` file that a `.tofu` file stands in for.
+    pub fn is_behind_tofu_file(&self, file: &SourceFile) -> bool {
+        self.behind_tofu_files.contains(&file.id())
     }
 
     /// The start of its `main.tf`, or of its first file.

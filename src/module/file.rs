@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
+use super::releases::{FeatureUse, collect_uses};
 use super::{RealFile, Reference, json, path_words, references};
 use crate::schema::{BlockSchema, language};
 use crate::syntax::{Body, FileId, FormatStyle, Name, Span, SyntaxError, Tree, is_identifier};
@@ -113,6 +114,7 @@ pub struct SourceFile {
     references: OnceLock<Vec<Reference>>,
     loose_names: OnceLock<FxHashSet<Name>>,
     path_words: OnceLock<Vec<Name>>,
+    feature_uses: OnceLock<Vec<FeatureUse>>,
 }
 
 impl SourceFile {
@@ -131,6 +133,7 @@ impl SourceFile {
             references,
             loose_names,
             path_words,
+            feature_uses: OnceLock::new(),
         }
     }
 
@@ -194,6 +197,11 @@ impl SourceFile {
         &all[first..first + count]
     }
 
+    /// What it uses that some release lacks, in source order.
+    pub fn feature_uses(&self) -> &[FeatureUse] {
+        self.feature_uses.get_or_init(|| collect_uses(self))
+    }
+
     pub(super) fn path_words(&self) -> &[Name] {
         self.path_words
             .get_or_init(|| if self.kind.is_configuration() { path_words(&self.tree.text) } else { Vec::new() })
@@ -213,16 +221,16 @@ impl SourceFile {
     pub fn is_loaded_automatically(&self) -> bool {
         is_loaded_automatically(&self.path)
     }
+}
 
-    /// The `x.tofu` that would stand in for `x.tf`.
-    pub(super) fn stand_in(&self) -> Option<std::path::PathBuf> {
-        let name = self.path.file_name()?.to_str()?;
-        let (stem, ending) = match name.strip_suffix(".tf.json") {
-            Some(stem) => (stem, "tofu.json"),
-            None => (name.strip_suffix(".tf")?, "tofu"),
-        };
-        Some(self.path.with_file_name(format!("{stem}.{ending}")))
-    }
+/// The `x.tofu` that would stand in for `x.tf`.
+pub(super) fn stand_in(path: &Path) -> Option<std::path::PathBuf> {
+    let name = path.file_name()?.to_str()?;
+    let (stem, ending) = match name.strip_suffix(".tf.json") {
+        Some(stem) => (stem, "tofu.json"),
+        None => (name.strip_suffix(".tf")?, "tofu"),
+    };
+    Some(path.with_file_name(format!("{stem}.{ending}")))
 }
 
 pub fn is_loaded_automatically(path: &Path) -> bool {

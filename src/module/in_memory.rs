@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::releases::{Runtime, Sign, VERSION_FILES};
 use super::{
     Answer, Callee, Contents, DataFile, Disk, FileKind, LOCK_FILE, Layout, Listing, Loader, Module, Question, RealFile,
     Relations, Snapshot, SourceFile, StateLocation, Summary, Unlinked, folder_of, local_source,
@@ -33,7 +34,8 @@ impl InMemory {
         for (id, (header, own_text)) in (0..).map(FileId).zip(split_files(text)) {
             let (name, target) = header.split_once(" -> ").unwrap_or((header, header));
             let [path, target] = [name, target].map(|name| Arc::<Path>::from(Path::new(ROOT).join(name)));
-            ensure!(path.extension().is_some(), "`{name}` is not the name of a file");
+            let is_version_file = VERSION_FILES.iter().any(|name| path.ends_with(name));
+            ensure!(path.extension().is_some() || is_version_file, "`{name}` is not the name of a file");
             let kind = FileKind::of(&path).unwrap_or(FileKind::Data);
             let linked = files.iter().find(|file| file.path == target);
             let text = linked.map_or(own_text, |file| file.tree.text.to_string());
@@ -135,6 +137,17 @@ impl Folders {
         folders
     }
 
+    fn runtimes(&self, directory: &Path) -> Vec<Runtime> {
+        let file_at = |path: PathBuf| self.disk.0.iter().find(|file| *file.path == *path);
+        let named_in =
+            |folder: &Path| Sign::in_version_files(|name| Some(file_at(folder.join(name))?.tree.text.to_string()));
+        let around = |root: &Path| {
+            let locked = file_at(root.join(LOCK_FILE)).map(|file| Sign::in_lock_file(&file.tree));
+            locked.into_iter().chain(root.ancestors().map(named_in).find(|signs| !signs.is_empty())).flatten().collect()
+        };
+        self.layout.draft_runtimes(directory).into_iter().map(|draft| draft.finish(&[], around)).collect()
+    }
+
     fn lock_file(&self, root: &Path) -> Option<LockFile> {
         let module = self.module(root)?;
         module.files.iter().find(|file| file.path.ends_with(LOCK_FILE)).map(|file| LockFile::read(&file.tree))
@@ -154,7 +167,12 @@ impl Loader for Folders {
         let read = |path: &Path| self.disk.0.iter().find(|file| *file.path == *path).cloned();
         let environments =
             self.layout.discover_environments(directory).into_iter().map(|found| found.load(read)).collect();
-        Relations { is_pack: directory.ends_with(PACK), environments, ..self.layout.relations(directory) }
+        Relations {
+            is_pack: directory.ends_with(PACK),
+            environments,
+            runtimes: self.runtimes(directory),
+            ..self.layout.relations(directory)
+        }
     }
 
     fn state_owners(&self, location: &StateLocation) -> Vec<PathBuf> {

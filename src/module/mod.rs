@@ -21,6 +21,7 @@ mod overrides;
 mod paths;
 mod real_file;
 mod references;
+pub mod releases;
 mod requirements;
 mod runs;
 mod scope;

@@ -30,7 +30,7 @@ pub enum InstanceKey {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Symbol(Symbol),
-    /// `each`, `count`, `self`, `path`, `terraform` or `tofu`, or a deployment file's `context`.
+    /// `each`, `count`, `self`, `caller`, `path`, `terraform` or `tofu`, or a deployment file's `context`.
     Context(Name),
     /// A `for` variable or a `dynamic` iterator, by the span of its declaration.
     Bound(Span),
@@ -78,7 +78,9 @@ pub fn parse_target(root: &Name, steps: &[Step]) -> (Target, usize) {
     let name = |index: usize| step_name(steps.get(index)?).cloned();
     let typed = |kind: TypeKind| Some((Symbol::Resource { kind, type_name: name(0)?, name: name(1)? }, 2));
     let symbol = match root.as_str() {
-        "each" | "count" | "self" | "path" | "terraform" | "tofu" => return (Target::Context(root.clone()), 0),
+        "each" | "count" | "self" | "caller" | "path" | "terraform" | "tofu" => {
+            return (Target::Context(root.clone()), 0);
+        }
         "var" => name(0).map(|name| (Symbol::Variable(name), 1)),
         "local" => name(0).map(|name| (Symbol::Local(name), 1)),
         "module" => name(0).map(|name| (Symbol::Call(name), 1)),

@@ -85,6 +85,9 @@ impl Module {
     /// Whether a name that the language defines is available at a span within `top`. That block may be one that was
     /// repaired around a cursor.
     pub fn availability(&self, name: &str, top: &Block, at: Span) -> Availability {
+        if name == "caller" && top.kind.name != "action" {
+            return Availability::Only("in an `action` block");
+        }
         if let Some(availability) = self.availability_by_file(name, top) {
             return availability;
         }

@@ -8,6 +8,7 @@ pub mod edited;
 pub mod harness;
 pub mod kafka;
 mod language;
+mod releases;
 mod schema;
 mod terragrunt;
 mod unknowns;
@@ -28,7 +29,7 @@ use engine::{diagnostic, faults, policy, source};
 pub use language::RESERVED_VARIABLES;
 
 /// The packs whose findings a more particular rule may replace.
-static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, schema::RULES];
+static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, releases::RULES, schema::RULES];
 /// The packs about one provider. A user's rule with the same code takes the place of one of these.
 static PROVIDER_PACKS: &[&[&Rule]] = &[
     // One line for each pack.

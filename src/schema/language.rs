@@ -14,6 +14,7 @@ static CONFIGURATION: LazyLock<Bodies> = LazyLock::new(|| {
     Bodies::read(&[
         include_str!("../../schemas/language/configuration.toml"),
         include_str!("../../schemas/language/backends.toml"),
+        include_str!("../../schemas/language/encryption.toml"),
     ])
 });
 static TEST: LazyLock<Bodies> = LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/test.toml")]));

@@ -17,6 +17,7 @@ mod pattern;
 mod provider;
 mod provider_schema;
 mod record;
+pub mod releases;
 pub mod scalers;
 mod text;
 mod version;

@@ -175,6 +175,16 @@ impl Constraints {
         Self([self.0.as_slice(), &other.0].concat())
     }
 
+    /// The oldest version that the lower bounds allow.
+    pub fn oldest(&self) -> Version {
+        let bounds = self.0.iter().filter_map(|(operator, bound)| match (operator, bound.numbers) {
+            (Operator::Equal | Operator::AtLeast, _) => Some(bound.clone()),
+            (Operator::Above, [major, minor, patch]) => Some(Version::new(major, minor, patch + 1)),
+            _ => None,
+        });
+        bounds.max().unwrap_or(Version::new(0, 0, 0))
+    }
+
     /// The newest version that the upper bounds allow, if there are any: `4.x` for `~> 4.80`.
     pub fn newest(&self) -> Option<Version> {
         let bounds = self.0.iter().filter_map(|(operator, bound)| match operator {

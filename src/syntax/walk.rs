@@ -2,7 +2,9 @@
 
 use std::ptr;
 
-use super::{BinaryOperator, Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
+use rustc_hash::FxHashSet;
+
+use super::{BinaryOperator, Call, Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
 
 impl Expr {
     /// Calls `visit` on this expression and those inside it, parents first, with the `for`
@@ -15,6 +17,20 @@ impl Expr {
     /// Like [`Self::walk`], with the type arguments. It is for work on the text, not on values.
     pub fn walk_with_types<'a>(&'a self, visit: &mut impl FnMut(&'a Expr, &[&'a Ident]) -> bool) {
         ExprWalk { bound: Vec::new(), visits_types: true, visit }.expression(self);
+    }
+
+    /// Visits the calls that no `try` or `can` guards, each with whether it lies in a part that may be skipped.
+    pub fn walk_calls<'a>(&'a self, visit: &mut impl FnMut(&'a Call, bool)) {
+        let (mut skippable, mut skippable_until) = (FxHashSet::default(), 0);
+        self.walk(&mut |expr, _| {
+            if skippable.contains(&expr.span) {
+                skippable_until = skippable_until.max(expr.span.end);
+            }
+            skippable.extend(expr.skippable_parts().iter().map(|part| part.span));
+            let ExprKind::Call(call) = &expr.kind else { return true };
+            visit(call, expr.span.start < skippable_until);
+            !call.catches_errors()
+        });
     }
 
     /// The parts directly inside this expression that Terraform may never evaluate: branches, the right of `&&` and

@@ -116,6 +116,7 @@ impl Workspace {
         }
         let mut relations = self.layout().relations(directory);
         relations.is_pack = self.is_pack(directory);
+        relations.runtimes = self.runtimes(directory);
         self.add_environments(directory, &mut relations);
         relations
     }

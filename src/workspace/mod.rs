@@ -26,6 +26,7 @@ pub mod paths;
 mod previews;
 mod providers;
 mod reach;
+mod runtimes;
 mod schema_files;
 pub mod settings;
 mod skim;
@@ -99,6 +100,7 @@ pub struct Workspace {
     settings_files: Memo<PathBuf, Option<Arc<Settings>>>,
     /// By folder. Each keystroke asks many times.
     nearest_settings: Memo<PathBuf, Arc<Settings>>,
+    version_files: runtimes::VersionFiles,
     packs: packs::Packs,
     trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
     installation: loader::Installation,
@@ -132,6 +134,7 @@ impl Workspace {
             units: Default::default(),
             settings_files: Default::default(),
             nearest_settings: Default::default(),
+            version_files: Default::default(),
             packs: Default::default(),
             trust_lists: Default::default(),
             installation: Default::default(),
@@ -157,6 +160,7 @@ impl Workspace {
         if earlier.roots != self.options().roots {
             self.data.forget_where(|_| true);
             self.units.forget_where(|_| true);
+            self.version_files.forget(Path::new(""));
         }
         self.bases.note_change(Path::new(""));
         self.notifier.setup_changed();
@@ -167,8 +171,11 @@ impl Workspace {
         if self.bases.note_change(path) {
             return self.notifier.saved();
         }
-        let sources_changed =
-            self.forget_sources_under(path) | self.mark_stale(path) | self.data.forget(path) | self.units.forget(path);
+        let sources_changed = self.forget_sources_under(path)
+            | self.mark_stale(path)
+            | self.data.forget(path)
+            | self.units.forget(path)
+            | self.version_files.forget(path);
         let settings_changed = self.settings_files.forget_under(path);
         if settings_changed {
             self.nearest_settings.clear();

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::module::releases::RequiredVersion;
 use crate::module::{Contents, FileKind, ListedFile, SourceFile, path_words};
 use crate::syntax::{Block, FileId, Name, Tree};
 
@@ -41,6 +42,7 @@ pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, tex
             contents.variables.extend(VARIABLE.captures_iter(text).map(first_group));
         }
         contents.path_words.extend(path_words(text));
+        contents.required_versions.extend(required_versions(path, text));
         contents.reads_remote_state |= text.contains("terraform_remote_state");
         if contents.backend.is_none()
             && text.contains("terraform")
@@ -53,6 +55,15 @@ pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, tex
         return !(is_json || has_calls && COMPUTED_SOURCE.is_match(text));
     }
     true
+}
+
+/// These are usually at the top, so only the text up to the end of their block is parsed.
+fn required_versions(path: &Path, text: &str) -> Vec<RequiredVersion> {
+    let words = ["required_version", "compatible_with"];
+    let last = words.into_iter().filter_map(|word| memchr::memmem::find_iter(text.as_bytes(), word).last()).max();
+    let Some(last) = last else { return Vec::new() };
+    let end = text[last..].find("\n}").map_or(text.len(), |length| last + length + 2);
+    RequiredVersion::all_in(&path.into(), &Tree::parse(FileId::default(), &text[..end]).body).collect()
 }
 
 /// The names that a value file sets.

@@ -21,6 +21,7 @@ pub fn complete(place: &Place, word: &Word) -> Completions {
         let arguments = schema.attributes.iter().filter_map(|(name, schema)| body.argument(name, schema, rank));
         items.extend(arguments.chain(schema.blocks.iter().filter_map(|(kind, nested)| body.block(kind, nested, rank))));
     }
+    items.retain(|item| place.may_use(place.since_of(&item.label)));
     if word.ends_line() {
         items.extend(dynamic(place));
         items.extend(assists::snippets(place));

@@ -31,8 +31,8 @@ pub fn complete(place: &Place, subexpr: &Subexpr, marker: Span) -> Option<Comple
 /// Completes the first word of an expression.
 fn start(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     match subexpr.usage {
-        Usage::Type => Completions::new(word, meta::types(subexpr, word)),
-        Usage::Keyword => Completions::new(word, meta::keywords(subexpr)),
+        Usage::Type => Completions::new(word, meta::types(place, subexpr, word)),
+        Usage::Keyword => Completions::new(word, meta::keywords(place, subexpr)),
         Usage::Provider => Completions::new(word, meta::configurations(place, subexpr, None)),
         Usage::AttributePaths => Completions::new(word, meta::own_attributes(place, subexpr)),
         Usage::References | Usage::Address => references::addresses(place, subexpr, word),

@@ -3,6 +3,7 @@
 use super::{Completion, CompletionKind, Rank, Word};
 use crate::ide::place::{Place, Subexpr};
 use crate::ide::signature_help;
+use crate::schema::releases::{self, Feature};
 use crate::value::{Signature, functions};
 
 pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
@@ -17,7 +18,11 @@ pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion
         item
     };
     let built_in = functions::all().filter(|function| word.matches(&[&function.name]));
+    let built_in = built_in.filter(|function| place.may_use(releases::of_function(&function.name)));
     let mut items: Vec<_> = built_in.map(|function| item(&function.name, &function.signature)).collect();
+    if !place.may_use(Some(Feature::NamespacedFunction.since())) {
+        return items;
+    }
     // Terraform finds a provider's functions only through `required_providers`.
     for local_name in place.linked.module.requirements.keys() {
         let Some(schema) = place.linked.providers.get(local_name).and_then(|it| it.schema.as_ref()) else { continue };

@@ -39,6 +39,7 @@ pub fn complete(place: &Place, block: &Block, index: usize, word: &Word) -> Opti
             }
         }
     }
+    found.items.retain(|item| place.may_use(place.since_of_label(kind, &item.label)));
     Some(found)
 }
 

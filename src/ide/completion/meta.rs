@@ -3,6 +3,7 @@
 use super::{Completion, CompletionKind, Rank, Word};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::module::{LinkedModule, ProviderName, Requirement, Symbol};
+use crate::schema::releases::Feature;
 use crate::syntax::{Block, Expr, ExprKind, Name};
 
 /// Each type's name, what follows it, and its meaning.
@@ -20,7 +21,7 @@ const TYPES: [(&str, &str, &str); 9] = [
 const OPTIONAL: (&str, &str, &str) =
     ("optional", "(${1:string})", "An attribute that may be left out. A second argument is its default.");
 
-pub fn types(subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
+pub fn types(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
     let is_in_default = subexpr.ancestors.iter().any(|outer| match &outer.kind {
         ExprKind::Call(call) if call.name.name == "optional" => {
             call.arguments.get(1).is_some_and(|default| default.span.contains(subexpr.expr.span))
@@ -31,16 +32,18 @@ pub fn types(subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
         return ["true", "false", "null"].map(|name| Completion::new(name, CompletionKind::Keyword)).into();
     }
     let is_attribute = subexpr.parent().is_some_and(|parent| matches!(parent.kind, ExprKind::Object(_)));
-    let types = TYPES.into_iter().chain(is_attribute.then_some(OPTIONAL)).map(|(name, arguments, meaning)| {
+    let may_be_optional = is_attribute && place.may_use(Some(Feature::OptionalAttribute.since()));
+    let types = TYPES.into_iter().chain(may_be_optional.then_some(OPTIONAL)).map(|(name, arguments, meaning)| {
         let arguments = if word.rest.starts_with('(') { "" } else { arguments };
         Completion::new(name, CompletionKind::Type).writing(format!("{name}{arguments}")).documented(Some(meaning))
     });
     types.collect()
 }
 
-pub fn keywords(subexpr: &Subexpr) -> Vec<Completion> {
+pub fn keywords(place: &Place, subexpr: &Subexpr) -> Vec<Completion> {
     let allowed = subexpr.argument.as_ref().and_then(|argument| argument.facts.as_ref()?.allowed.as_ref());
     let words = allowed.into_iter().flat_map(|allowed| &allowed.values);
+    let words = words.filter(|word| place.may_use(Feature::of_keyword(word).map(Feature::since)));
     words.map(|word| Completion::new(word.clone(), CompletionKind::Keyword)).collect()
 }
 

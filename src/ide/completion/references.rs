@@ -6,6 +6,7 @@ use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
 use crate::module::{Availability, Declaration, FileKind, RepeatedBy, Symbol, Target};
+use crate::schema::releases::Feature;
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Expr, Name};
 use crate::value::Type;
@@ -26,6 +27,7 @@ pub fn add_roots(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Comp
     let root = |name: &str| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting);
     found.items.extend(bound.filter(|name| seen.insert(name.name.clone())).map(|name| root(&name.name)));
     let contexts = context_names::ROOTS.iter().filter(|(name, _)| is_in_scope(place, subexpr, name));
+    let contexts = contexts.filter(|(name, _)| place.may_use(Feature::of_context(name, None).map(Feature::since)));
     found.items.extend(contexts.map(|(name, meaning)| root(name).documented(Some(meaning))));
     if place.is_in_test() {
         found.items.push(root("run"));

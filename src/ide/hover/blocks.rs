@@ -36,6 +36,8 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
             schemas::link(place.linked, place.resource_block(), contents);
         }
     }
+    let since = label.and_then(|label| place.since_of_label(kind, &label.name));
+    contents.since(if label.is_some() { since } else { place.since_of(kind) });
     summary(&inside, contents);
     Some(span)
 }
@@ -61,6 +63,7 @@ pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: 
     }
     let subexpr = place.whole(attribute);
     schemas::argument(name, subexpr.expected.as_ref()?, contents);
+    contents.since(place.since_of(name));
     if let Some((owner, variable)) = place.variable_set_by(name).filter(|_| !place.is_at(&["variable"])) {
         declarations::allowed_values(place, owner, variable, &[], contents);
         contents.text(place.default_of(variable).map(|default| format!("Default: `{default}`.")).unwrap_or_default());

@@ -4,7 +4,7 @@ use super::{declarations, references, schemas, values};
 use crate::ide::markdown::Markdown;
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::signature_help;
-use crate::schema::Usage;
+use crate::schema::{Usage, releases};
 use crate::syntax::{ExprKind, Span};
 
 /// Describes the expression at the cursor, and returns the span that the description is about.
@@ -32,6 +32,7 @@ pub fn describe<'a>(place: &Place<'a>, subexpr: &Subexpr<'a>, cursor: Span, cont
             let signature = signature_help::signature_of(place.linked, &call.name.name)?;
             contents.code(signature_help::label(&call.name.name, &signature));
             contents.text(signature.description.unwrap_or_default());
+            contents.since(releases::of_function(&call.name.name));
             add_value(place, subexpr, expr.span, contents);
             Some(call.name.span)
         }

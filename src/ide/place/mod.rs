@@ -3,6 +3,7 @@
 mod evaluated;
 mod mocks;
 pub mod part_schema;
+mod releases;
 mod subexpr;
 mod variables;
 

@@ -18,6 +18,7 @@ pub use summary::{Callee, Contents, ListedFile, Summary};
 pub use ties::Tie;
 
 use super::file::is_loaded_automatically;
+use super::releases::Runtime;
 use super::{Environment, FileKind, LOCK_FILE, RealFile, StateLocation, UNIT_FILE, Unit, module_at_or_above};
 
 #[derive(Default)]
@@ -60,6 +61,8 @@ pub struct Relations {
     pub units: Vec<Arc<Unit>>,
     /// The units that those depend on.
     pub dependencies: Vec<Arc<Unit>>,
+    /// The releases that run the module, for each of its roots.
+    pub runtimes: Vec<Runtime>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use crate::module::releases::RequiredVersion;
 use crate::module::runs::picked_source;
 use crate::module::{FileKind, MAX_FOLDERS_BELOW_MODULE, Module, RealFile, SourceFile, StateLocation};
 use crate::syntax::{Block, Name};
@@ -27,6 +28,7 @@ pub struct Summary {
     pub reads_remote_state: bool,
     /// See [`path_words`](crate::module::path_words).
     pub path_words: BTreeSet<Name>,
+    pub required_versions: Vec<RequiredVersion>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -67,6 +69,7 @@ pub struct Contents {
     pub reads_remote_state: bool,
     /// See [`path_words`](crate::module::path_words).
     pub path_words: BTreeSet<Name>,
+    pub required_versions: Vec<RequiredVersion>,
 }
 
 impl Summary {
@@ -77,8 +80,17 @@ impl Summary {
         contents: Contents,
         resolve: impl Fn(&Path, &str) -> Option<Callee>,
     ) -> Self {
-        let Contents { files, called, picked, variables, has_open_source, backend, reads_remote_state, path_words } =
-            contents;
+        let Contents {
+            files,
+            called,
+            picked,
+            variables,
+            has_open_source,
+            backend,
+            reads_remote_state,
+            path_words,
+            required_versions,
+        } = contents;
         let state = StateLocation::of_root(backend.as_ref(), folder);
         let callees = called.iter().filter_map(|source| resolve(folder, source)).collect();
         let mut summary = Self {
@@ -91,6 +103,7 @@ impl Summary {
             state,
             reads_remote_state,
             path_words,
+            required_versions,
         };
         // A run's source starts from the module under test, which may be any of the folders just above.
         let subjects = if summary.has_configuration() { 1 } else { MAX_FOLDERS_BELOW_MODULE + 1 };
@@ -127,6 +140,9 @@ impl Contents {
         for file in &module.files {
             contents.files.push(ListedFile::of(file));
             contents.path_words.extend(file.path_words().iter().cloned());
+            if file.kind.is_configuration() {
+                contents.required_versions.extend(RequiredVersion::all_in(&file.path, file.body()));
+            }
             if file.kind == FileKind::Test {
                 contents.picked.extend(file.body().blocks_of("run").filter_map(|run| picked_source(run)).cloned());
             }

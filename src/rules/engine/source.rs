@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::rule::Check;
 use crate::eval::{BodyShape, Evaluator};
@@ -13,7 +13,7 @@ use crate::module::{
 };
 use crate::rules::{Diagnostic, Registry, Severity};
 use crate::schema::{AttributeSchema, Usage, nearest};
-use crate::syntax::{Attribute, Block, Body, Call, Expr, ExprKind, Name, Span};
+use crate::syntax::{Attribute, Block, Body, Call, Name, Span};
 
 /// Each "did you mean" compares a name with all candidates; this keeps a file of mistakes linear.
 pub(in crate::rules) const MAX_SUGGESTIONS: usize = 200;
@@ -178,7 +178,10 @@ impl<'a> Source<'a> {
             for (file, body) in in_focus.chain(tests_and_stack(self.module).map(|file| (file, file.body()))) {
                 for_each_site(body, file.kind.schema(), &mut |site| {
                     if site.usage == Usage::Value {
-                        collect_calls(&site.attribute.value, &mut calls);
+                        site.attribute.value.walk_calls(&mut |call, is_skippable| {
+                            let severity = if is_skippable { Severity::Warning } else { Severity::Error };
+                            calls.push(WrittenCall { call, severity });
+                        });
                     }
                 });
             }
@@ -239,18 +242,4 @@ impl<'a> Source<'a> {
 /// These files are in no focus, and are always read whole.
 fn tests_and_stack(module: &Module) -> impl Iterator<Item = &SourceFile> {
     module.files.iter().map(|file| &**file).filter(|file| file.kind.is_of_tests() || file.kind.is_of_stack())
-}
-
-fn collect_calls<'a>(value: &'a Expr, calls: &mut Vec<WrittenCall<'a>>) {
-    let (mut skippable, mut skippable_until) = (FxHashSet::default(), 0);
-    value.walk(&mut |expr, _| {
-        if skippable.contains(&expr.span) {
-            skippable_until = skippable_until.max(expr.span.end);
-        }
-        skippable.extend(expr.skippable_parts().iter().map(|part| part.span));
-        let ExprKind::Call(call) = &expr.kind else { return true };
-        let severity = if expr.span.start < skippable_until { Severity::Warning } else { Severity::Error };
-        calls.push(WrittenCall { call, severity });
-        !call.catches_errors()
-    });
 }

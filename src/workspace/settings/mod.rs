@@ -1,6 +1,7 @@
 //! Reads `.tf-analyzer.toml`, and the same settings as an editor sends them.
 
 mod environments;
+mod runtime;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -11,12 +12,14 @@ use serde_json::{Map, Value};
 
 use super::paths::{folder_of, normalize};
 use super::{NamedEnvironment, Workspace, disk};
+use crate::module::releases::Sign;
 use crate::rules::{Registry, Severity};
 use crate::schema::nearest;
 use crate::syntax::Name;
 
 const SETTINGS_FILE: &str = ".tf-analyzer.toml";
-const KNOWN_SETTINGS: &str = "`rules`, `exclude`, `schemas`, `packs`, `environments`, `generated` and `base`";
+const KNOWN_SETTINGS: &str =
+    "`rules`, `exclude`, `schemas`, `packs`, `environments`, `generated`, `runtime` and `base`";
 
 #[derive(Default)]
 pub struct Settings {
@@ -29,6 +32,8 @@ pub struct Settings {
     pub environments: Vec<NamedEnvironment>,
     /// The revision that edits are compared with.
     pub base: Option<String>,
+    /// The releases that run the code. Empty if they are to be worked out.
+    pub runtime: Vec<Sign>,
     excluded: Option<Gitignore>,
     /// The modules to which a generator adds files.
     generated: Option<Gitignore>,
@@ -50,6 +55,7 @@ impl Settings {
                 "exclude" => settings.excluded = read_patterns(key, value, base, problems),
                 "generated" => settings.generated = read_patterns(key, value, base, problems),
                 "environments" => settings.environments = environments::read(value, base, problems),
+                "runtime" => settings.runtime = runtime::read(value, problems),
                 "schemas" => settings.schemas = read_paths(strings(key, value, problems), base),
                 "packs" => settings.packs = read_paths(strings(key, value, problems), base),
                 "base" if value.is_string() => settings.base = value.as_str().map(str::to_owned),
@@ -205,7 +211,7 @@ sintax = "hint"
         expect![[r#"
             `exclude` has a bad pattern: error parsing glob '{a': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
             `schemas` must be a list of strings
-            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `packs`, `environments`, `generated` and `base`
+            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `packs`, `environments`, `generated`, `runtime` and `base`
             there is no rule `sintax`; did you mean `syntax`?
             rule `syntax` is set to "loud"; use `off`, `hint`, `info`, `warning` or `error`
             line 2 is not valid TOML: unclosed table, expected `]`"#]].assert_eq(&problems.join("\n"));
