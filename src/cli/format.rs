@@ -100,7 +100,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// As in Terraform, hidden files and folders are skipped, and so is other tools' HCL.
 fn files_under(top: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     let is_ours = |path: &Path| {
-        FileKind::of(path).is_some_and(|kind| kind.format_style(path) == FormatStyle::Terraform)
+        FileKind::of(path).is_some_and(|kind| kind.format_style() == FormatStyle::Terraform)
             && path.extension().is_some_and(|ending| ending != "json")
     };
     WalkBuilder::new(top).standard_filters(false).hidden(true).build().filter_map(move |entry| match entry {

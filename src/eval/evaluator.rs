@@ -14,6 +14,7 @@ use super::scope::Scope;
 use super::secrets::secrecy_of;
 use super::{Call, Deferral, Fault, Import, Instance, ModuleInstance, Presence, Resource};
 use crate::module::{Declaration, DeclarationId, LinkedModule, Module, ModuleId, Snapshot, Symbol};
+use crate::schema::TypeKind;
 use crate::syntax::{Item, Name, Span};
 use crate::value::{InstanceId, Type, Value};
 
@@ -179,6 +180,7 @@ impl<'a> Evaluator<'a> {
             Symbol::Resource { .. } | Symbol::Call(_) if self.module().may_hide_repetition(declaration) => {
                 self.remember(memo, || Value::opaque(Type::Any))
             }
+            Symbol::Resource { kind: TypeKind::List, .. } => self.remember(memo, || self.list_value(declaration)),
             Symbol::Resource { .. } => self
                 .resource(declaration)
                 .and_then(|resource| self.remember(memo, || self.resource_value(declaration, resource))),
@@ -210,7 +212,7 @@ impl<'a> Evaluator<'a> {
     /// The instances of a resource or `provider` block. `None` for any other declaration, and within a cycle.
     pub fn resource(&self, declaration: &Declaration) -> Option<&Resource> {
         let block = declaration.block()?;
-        if !matches!(declaration.symbol, Symbol::Resource { .. } | Symbol::Provider { .. }) {
+        if !declaration.symbol.has_attributes_of_its_type() && !matches!(declaration.symbol, Symbol::Provider { .. }) {
             return None;
         }
         let memo = &self.memos[declaration.id.0].resource;

@@ -13,6 +13,7 @@ mod expression;
 mod file_access;
 mod instance;
 mod module_instance;
+mod queries;
 mod repetition;
 mod resources;
 mod scope;

@@ -140,6 +140,7 @@ impl Evaluator<'_> {
         self.imports();
         for declaration in &self.focus {
             match &declaration.symbol {
+                Symbol::Resource { kind: TypeKind::List, .. } => _ = self.value(declaration),
                 Symbol::Resource { .. } | Symbol::Provider { .. } => _ = self.resource(declaration),
                 Symbol::Call(_) => _ = self.call(declaration),
                 Symbol::Local(_) => _ = self.value(declaration),

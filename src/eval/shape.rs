@@ -66,13 +66,16 @@ impl BodyShape {
         if self.top_level_of == Some(FileKind::Test) || self.owner == "run" {
             return self.nested_in_test(shape, snapshot, snapshot.subject_of(linked), block);
         }
-        if self.top_level_of == Some(FileKind::Components)
+        // A stack's provider and a list have the provider's arguments in their `config`.
+        if matches!(self.top_level_of, Some(FileKind::Components | FileKind::Query))
             && let Some((name, config)) = block.label(0).zip(nested.block.blocks.get("config"))
         {
             let config = Self { language: Some(&config.block), ..Self::default() };
             shape.content = Some(Arc::new(config.with_provider(linked, block, name.clone())));
+            return shape;
         }
-        let may_declare = self.top_level_of.is_some_and(FileKind::is_configuration) || self.owner == "check";
+        let may_declare =
+            self.top_level_of.is_some_and(|file| file.declares() && !file.is_of_stack()) || self.owner == "check";
         match Symbol::declared_by(block).filter(|_| may_declare) {
             Some(symbol @ Symbol::Call(_)) => {
                 shape = shape.with_callee(snapshot.child(linked, symbol.name()));

@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
             let scope = iteration.scope;
             scope.check_language_body(&block.body, schema, &["for_each", "value", "default", "inputs", "config"]);
             scope.check_inputs(declaration, block);
-            scope.check_provider_config(block);
+            scope.check_config(block);
         }
     }
 
@@ -160,7 +160,8 @@ impl Scope<'_, '_> {
         }
     }
 
-    fn check_provider_config(&self, block: &Block) {
+    /// Evaluates the `config` of a provider or a list, which holds what the provider describes.
+    pub(super) fn check_config(&self, block: &Block) {
         for config in block.body.blocks_of("config") {
             let schema = self.evaluator.linked.schema_of(block);
             let confidence = schema.as_ref().map_or(Confidence::Mismatched, |schema| schema.confidence);

@@ -16,6 +16,8 @@ pub mod markdown;
 pub mod navigation;
 mod origins;
 mod place;
+#[cfg(test)]
+mod query_tests;
 pub mod rename;
 #[cfg(test)]
 mod robustness;

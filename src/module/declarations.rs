@@ -29,6 +29,8 @@ pub struct Declaration {
     /// The declaration with its overrides merged in. It is an attribute for a local value, and otherwise a block.
     pub item: Item,
     pub has_overrides: bool,
+    /// It is in a query file, so a plan does not see it.
+    pub is_for_query: bool,
     /// A mistake, such as a syntax error or a second declaration, may hide that it is sensitive.
     may_be_secret: bool,
 }
@@ -54,6 +56,7 @@ pub struct Module {
     by_symbol: FxHashMap<Symbol, DeclarationId>,
     by_file: FxHashMap<FileId, usize>,
     configuration_files: Vec<Arc<SourceFile>>,
+    query_files: Vec<Arc<SourceFile>>,
     /// The files of the folder's stack.
     stack_files: Vec<Arc<SourceFile>>,
     /// The `.tf` files that a `.tofu` file stands in for.
@@ -101,9 +104,11 @@ impl Declaration {
         self.flag("sensitive") == Some(true)
     }
 
-    /// Whether a variable certainly has no default.
+    /// Whether a variable certainly needs a value in a plan.
     pub fn is_required(&self) -> bool {
-        self.argument("default").is_none() && self.block().is_some_and(|block| !block.body.damaged)
+        !self.is_for_query
+            && self.argument("default").is_none()
+            && self.block().is_some_and(|block| !block.body.damaged)
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -149,6 +154,7 @@ impl Module {
             by_symbol: FxHashMap::with_capacity_and_hasher(block_count, FxBuildHasher),
             by_file: files.iter().enumerate().map(|(index, file)| (file.id(), index)).collect(),
             configuration_files: configuration.clone(),
+            query_files: files.iter().filter(|file| file.kind == FileKind::Query).cloned().collect(),
             stack_files: files.iter().filter(|file| file.kind.is_of_stack()).cloned().collect(),
             behind_tofu_files: behind.iter().map(|file| file.id()).collect(),
             broken_files: configuration
@@ -168,7 +174,7 @@ impl Module {
             }
         }
         module.overridden.sort();
-        for file in module.stack_files.clone() {
+        for file in [module.query_files.clone(), module.stack_files.clone()].concat() {
             file.body().blocks().for_each(|block| module.add_block(block, file.kind));
         }
         module.requirements = requirements::read(&module);
@@ -225,6 +231,7 @@ impl Module {
                     name_span,
                     item,
                     has_overrides: false,
+                    is_for_query: kind == FileKind::Query,
                     may_be_secret,
                 });
             }
@@ -319,9 +326,14 @@ impl Module {
         self.stack_files.iter().any(|file| file.kind == FileKind::Components)
     }
 
+    /// The configuration files, and the query files that add to them.
+    pub fn files_in_scope(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.configuration_files().chain(&self.query_files)
+    }
+
     /// The files that the declarations come from.
     pub fn declaring_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.configuration_files().chain(&self.stack_files)
+        self.files_in_scope().chain(&self.stack_files)
     }
 
     pub fn unnamed_blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Block>> {
@@ -381,8 +393,8 @@ impl Module {
 
     /// Whether either may hide a declaration of this name.
     pub fn may_hide(&self, name: &str) -> bool {
-        let broken_in_stack = self.stack_files.iter().filter(|file| !file.tree.errors.is_empty());
-        self.has_unknown_files || self.broken_files.iter().chain(broken_in_stack).any(|file| file.may_hide(name))
+        let others = self.query_files.iter().chain(&self.stack_files).filter(|file| !file.tree.errors.is_empty());
+        self.has_unknown_files || self.broken_files.iter().chain(others).any(|file| file.may_hide(name))
     }
 
     /// Whether any file of the folder refers to `symbol`. A variable's own validation does not count.

@@ -21,6 +21,8 @@ pub enum FileKind {
     Values,
     Test,
     Mock,
+    /// A `.tfquery.hcl` file, which adds to the configuration for `terraform query` alone.
+    Query,
     /// A stack's `.tfcomponent.hcl` file.
     Components,
     /// A stack's `.tfdeploy.hcl` file.
@@ -45,8 +47,9 @@ impl FileKind {
             _ => "",
         };
         match inner {
-            "tftest" | "tofutest" if name.starts_with('.') => return None,
+            "tftest" | "tofutest" | "tfquery" if name.starts_with('.') => return None,
             "tftest" | "tofutest" => return Some(FileKind::Test),
+            "tfquery" => return Some(FileKind::Query),
             "tfmock" => return Some(FileKind::Mock),
             "tfcomponent" | "tfstack" => return Some(FileKind::Components),
             "tfdeploy" => return Some(FileKind::Deployments),
@@ -76,13 +79,11 @@ impl FileKind {
 
     /// Whether the file's blocks are among the declarations of its folder.
     pub fn declares(self) -> bool {
-        self.is_configuration() || self.is_of_stack()
+        self.is_configuration() || self.is_of_stack() || self == FileKind::Query
     }
 
-    /// Query files get syntax checks only, but Terraform formats them as its own.
-    pub fn format_style(self, path: &Path) -> FormatStyle {
-        let is_query = path.to_string_lossy().ends_with(".tfquery.hcl");
-        if self == FileKind::Foreign && !is_query { FormatStyle::LayoutOnly } else { FormatStyle::Terraform }
+    pub fn format_style(self) -> FormatStyle {
+        if self == FileKind::Foreign { FormatStyle::LayoutOnly } else { FormatStyle::Terraform }
     }
 
     /// The shape of the file's top level.
@@ -91,6 +92,7 @@ impl FileKind {
             FileKind::Configuration | FileKind::Override => Some(language::configuration()),
             FileKind::Test => Some(language::test_file()),
             FileKind::Mock => Some(language::mock_file()),
+            FileKind::Query => Some(language::query_file()),
             FileKind::Components => Some(language::component_file()),
             FileKind::Deployments => Some(language::deployment_file()),
             FileKind::Values | FileKind::Foreign | FileKind::Data => None,
@@ -178,7 +180,7 @@ impl SourceFile {
     }
 
     pub fn format_style(&self) -> FormatStyle {
-        self.kind.format_style(&self.path)
+        self.kind.format_style()
     }
 
     pub fn body(&self) -> &Body {
@@ -259,6 +261,7 @@ mod tests {
             ("plan.tofutest.hcl", Some(FileKind::Test)),
             ("aws.tfmock.hcl", Some(FileKind::Mock)),
             ("plan.tftest.json", Some(FileKind::Test)),
+            ("find.tfquery.hcl", Some(FileKind::Query)),
             (".draft.tftest.hcl", None),
             ("main.tfcomponent.hcl", Some(FileKind::Components)),
             ("main.tfstack.json", Some(FileKind::Components)),

@@ -8,7 +8,7 @@ use crate::syntax::{Block, Body, Item, Span};
 pub struct Focus<'a> {
     /// In source order.
     pub declarations: Vec<&'a Declaration>,
-    /// The configuration files, each without the blocks that hold only other declarations.
+    /// The configuration and query files, each without the blocks that hold only other declarations.
     pub files: Vec<(&'a SourceFile, Cow<'a, Body>)>,
     /// The rules that compare instances all run, and not only those about the types of these declarations.
     pub compares_all: bool,
@@ -16,7 +16,7 @@ pub struct Focus<'a> {
 
 impl<'a> Focus<'a> {
     pub fn whole(module: &'a Module) -> Self {
-        let files = module.configuration_files().map(|file| (&**file, Cow::Borrowed(file.body()))).collect();
+        let files = module.files_in_scope().map(|file| (&**file, Cow::Borrowed(file.body()))).collect();
         Self { declarations: module.declarations.iter().collect(), files, compares_all: true }
     }
 
@@ -38,7 +38,7 @@ impl<'a> Focus<'a> {
         };
         Self {
             declarations: module.declarations.iter().filter(|declaration| is_wanted[declaration.id.0]).collect(),
-            files: module.configuration_files().map(|file| (&**file, Cow::Owned(excerpt(file.body())))).collect(),
+            files: module.files_in_scope().map(|file| (&**file, Cow::Owned(excerpt(file.body())))).collect(),
             compares_all,
         }
     }

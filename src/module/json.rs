@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Module;
+use super::{Module, SourceFile};
 use crate::schema::{BlockSchema, Usage};
-use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Item, json_blocks, json_expression};
+use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, FileId, Item, json_blocks, json_expression};
 
 pub(super) fn lift(body: &Body, schema: &BlockSchema) -> Body {
     let mut items = Vec::new();
@@ -26,20 +26,32 @@ pub(super) fn lift(body: &Body, schema: &BlockSchema) -> Body {
     Body { items: items.into(), span: body.span, damaged: body.damaged }
 }
 
-impl Module {
-    /// A resource or `provider` block with, if it is JSON, the provider's blocks made out of its properties.
-    pub fn with_nested_blocks(&self, block: &Arc<Block>, schema: Option<&BlockSchema>) -> Arc<Block> {
-        let is_json = self.file(block.span.file).is_some_and(|file| file.is_json());
-        if is_json { lift_nested(Block::clone(block), schema) } else { block.clone() }
+impl SourceFile {
+    /// The language's blocks among some of this JSON file's root properties.
+    pub fn lifted(&self, properties: &Body) -> Body {
+        self.kind.schema().map_or_else(|| properties.clone(), |schema| lift(properties, schema))
     }
 }
 
-fn lift_nested(mut block: Block, schema: Option<&BlockSchema>) -> Arc<Block> {
+impl Module {
+    /// A resource or `provider` block with the provider's blocks made out of its JSON properties. With an override
+    /// merged in, it may hold both JSON and the native syntax.
+    pub fn with_nested_blocks(&self, block: &Arc<Block>, schema: Option<&BlockSchema>) -> Arc<Block> {
+        let is_json = |file: FileId| self.file(file).is_some_and(|file| file.is_json());
+        // What an override adds comes last.
+        let last = block.body.items.last().map(|last| last.span().file).filter(|&file| file != block.span.file);
+        let has_json =
+            is_json(block.span.file) || last.is_some() && block.body.items.iter().any(|it| is_json(it.span().file));
+        if has_json { lift_nested(Block::clone(block), schema, &is_json) } else { block.clone() }
+    }
+}
+
+fn lift_nested(mut block: Block, schema: Option<&BlockSchema>, is_json: &dyn Fn(FileId) -> bool) -> Arc<Block> {
     let nested = |kind: &str| schema.and_then(|schema| schema.blocks.get(kind));
     let is_dynamic = block.kind.name == "dynamic";
     let mut items = Vec::new();
     for item in &block.body.items {
-        let Item::Attribute(attribute) = item else {
+        let Some(attribute) = item.as_attribute().filter(|attribute| is_json(attribute.span.file)) else {
             items.push(item.clone());
             continue;
         };
@@ -59,7 +71,7 @@ fn lift_nested(mut block: Block, schema: Option<&BlockSchema>) -> Arc<Block> {
         for inner in json_blocks(attribute, label_count) {
             let kind = inner.label(0).filter(|_| inner.kind.name == "dynamic").unwrap_or(&inner.kind.name);
             let schema = if is_dynamic { schema } else { nested(kind).map(|nested| &*nested.block) };
-            items.push(Item::Block(lift_nested(inner, schema)));
+            items.push(Item::Block(lift_nested(inner, schema, is_json)));
         }
     }
     block.body.items = items.into();

@@ -172,7 +172,7 @@ impl Linker<'_> {
             return Vec::new();
         }
         let Some(module) = self.loader.module(root) else { return Vec::new() };
-        let stands_alone = module.has_configuration() || module.has_stack();
+        let stands_alone = module.declaring_files().next().is_some();
         let module_above = if stands_alone { None } else { self.link_module_above(root) };
         let mut discovery = Discovery {
             loader: self.loader,

@@ -253,7 +253,7 @@ impl LinkedModule {
 
     /// The block and schema of the resource whose attribute a reference reads.
     pub fn resource_behind(&self, reference: &Reference) -> Option<(&Block, TypeSchema)> {
-        let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. }))?;
+        let symbol = reference.symbol().filter(|symbol| symbol.has_attributes_of_its_type())?;
         let resource =
             self.module.declaration(symbol).filter(|it| it.needs_instance_key() == reference.key.is_some())?;
         let block = resource.block()?;

@@ -57,6 +57,7 @@ impl Symbol {
             "data" => Some(TypeKind::Data),
             "ephemeral" => Some(TypeKind::Ephemeral),
             "action" => Some(TypeKind::Action),
+            "list" => Some(TypeKind::List),
             _ => None,
         }
     }
@@ -64,6 +65,11 @@ impl Symbol {
     /// Whether this is a managed resource of the given type.
     pub fn is_managed(&self, managed_type: &str) -> bool {
         matches!(self, Symbol::Resource { kind: TypeKind::Resource, type_name, .. } if type_name == managed_type)
+    }
+
+    /// Whether a reference sees the attributes that its type's schema lists. That of a list is of its `config`.
+    pub fn has_attributes_of_its_type(&self) -> bool {
+        matches!(self, Symbol::Resource { kind, .. } if *kind != TypeKind::List)
     }
 
     /// The last part of its address.

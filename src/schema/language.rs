@@ -15,6 +15,7 @@ static CONFIGURATION: LazyLock<Bodies> = LazyLock::new(|| {
         include_str!("../../schemas/language/configuration.toml"),
         include_str!("../../schemas/language/backends.toml"),
         include_str!("../../schemas/language/encryption.toml"),
+        include_str!("../../schemas/language/query.toml"),
     ])
 });
 static TEST: LazyLock<Bodies> = LazyLock::new(|| Bodies::read(&[include_str!("../../schemas/language/test.toml")]));
@@ -50,6 +51,11 @@ pub fn test_file() -> &'static BlockSchema {
 /// The top level of a `.tfmock.hcl` file.
 pub fn mock_file() -> &'static BlockSchema {
     &TEST.0["mock_file"]
+}
+
+/// The top level of a `.tfquery.hcl` file.
+pub fn query_file() -> &'static BlockSchema {
+    &CONFIGURATION.0["query_file"]
 }
 
 /// The top level of a `.tfcomponent.hcl` file.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use ropey::Rope;
 
-use super::json::{self, Strings};
+use super::json::{self, JsonWord, Strings};
 use super::lexer::content_start;
 use super::lines::{line_end, line_start, next_line};
 use super::structure::{self, Parsed, Reuse};
@@ -98,6 +98,13 @@ impl Tree {
 
     fn new(file: FileId, text: Arc<str>, dialect: Dialect, Parsed { body, errors, comments }: Parsed) -> Tree {
         Tree { file, text, body, errors, comments, dialect, rope: OnceLock::new() }
+    }
+
+    /// For JSON, the root properties with [`CURSOR`](super::CURSOR) inserted at `offset`, and what it is in.
+    /// Spans are offsets into the text with that insertion.
+    pub fn json_at_cursor(&self, offset: u32) -> Option<(Body, JsonWord)> {
+        let Dialect::Json(strings) = self.dialect else { return None };
+        json::parse_at_cursor(self.file, &self.text, strings, offset)
     }
 
     pub fn is_json(&self) -> bool {

@@ -28,7 +28,7 @@ pub use expression::{parse_expression, parse_template};
 pub use file::{SyntaxError, Tree, directive};
 pub use format::{FormatStyle, format, format_edits};
 pub use items::Items;
-pub use json::{json_blocks, json_expression};
+pub use json::{JsonMisfit, JsonWord, is_cut_short, json_blocks, json_expression, json_misfits};
 pub use lexer::{is_identifier, template_tokens, tokens};
 pub use span::{FileId, Span, TextEdit};
 pub use token::{Token, TokenKind};

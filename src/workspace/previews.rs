@@ -39,7 +39,7 @@ impl Workspace {
         let mut folders = BTreeSet::new();
         for file in files {
             match FileKind::of(file) {
-                Some(FileKind::Test | FileKind::Mock) => {}
+                Some(FileKind::Test | FileKind::Mock | FileKind::Query) => {}
                 Some(_) => _ = folders.insert(folder_of(file).to_owned()),
                 None => folders.extend(self.all_readers_of(file).into_iter().chain(self.units.readers_of(file))),
             }

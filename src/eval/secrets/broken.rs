@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::body::BodySecrecy;
 use super::names::{mentions_secret, suggests_secret};
 use super::search::Search;
-use crate::syntax::{Expr, ExprKind, Item, Name, Span, TokenKind, tokens};
+use crate::syntax::{Expr, ExprKind, Item, Name, Span, TokenKind, is_cut_short, tokens};
 
 impl<'a> Search<'_, 'a> {
     /// Searches the text between two items, which holds any lines that the parser dropped. `names` are those of the
@@ -85,7 +85,8 @@ impl<'a> Search<'_, 'a> {
     /// A JSON file is read up to the property that holds its first error. Of the rest, only the structure is shown.
     pub fn unread_json(&mut self) {
         let tree = &self.file.tree;
-        let mut start = tree.body.items.last().map_or(0, |item| item.span().end);
+        let whole = tree.body.attributes().filter(|property| !is_cut_short(&property.value));
+        let mut start = whole.last().map_or(0, |property| property.span.end);
         for word in tree.text[start as usize..].split(['{', '}', '[', ']', '"', ',', ':', ' ', '\t', '\n']) {
             self.hidden.push(Span::new(tree.file, start, start + word.len() as u32));
             start += word.len() as u32 + 1;

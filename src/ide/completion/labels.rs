@@ -6,7 +6,7 @@ use super::snippet::{self, Stops};
 use super::word::Quotes;
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, body};
 use crate::ide::place::{Place, part_schema};
-use crate::module::Symbol;
+use crate::module::{ProviderName, Symbol};
 use crate::rules::edits::indented;
 use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, bundles};
 use crate::syntax::{Block, CURSOR, Name, TextEdit};
@@ -113,6 +113,10 @@ fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
             item = item.documented(schema.description.as_deref()).ranked(rank);
         }
         header.write(item, |stops| match (required(stops, schema.filter(|_| declares)), kind) {
+            (lines, TypeKind::List) => {
+                let chosen = format!("provider = {}", ProviderName::implied_by(name).local_name);
+                if lines.is_empty() { chosen } else { format!("{chosen}\n\nconfig {}", stops.braces(&lines)) }
+            }
             (lines, TypeKind::Action) if !lines.is_empty() => format!("config {}", stops.braces(&lines)),
             (lines, _) => lines,
         })

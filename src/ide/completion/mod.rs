@@ -5,6 +5,7 @@ mod expressions;
 mod fields;
 mod functions;
 mod item;
+mod json;
 mod keys;
 mod labels;
 mod meta;
@@ -47,28 +48,50 @@ pub struct Completions {
 
 pub fn completions(snapshot: &Snapshot, cursor: Span) -> Option<Completions> {
     let file = snapshot.file(cursor.file)?;
-    let top = file.tree.item_at_cursor(cursor.start)?;
-    let marker = Span::new(cursor.file, cursor.start, cursor.start + CURSOR.len() as u32);
-    let path = std::iter::successors(Some(&top), |item| match item {
-        Item::Block(block) => block.body.items.iter().find(|inner| inner.span().contains(marker)),
-        Item::Attribute(_) => None,
-    });
+    let mut found = match file.is_json() {
+        true => json::complete(snapshot, cursor)?,
+        false => in_native_syntax(snapshot, &file.tree.item_at_cursor(cursor.start)?, cursor)?,
+    };
+    found.items.sort_by_key(|item| item.rank);
+    Some(found).filter(|found| found.is_incomplete || !found.items.is_empty())
+}
+
+fn marker_at(cursor: Span) -> Span {
+    Span::new(cursor.file, cursor.start, cursor.start + CURSOR.len() as u32)
+}
+
+fn in_native_syntax(snapshot: &Snapshot, top: &Item, cursor: Span) -> Option<Completions> {
     let (top_level, in_expression): (Place, InExpression) = match Place::of_rule_file(snapshot, cursor.file) {
         Some(place) => (place, rules::complete),
         None if let Some(place) = Place::of_terragrunt_file(snapshot, cursor.file) => (place, terragrunt::complete),
         None => (Place::of_file(snapshot, cursor.file)?, expressions::complete),
     };
+    complete_in(top_level, top, marker_at(cursor), None, in_expression)
+}
+
+/// `top` is the top-level item with the marker. `quoted_name` is the span of the marked name, if it has quotes.
+fn complete_in<'a>(
+    top_level: Place<'a>,
+    top: &'a Item,
+    marker: Span,
+    quoted_name: Option<Span>,
+    in_expression: InExpression,
+) -> Option<Completions> {
+    let path = std::iter::successors(Some(top), |item| match item {
+        Item::Block(block) => block.body.items.iter().find(|inner| inner.span().contains(marker)),
+        Item::Attribute(_) => None,
+    });
     let (place, item) = top_level.descend(path)?;
-    let mut found = match item {
-        _ if item.name().span.contains(marker) => body::complete(&place, &Word::new(&place, marker, item.name().span)?),
+    Some(match item {
+        _ if item.name().span.contains(marker) => {
+            body::complete(&place, &Word::new(&place, marker, quoted_name.unwrap_or(item.name().span))?)
+        }
         Item::Block(block) => {
             let index = block.labels.iter().position(|label| label.span.contains(marker))?;
             labels::complete(&place, block, index, &Word::new(&place, marker, block.labels[index].span)?)?
         }
         Item::Attribute(attribute) => in_expression(&place, &place.subexpr(attribute, marker)?, marker)?,
-    };
-    found.items.sort_by_key(|item| item.rank);
-    Some(found).filter(|found| found.is_incomplete || !found.items.is_empty())
+    })
 }
 
 impl Completions {

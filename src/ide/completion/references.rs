@@ -182,7 +182,7 @@ fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &
         (Symbol::Provider { .. }, _) => false,
         (symbol, _) if own.as_ref() == Some(symbol) => false,
         (Symbol::Stack { kind, .. }, _) => kind.is_readable_in(file) && (usage == Usage::Value || kind.is_call()),
-        _ if file.is_of_stack() => false,
+        _ if file.is_of_stack() || declared.is_for_query && file != FileKind::Query => false,
         (symbol, "target") if let Some(overridden) = innermost.strip_prefix("override_") => match symbol {
             Symbol::Resource { kind, .. } => Symbol::type_kind(overridden) == Some(*kind),
             _ => matches!(symbol, Symbol::Call(_)),

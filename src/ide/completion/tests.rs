@@ -54,7 +54,7 @@ fn fixture(case: &str) -> Fixture {
 }
 
 /// Each case's line with the cursor, and the first labels.
-fn check_labels<const N: usize>(cases: [impl AsRef<str>; N], expected: Expect) {
+pub(super) fn check_labels<const N: usize>(cases: [impl AsRef<str>; N], expected: Expect) {
     let answers = cases.map(|case| {
         let fixture = fixture(case.as_ref());
         let items = completions(&fixture.snapshot, fixture.cursor()).map(|found| found.items).unwrap_or_default();
@@ -66,7 +66,7 @@ fn check_labels<const N: usize>(cases: [impl AsRef<str>; N], expected: Expect) {
 }
 
 /// Each case after its label is picked by a client without snippets.
-fn check_picks(cases: &[(&str, &str)], expected: Expect) {
+pub(super) fn check_picks(cases: &[(&str, &str)], expected: Expect) {
     let results = cases.iter().map(|(case, label)| {
         let fixture = fixture(case);
         let (cursor, tree) = (fixture.cursor(), &fixture.files.last().unwrap().tree);

@@ -214,7 +214,7 @@ impl<'a> Place<'a> {
                 return of_deployments(kind.root());
             }
             Target::Context(name) if name == "self" => (self.resource_block()?, Nesting::Single),
-            Target::Symbol(symbol @ Symbol::Resource { .. }) => {
+            Target::Symbol(symbol) if symbol.has_attributes_of_its_type() => {
                 let block = self.scope().module.declaration(symbol)?.block()?;
                 match repetition_of(block) {
                     Some((RepeatedBy::Count, _)) => (block, Nesting::List),

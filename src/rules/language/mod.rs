@@ -11,6 +11,7 @@ mod invalid_declaration;
 pub(super) mod invalid_rule;
 mod invalid_stack;
 mod invalid_test;
+mod json_files;
 mod missing_file;
 mod missing_instance_key;
 mod syntax;

@@ -11,6 +11,7 @@ fn check_templates(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
 }
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    super::json_files::check(source, found);
     let (templates, files): (Vec<_>, Vec<_>) = source.module.files.iter().partition(|file| is_template(file));
     for error in templates.iter().filter_map(|file| file.tree.errors.first()) {
         let message = "this file seems to be another tool's template, so it is not checked";

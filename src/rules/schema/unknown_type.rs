@@ -16,6 +16,10 @@ fn check_type(source: &Source, declaration: &Declaration) -> Option<Diagnostic> 
     let block = declaration.block()?;
     let provider = source.linked.provider_of(block)?;
     let schema = provider.schema.as_ref().filter(|_| provider.block(*kind, type_name).is_none())?;
+    // A schema from a Terraform that has no queries lacks them all.
+    if *kind == TypeKind::List && schema.names(*kind).next().is_none() {
+        return None;
+    }
     let span = block.labels[0].name_span;
     let message = format!("provider `{}` has no {} type `{type_name}`", provider.address, declaration.symbol.noun());
     let other_keyword =

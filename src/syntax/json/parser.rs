@@ -1,5 +1,6 @@
 //! JSON text to expressions. Unlike serde_json, it keeps spans, repeated keys and the digits of numbers.
 
+use super::cursor::{JsonWord, repaired_template};
 use super::{body, objects, through};
 use crate::syntax::expression::parse_template;
 use crate::syntax::lexer::content_start;
@@ -13,23 +14,37 @@ pub enum Strings {
     Literal,
 }
 
-/// Stops at the first error, keeping the root properties before it.
+/// Stops at the first error, keeping all that stands before it.
 pub fn parse(source: Source, strings: Strings) -> Parsed {
-    let mut parser = JsonParser { source, strings, position: content_start(source.text), depth: 0 };
-    let mut properties = Vec::new();
-    let errors = Vec::from_iter(parser.root(&mut properties).err());
-    let body = body(&properties, Span::new(source.file, 0, source.text.len() as u32));
-    Parsed { body: Body { damaged: body.damaged || !errors.is_empty(), ..body }, errors, comments: Vec::new() }
+    JsonParser::new(source, strings, None).file()
 }
 
-struct JsonParser<'a> {
-    source: Source<'a>,
+pub(super) struct JsonParser<'a> {
+    pub source: Source<'a>,
     strings: Strings,
-    position: usize,
+    pub position: usize,
     depth: usize,
+    error: Option<SyntaxError>,
+    /// The marker that completion has put in the text. What is half typed around it is no error.
+    pub marker: Option<Span>,
+    /// What the marker has turned out to be in.
+    pub marked: Option<JsonWord>,
 }
 
 impl<'a> JsonParser<'a> {
+    pub fn new(source: Source<'a>, strings: Strings, marker: Option<Span>) -> Self {
+        Self { source, strings, position: content_start(source.text), depth: 0, error: None, marker, marked: None }
+    }
+
+    pub fn file(&mut self) -> Parsed {
+        let mut properties = Vec::new();
+        let result = self.root(&mut properties);
+        let is_whole = self.goes_on_after(result);
+        let body = body(&properties, Span::new(self.source.file, 0, self.source.text.len() as u32));
+        let errors = Vec::from_iter(self.error.take());
+        Parsed { body: Body { damaged: body.damaged || !is_whole, ..body }, errors, comments: Vec::new() }
+    }
+
     fn root(&mut self, properties: &mut Vec<ObjectItem>) -> Result<(), SyntaxError> {
         match self.peek() {
             Some(b'{') => self.object(properties)?,
@@ -39,35 +54,60 @@ impl<'a> JsonParser<'a> {
         self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the file")))
     }
 
+    /// Keeps the first error, and returns whether there has been none.
+    fn goes_on_after(&mut self, result: Result<(), SyntaxError>) -> bool {
+        self.error = self.error.take().or(result.err());
+        self.error.is_none()
+    }
+
+    /// An object or an array that an error cuts short runs to the end of the file, and ends with an unparsed part.
     fn value(&mut self) -> Result<Expr, SyntaxError> {
         let (first, start) = (self.peek(), self.position);
+        let end_of_file = Span::at(self.source.file, self.source.text.len() as u32);
+        let unread = || Expr { kind: ExprKind::Unparsed(Vec::new()), span: end_of_file };
         let kind = match first {
             Some(b'"') => return self.string(),
             Some(b'{') => {
                 let mut properties = Vec::new();
-                self.object(&mut properties)?;
+                let result = self.object(&mut properties);
+                properties.extend((!self.goes_on_after(result)).then(|| ObjectItem { key: unread(), value: unread() }));
                 ExprKind::Object(properties)
             }
             Some(b'[') => {
                 let mut elements = Vec::new();
-                self.list(b']', |this| this.value().map(|element| elements.push(element)))?;
+                let result = self.list(b']', |this| this.value().map(|element| elements.push(element)));
+                elements.extend((!self.goes_on_after(result)).then(unread));
                 ExprKind::Tuple(elements)
             }
+            _ if let Some(word) = self.marked_word() => ExprKind::Variable(word),
             _ => self.word()?,
         };
-        Ok(Expr { kind, span: self.span_from(start) })
+        let span = self.span_from(start);
+        Ok(Expr { kind, span: if self.error.is_some() { span.to(end_of_file) } else { span } })
     }
 
     fn object(&mut self, properties: &mut Vec<ObjectItem>) -> Result<(), SyntaxError> {
         self.list(b'}', |this| {
-            if this.peek() != Some(b'"') {
-                return Err(this.expected("a property name in double quotes"));
+            let (first, start) = (this.peek(), this.position);
+            let key = match first {
+                Some(b'"') => this.string()?,
+                _ if let Some(word) = this.marked_word() => {
+                    Expr { kind: ExprKind::String(word), span: this.span_from(start) }
+                }
+                _ => return Err(this.expected("a property name in double quotes")),
+            };
+            let is_marked = this.holds_marker(key.span);
+            if is_marked {
+                this.marked = Some(JsonWord::Key(key.span));
             }
-            let key = this.string()?;
-            if !this.accept(b':') {
-                return Err(this.expected("`:`"));
-            }
-            this.value().map(|value| properties.push(ObjectItem { key, value }))
+            let value = match this.accept(b':').then(|| this.value()) {
+                Some(Ok(value)) => value,
+                _ if is_marked => Expr { kind: ExprKind::Null, span: Span::at(key.span.file, key.span.end) },
+                Some(Err(error)) => return Err(error),
+                None => return Err(this.expected("`:`")),
+            };
+            properties.push(ObjectItem { key, value });
+            Ok(())
         })
     }
 
@@ -89,7 +129,12 @@ impl<'a> JsonParser<'a> {
                 return Err(SyntaxError::new(opener, message));
             }
             element(self)?;
-            if self.accept(b',') {
+            if self.error.is_some() {
+                return Ok(());
+            } else if self.marker.is_some() {
+                // A new property gets its commas last.
+                self.accept(b',');
+            } else if self.accept(b',') {
                 let comma = self.span_from(self.position - 1);
                 if self.peek() == Some(closer) {
                     return Err(SyntaxError::new(comma, "JSON allows no comma after the last element"));
@@ -125,12 +170,17 @@ impl<'a> JsonParser<'a> {
         let start = self.position;
         let (text, offsets) = self.decode_string()?;
         let span = self.span_from(start);
-        if self.strings == Strings::Literal || !(text.contains("${") || text.contains("%{")) {
+        let is_template = self.strings == Strings::Templates && (text.contains("${") || text.contains("%{"));
+        if self.holds_marker(span) {
+            self.marked = Some(if is_template { JsonWord::InTemplate } else { JsonWord::InString });
+        }
+        if !is_template {
             return Ok(Expr { kind: ExprKind::String(text.into()), span });
         }
         // A bad template is not an error: in a comment, a description or a default, Terraform never reads it as one.
         let Ok(mut template) = parse_template(span.file, &text) else {
-            return Ok(Expr { kind: ExprKind::Unparsed(Vec::new()), span });
+            let repaired = self.holds_marker(span).then(|| repaired_template(span.file, &text, &offsets)).flatten();
+            return Ok(Expr { kind: repaired.map_or(ExprKind::Unparsed(Vec::new()), |it| it.kind), span });
         };
         template.relocate(&|inner| through(&offsets, inner));
         Ok(Expr { span, ..template })
@@ -145,6 +195,9 @@ impl<'a> JsonParser<'a> {
             let start = self.position;
             offsets.push(start as u32);
             let (character, length) = match self.rest().chars().next() {
+                None | Some('\n' | '\r') if self.holds_marker(quote.to(self.span_from(start))) => {
+                    return Ok((text, offsets));
+                }
                 None | Some('\n' | '\r') => return Err(SyntaxError::new(quote, "this string is never closed")),
                 Some('"') => break,
                 Some('\\') => escape(self.rest()).ok_or_else(|| self.error("this is not a valid escape sequence"))?,
@@ -159,7 +212,7 @@ impl<'a> JsonParser<'a> {
         Ok((text, offsets))
     }
 
-    fn rest(&self) -> &'a str {
+    pub fn rest(&self) -> &'a str {
         &self.source.text[self.position..]
     }
 
@@ -176,7 +229,7 @@ impl<'a> JsonParser<'a> {
         is_next
     }
 
-    fn span_from(&self, start: usize) -> Span {
+    pub fn span_from(&self, start: usize) -> Span {
         Span::new(self.source.file, start as u32, self.position as u32)
     }
 

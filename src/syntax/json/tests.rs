@@ -82,7 +82,7 @@ fn explains_mistakes_and_keeps_what_came_before() {
         {"a": 1 "b": 2}  →  a = 1; !  1 ‹"› expected `,` or `}`
         {a: 1}  →  !  1 ‹a› expected a property name in double quotes
         {"a" 1}  →  !  1 ‹1› expected `:`
-        {"a": [1  →  !  1 ‹[› this `[` is never closed
+        {"a": [1  →  a = [1, ?()]; !  1 ‹[› this `[` is never closed
         {"a": "b  →  !  1 ‹"› this string is never closed
         {"a": "\x"}  →  !  1 ‹\\› this is not a valid escape sequence
         {} // c  →  !  1 ‹/› expected the end of the file (JSON has no comments; Terraform ignores a property named `//`)

@@ -3,6 +3,7 @@
 mod addresses;
 mod calls;
 mod meta_arguments;
+mod overrides;
 
 use crate::eval::type_constraint;
 use crate::module::{Declaration, FileKind, Module, Requirement, Symbol};
@@ -32,6 +33,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         }
     }
     calls::check_picks(source, found);
+    overrides::check(source, found);
     meta_arguments::check(source, found);
     addresses::check(module, found);
     found.extend(check_second_requirements(module));

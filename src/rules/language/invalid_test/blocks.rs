@@ -7,6 +7,7 @@ use crate::module::{Answer, Question, Target, local_source, mocked_kind, normali
 use crate::rules::language::duplicate_declaration;
 use crate::rules::language::invalid_declaration::check_constraints;
 use crate::rules::{Diagnostic, Fix, Severity};
+use crate::schema::releases::Tool;
 use crate::syntax::{Block, Body, ExprKind, Item, TextEdit, is_identifier};
 
 /// Only Terraform's development builds take these.
@@ -49,7 +50,8 @@ impl Check<'_, '_> {
                 Diagnostic::new(&duplicate_declaration::RULE, block.header(), format!("there is already {identity}"))
                     .related(first.header(), "the earlier one is here");
             // OpenTofu takes both runs, and the later provider.
-            let is_tolerated = [block, first].iter().any(|it| matches!(it.kind.name.as_str(), "run" | "provider"));
+            let is_tolerated = self.source.snapshot.releases_for(self.file).may_be(Tool::OpenTofu)
+                && [block, first].iter().any(|it| matches!(it.kind.name.as_str(), "run" | "provider"));
             found.push(if is_tolerated { finding.at_most(Severity::Warning) } else { finding });
         }
     }

@@ -1,6 +1,6 @@
 //! References that Terraform refuses where they stand, whether or not their target is declared.
 
-use crate::module::{InstanceKey, Module, Reference, Symbol, Target};
+use crate::module::{FileKind, InstanceKey, Module, Reference, Symbol, Target};
 use crate::schema::{TypeKind, Usage, language};
 use crate::syntax::{Block, Item, Name};
 
@@ -13,6 +13,13 @@ pub(in crate::rules::language) fn refusal(
 ) -> Option<String> {
     if let Some(name) = constant_around(top, item, reference) {
         return Some(constant_refusal(name));
+    }
+    if let Some(declared) = reference.symbol().and_then(|symbol| module.declaration(symbol))
+        && declared.is_for_query
+        && reference.usage != Usage::Provider
+        && module.file(top.span.file).is_some_and(|file| file.kind != FileKind::Query)
+    {
+        return Some(format!("`{}` is declared in a query file, which only `terraform query` reads", declared.symbol));
     }
     if runs_on_destroy(top, item) && !survives_destroy(reference) {
         return Some(

@@ -107,11 +107,7 @@ fn one_sign_of_the_tool_gives_a_warning_and_two_an_error() {
 #[test]
 fn opentofu_is_not_held_down_by_a_constraint_written_for_terraform() {
     let module = format!("{}{REMOVED}", requiring("= 1.5.7"));
-    check(
-        &RULE,
-        &format!("{module}{}", locked_at("registry.opentofu.org")),
-        expect![""],
-    );
+    check(&RULE, &format!("{module}{}", locked_at("registry.opentofu.org")), expect![""]);
     check(&RULE, &format!("{module}#- .opentofu-version\n1.12.1"), expect![""]);
     check(
         &RULE,
