@@ -138,3 +138,28 @@ write 'replicas = "many'
 leave_insert_mode
 press h
 expect shows screen 'type-mismatch'
+
+run 'open ../stack/main.tfcomponent.hcl'
+press 6 G g s Space k
+expect shows screen 'What the team sells'
+leave_insert_mode
+press o C-x
+expect shows screen 'replicas'
+write 'replicas = "many'
+leave_insert_mode
+press h
+expect shows screen 'type-mismatch'
+
+run 'open ../stack/main.tfdeploy.hcl'
+press 2 G f d Space k
+expect shows screen 'What is deployed'
+leave_insert_mode
+
+run 'open ../search/find.tfquery.hcl'
+press 3 G g l Space k
+expect shows screen 'How many to find'
+leave_insert_mode
+
+run 'open ../search/main.tf.json'
+press 3 G f m Space k
+expect shows screen 'var.most: '

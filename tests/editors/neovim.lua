@@ -86,6 +86,10 @@ for name, filetype in pairs({
   ["main.tftest.hcl"] = "terraform",
   ["main.tofutest.hcl"] = "terraform",
   ["main.tfmock.hcl"] = "terraform",
+  ["main.tfcomponent.hcl"] = "terraform",
+  ["main.tfstack.hcl"] = "terraform",
+  ["main.tfdeploy.hcl"] = "terraform",
+  ["main.tfquery.hcl"] = "terraform",
   ["staging.tfvars"] = "terraform-vars",
 }) do
   press(":edit " .. name .. "<CR>")
@@ -151,6 +155,33 @@ press("o<C-x><C-o>")
 expect("menu", "replicas")
 press('<C-e>replicas = "many"<Esc>')
 expect("problems", "number")
+
+press(":edit stack/main.tfcomponent.hcl<CR>")
+expect("attachment", "main.tfcomponent.hcl has 1 of 2 servers")
+press("/product<CR>K")
+expect("popup", "What the team sells")
+press("o<C-x><C-o>")
+expect("menu", "replicas")
+press('<C-e>replicas = "many"<Esc>')
+expect("problems", "number")
+press(":write<CR>")
+expect("disk", "product  = var.product")
+
+press(":edit stack/main.tfdeploy.hcl<CR>")
+expect("attachment", "main.tfdeploy.hcl has 1 of 2 servers")
+press("/product<CR><C-]>")
+expect("line", 'variable "product"')
+
+press(":edit search/find.tfquery.hcl<CR>")
+expect("attachment", "find.tfquery.hcl has 1 of 2 servers")
+press("/most<CR>K")
+expect("popup", "How many to find")
+
+press(":edit search/main.tf.json<CR>")
+expect("attachment", "main.tf.json has 1 of 2 servers")
+press("/most}<CR>cw<C-x><C-o>")
+expect("menu", "most")
+press("<C-e><Esc>u")
 
 -- Terraform's formatter would also quote the label and unwrap the string.
 vim.fn.writefile({ "variable image {", 'default="${local.image}"', "}" }, scratch .. "/modules/image.pkr.hcl")

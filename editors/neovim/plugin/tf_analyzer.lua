@@ -2,6 +2,8 @@ local NAME = "tf_analyzer"
 
 -- The endings of the tables and templates that a module may read.
 local DATA_ENDINGS = { "yaml", "yml", "json", "csv", "tftpl", "tpl", "tmpl" }
+-- Those that are surely Terraform's.
+local OWN_ENDINGS = { ".tftpl", ".tf.json", ".tofu.json", ".tfvars.json" }
 -- The server reads no larger file.
 local MAX_DATA_BYTES = 1024 * 1024
 local STATUS_TIMEOUT_MILLISECONDS = 1000
@@ -13,6 +15,10 @@ vim.filetype.add({
     [".*%.tftest%.hcl"] = "terraform",
     [".*%.tofutest%.hcl"] = "terraform",
     [".*%.tfmock%.hcl"] = "terraform",
+    [".*%.tfcomponent%.hcl"] = "terraform",
+    [".*%.tfstack%.hcl"] = "terraform",
+    [".*%.tfdeploy%.hcl"] = "terraform",
+    [".*%.tfquery%.hcl"] = "terraform",
   },
 })
 
@@ -25,7 +31,7 @@ local function is_data(buffer)
     and vim.api.nvim_buf_get_offset(buffer, vim.api.nvim_buf_line_count(buffer)) <= MAX_DATA_BYTES
 end
 
--- A data file joins a server that already runs for its folder. Only `.tftpl` is surely Terraform's, so only it starts one.
+-- A data file joins a server that already runs for its folder. Only one that is surely Terraform's starts one.
 local function attach_data(buffer)
   if not is_data(buffer) or #vim.lsp.get_clients({ name = NAME, bufnr = buffer }) > 0 then
     return
@@ -37,8 +43,11 @@ local function attach_data(buffer)
       return
     end
   end
+  local is_own = vim.iter(OWN_ENDINGS):any(function(ending)
+    return vim.endswith(path, ending)
+  end)
   -- Neovim before 0.11.2 cannot say whether a server is enabled.
-  if vim.endswith(path, ".tftpl") and (not vim.lsp.is_enabled or vim.lsp.is_enabled(NAME)) then
+  if is_own and (not vim.lsp.is_enabled or vim.lsp.is_enabled(NAME)) then
     local config = vim.deepcopy(vim.lsp.config[NAME])
     if type(config.root_dir) ~= "string" then
       config.root_dir = vim.fs.root(buffer, config.root_markers)

@@ -11,7 +11,7 @@ import { CHOOSE_ENVIRONMENT, type EnvironmentChoice, SECTION, serverSettings } f
 export const DOCUMENTS = [
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}.json" },
-  { scheme: "file", pattern: "**/*.{tftest,tofutest,tfmock}.json" },
+  { scheme: "file", pattern: "**/*.{tftest,tofutest,tfmock,tfcomponent,tfstack,tfdeploy,tfquery}.json" },
   { scheme: "file", pattern: "**/*.hcl" },
   { scheme: "untitled", language: "terraform" },
 ];

@@ -259,6 +259,33 @@ step("a Terragrunt unit completes and checks its inputs", async () => {
   await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "type-mismatch");
 });
 
+step("a stack completes and checks a component's inputs", async () => {
+  await workbench.openFile("stack/main.tfcomponent.hcl");
+  await workbench.shows(LANGUAGE, "Terraform Stack");
+  await workbench.goTo(6, 6);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "What the team sells");
+  await workbench.goTo(6, 100);
+  await workbench.page.keyboard.type("\nrep");
+  await workbench.pressUntil(["Control+Space"], ".suggest-widget.visible", "replicas");
+  await workbench.page.keyboard.type('licas = "many"');
+  await workbench.goTo(7, 18);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "type-mismatch");
+});
+
+step("deployment, query and JSON files are served too", async () => {
+  await workbench.openFile("stack/main.tfdeploy.hcl");
+  await workbench.shows(LANGUAGE, "Terraform Deployment");
+  await workbench.goTo(2, 15);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "What is deployed");
+  await workbench.openFile("search/find.tfquery.hcl");
+  await workbench.shows(LANGUAGE, "Terraform Query");
+  await workbench.goTo(3, 19);
+  await workbench.pressUntil(["Escape", "Control+K", "Control+I"], ".monaco-hover", "How many to find");
+  await workbench.openFile("search/main.tf.json");
+  await workbench.goTo(3, 29);
+  await workbench.pressUntil(["Control+Space"], ".suggest-widget.visible", "most");
+});
+
 step("a missing server is named", async () => {
   setWorkspaceSettings({ "tf-analyzer.server.path": "bin/absent" });
   await workbench.shows(".notification-toast", /modules\/bin\/absent": it was not found/);
