@@ -23,6 +23,8 @@ mod ide;
 
 mod plugin;
 
+mod online;
+
 mod workspace;
 
 mod lsp;

@@ -17,6 +17,7 @@ fn main() -> io::Result<()> {
     fs::write(out.join("rule_index.rs"), rules::index()?)?;
     fs::write(out.join("fact_index.rs"), facts::index()?)?;
     fs::write(out.join("catalogue_texts.rs"), texts_by_name("schemas/catalogues", "txt")?)?;
+    fs::write(out.join("successor_texts.rs"), texts_by_name("schemas/successors", "toml")?)?;
     fs::write(out.join("document_texts.rs"), texts_by_name("schemas/documents", "toml")?)
 }
 

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Run no installed provider
     #[arg(long)]
     no_providers: bool,
+    /// Check calls of registry modules against what `fetch` or the editor has downloaded
+    #[arg(long)]
+    use_downloads: bool,
     /// Use the output of `terraform providers schema -json`; may be repeated
     #[arg(long = "schema", value_name = "FILE")]
     schemas: Vec<PathBuf>,
@@ -65,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let project = Project::open(Options {
         choice: arguments.values.choice(folders.collect(), &working_directory)?,
         trust: if arguments.no_providers { Trust::Nowhere } else { Trust::Everywhere },
+        reads_downloads: arguments.use_downloads,
         settings: Settings::with_schemas(arguments.schemas.iter().map(absolute).collect()),
         ..options_for(&paths, &working_directory)
     });

@@ -4,7 +4,9 @@ mod check;
 mod concealed;
 mod diff;
 mod explain;
+mod fetch;
 mod format;
+mod online;
 mod overwrite;
 mod pack;
 mod project;
@@ -67,6 +69,10 @@ enum Command {
     Pack(pack::Command),
     /// Let the language server run the providers installed in a folder
     Trust(trust::Arguments),
+    /// Show or change whether the language server may download manuals and registry modules
+    Online(online::Arguments),
+    /// Download the manuals and registry modules that the given folders use
+    Fetch(fetch::Arguments),
     /// Show which provider schemas a module uses, or build a bundle
     #[command(subcommand)]
     Schema(schema::Command),
@@ -100,6 +106,8 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Pack(command) => pack::run(&command),
         Command::Trust(arguments) => trust::run(&arguments),
+        Command::Online(arguments) => online::run(&arguments),
+        Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Schema(command) => schema::run(&command),
         Command::Completions { shell } => {
             let mut script = Vec::new();

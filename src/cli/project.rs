@@ -32,7 +32,7 @@ impl Project {
             Event::Problem(problem) => _ = lock(&noted).problems.insert(problem),
             Event::TrustNeeded(root) => lock(&noted).untrusted_root = Some(root),
             Event::Working { title, finished } => terminal::show_progress(&spinners, &title, finished),
-            Event::Changed | Event::Saved => {}
+            Event::Changed | Event::Saved | Event::ConsentNeeded => {}
         });
         Self { workspace, notices }
     }

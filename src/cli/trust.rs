@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::terminal;
+use crate::workspace::UserFile;
 use crate::workspace::paths::normalize;
 use crate::workspace::trust::{TrustList, covering};
 

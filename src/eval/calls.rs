@@ -21,8 +21,8 @@ const INSTANCES_PER_CHILD: usize = 20;
 pub struct Call<'a> {
     pub symbol: Symbol,
     pub syntax: Arc<Block>,
-    /// `None` if it is not installed.
-    pub child: Option<&'a LinkedModule>,
+    /// The module that declares its inputs and outputs, and how far the list of those can be trusted.
+    interface: Option<(&'a LinkedModule, Confidence)>,
     pub repetition: Option<Repetition>,
     pub instances: Vec<CallInstance<'a>>,
     /// What its `depends_on` makes the child's data sources wait for.
@@ -49,12 +49,19 @@ fn call_arguments(block: &Block) -> impl Iterator<Item = &Arc<Attribute>> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn instantiate_call(&self, declaration: &Declaration, block: &Arc<Block>) -> Call<'a> {
-        let child = self.snapshot.child(self.linked, &declaration.symbol.call_key());
+        let key = declaration.symbol.call_key();
+        let (child, declaring) =
+            (self.snapshot.child(self.linked, &key), self.snapshot.child_or_interface(self.linked, &key));
+        let listed = self.linked.listed_only(&key);
+        let assumed_if = |is_assumed| if is_assumed { Confidence::Assumed } else { Confidence::Exact };
+        let interface = declaring.map(|it| (it, assumed_if(listed.is_some_and(|releases| !releases.is_pinned))));
+        // The registry guesses the type of a variable that declares none.
+        let of_types = assumed_if(listed.is_some());
         let holds_back = self.explicit_dependency(declaration);
         let (repetition, iterations) = Scope::new(self).expand(block);
         let instances = iterations.into_iter().enumerate().map(|(index, iteration)| {
             let arguments: Vec<Argument> =
-                call_arguments(block).map(|syntax| iteration.scope.input(syntax, child)).collect();
+                call_arguments(block).map(|syntax| iteration.scope.input(syntax, declaring, of_types)).collect();
             let is_wanted = |child: &&LinkedModule| {
                 iteration.presence != Presence::Absent && self.reserve_instances(1, cost_of(child))
             };
@@ -76,7 +83,7 @@ impl<'a> Evaluator<'a> {
             CallInstance { key: iteration.key, presence: iteration.presence, arguments, child }
         });
         let instances = instances.collect();
-        Call { symbol: declaration.symbol.clone(), syntax: block.clone(), child, repetition, instances, holds_back }
+        Call { symbol: declaration.symbol.clone(), syntax: block.clone(), interface, repetition, instances, holds_back }
     }
 }
 
@@ -97,14 +104,15 @@ fn inputs(block: &Block, arguments: &[Argument], child: &LinkedModule) -> Inputs
 }
 
 impl Scope<'_, '_> {
-    fn input(&self, syntax: &Arc<Attribute>, child: Option<&LinkedModule>) -> Argument {
+    fn input(&self, syntax: &Arc<Attribute>, child: Option<&LinkedModule>, confidence: Confidence) -> Argument {
         let name = &syntax.name.name;
         let declared =
             child.and_then(|child| Some((child, child.module.declaration(&Symbol::Variable(name.clone()))?)));
         let Some((child, variable)) = declared else {
             return Argument { syntax: syntax.clone(), value: self.evaluate(&syntax.value) };
         };
-        let value = self.evaluate_for(&syntax.value, child, variable, name);
+        let value = self.evaluate(&syntax.value).with_marks(Marks { confidence, ..Marks::default() });
+        let value = self.convert_for(&value, syntax.value.span, child, variable, name);
         if value.is_null() && !variable.is_nullable() && variable.argument("default").is_none() {
             self.refuse(FaultKind::InvalidValue, syntax.value.span, &value, format!("`{name}` must not be null"));
         }
@@ -116,9 +124,9 @@ impl Call<'_> {
     pub(super) fn value(&self) -> Value {
         // With a syntax error in the child, outputs may be missing from the list.
         let outputs: Option<Vec<&Declaration>> = self
-            .child
-            .filter(|child| !child.module.may_hide_declarations())
-            .map(|child| child.module.outputs().collect());
+            .interface
+            .filter(|(child, _)| !child.module.may_hide_declarations())
+            .map(|(child, _)| child.module.outputs().collect());
         let object = |evaluator: Option<&Evaluator>| {
             let Some(outputs) = &outputs else { return Value::opaque(Type::Any) };
             let value_of = |output| evaluator.map_or_else(|| Value::opaque(Type::Any), |child| child.value(output));
@@ -133,6 +141,7 @@ impl Call<'_> {
         let is_possible = self.instances.iter().any(|instance| instance.presence == Presence::Possible);
         let confidence =
             values.first().filter(|_| is_possible).map_or(Confidence::Exact, |value| value.deep_marks().confidence);
+        let confidence = self.interface.map_or(confidence, |(_, of_outputs)| confidence.max(of_outputs));
         let instances =
             self.instances.iter().zip(values).map(|(instance, value)| (instance.key.clone(), instance.presence, value));
         assemble(self.repetition.as_ref(), instances, like).with_marks(Marks { confidence, sensitive: false })

@@ -68,8 +68,19 @@ impl<'s, 'a> Scope<'s, 'a> {
 
     /// Like [`Self::evaluate_as`], for the value of one of `owner`'s variables or outputs.
     pub fn evaluate_for(&self, expr: &Expr, owner: &LinkedModule, declaration: &Declaration, name: &str) -> Value {
-        let value = self.evaluate(expr).with_marks(secrecy_of(declaration));
-        self.convert(&value, expr.span, &self.evaluator.variable_type(owner, declaration), name)
+        self.convert_for(&self.evaluate(expr), expr.span, owner, declaration, name)
+    }
+
+    pub fn convert_for(
+        &self,
+        value: &Value,
+        span: Span,
+        owner: &LinkedModule,
+        declaration: &Declaration,
+        name: &str,
+    ) -> Value {
+        let value = value.clone().with_marks(secrecy_of(declaration));
+        self.convert(&value, span, &self.evaluator.variable_type(owner, declaration), name)
     }
 
     pub fn convert(&self, value: &Value, span: Span, ty: &Type, name: &str) -> Value {

@@ -18,6 +18,8 @@ pub struct BodyShape {
     pub provider: Option<Arc<Provider>>,
     /// Of what is provided.
     pub confidence: Confidence,
+    /// The release of a registry module that the provided variables are assumed to be of.
+    pub assumption: Option<String>,
     /// The shape of a `dynamic` block's `content`, or of an action's `config`.
     content: Option<Arc<BodyShape>>,
     /// The module whose variables the arguments here set. In a `run`, the one that its `variables` block is for.
@@ -78,7 +80,8 @@ impl BodyShape {
             self.top_level_of.is_some_and(|file| file.declares() && !file.is_of_stack()) || self.owner == "check";
         match Symbol::declared_by(block).filter(|_| may_declare) {
             Some(symbol @ Symbol::Call(_)) => {
-                shape = shape.with_callee(snapshot.child(linked, symbol.name()));
+                shape = shape.with_callee(snapshot.child_or_interface(linked, symbol.name()));
+                shape.assumption = linked.listed_only(symbol.name()).and_then(|releases| releases.assumption());
                 shape.owner = symbol.to_string().into();
             }
             Some(Symbol::Resource { kind: TypeKind::Action, type_name, .. }) => {

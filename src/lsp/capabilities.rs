@@ -2,7 +2,7 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::handlers::{actions, completion, environments, hints, rename, semantic_tokens};
+use super::handlers::{actions, completion, consent, environments, hints, rename, semantic_tokens};
 use super::state::support::Support;
 
 pub fn of(support: &Support) -> ServerCapabilities {
@@ -30,7 +30,10 @@ pub fn of(support: &Support) -> ServerCapabilities {
         semantic_tokens_provider: Some(semantic_tokens::capability()),
         workspace: Some(workspace()),
         completion_provider: Some(completion::capability()),
-        execute_command_provider: Some(environments::capability()),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: [environments::COMMAND, consent::COMMAND].map(String::from).into(),
+            ..Default::default()
+        }),
         hover_provider: Some(true.into()),
         signature_help_provider: Some(hints::signature_help_capability()),
         inlay_hint_provider: Some(OneOf::Left(true)),

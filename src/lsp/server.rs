@@ -5,14 +5,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities;
 use super::handlers::{
-    actions, completion, environments, formatting, hints, navigation, rename, semantic_tokens, status, structure,
-    symbols,
+    actions, completion, consent, environments, formatting, hints, navigation, rename, semantic_tokens, status,
+    structure, symbols,
 };
 use super::push::{diagnostics, refresh};
 use super::state::session::{Session, on_pool};
@@ -192,7 +192,13 @@ impl LanguageServer for Server {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
-        environments::execute(&self.session, params).await.map(|()| None)
+        match params.command.as_str() {
+            environments::COMMAND => environments::execute(&self.session, params).await?,
+            // The user may take long, and a request that waits would hold up others.
+            consent::COMMAND => _ = tokio::spawn(consent::ask(self.session.clone())),
+            other => return Err(Error::invalid_params(format!("there is no command `{other}`"))),
+        }
+        Ok(None)
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Declaration, FileKind, LinkedModule, Module, ModuleId, Snapshot, Symbol};
+use super::{Declaration, FileKind, LinkedModule, Module, ModuleId, RegistryCall, Snapshot, Symbol};
 use crate::syntax::{Item, Span};
 
 /// A module as one snapshot has it.
@@ -40,7 +40,9 @@ pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
         let mut differs = !is_written_alike(before, module, declaration);
         if let Symbol::Call(name) = &declaration.symbol {
             let has_other_child = !children.are_alike(old.linked.children.get(name), new.linked.children.get(name))
-                || old.linked.unlinked.get(name) != new.linked.unlinked.get(name);
+                || old.linked.unlinked.get(name) != new.linked.unlinked.get(name)
+                || old.linked.registry_calls.get(name).map(RegistryCall::identity)
+                    != new.linked.registry_calls.get(name).map(RegistryCall::identity);
             differs |= has_other_child;
             may_have_lost_resources |= has_other_child;
         }

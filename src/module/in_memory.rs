@@ -14,13 +14,16 @@ use super::{
     Answer, Callee, Contents, DataFile, Disk, FileKind, LOCK_FILE, Layout, Listing, Loader, Module, Question, RealFile,
     Relations, Snapshot, SourceFile, StateLocation, Summary, Unlinked, folder_of, local_source,
 };
-use crate::schema::{Address, Constraints, LockFile, Provider};
+use super::{ModuleReleases, RegistryModule, RemoteSource, module_constraints};
+use crate::schema::{Address, Constraints, LockFile, Provider, Version};
 use crate::syntax::{FileId, Span, TextEdit};
 
 /// The folder that the paths are taken to be in.
 const ROOT: &str = "/project";
 /// No settings are read, so a folder of this name is taken to be a pack.
 const PACK: &str = "policy";
+/// Its folders `NAMESPACE/NAME/SYSTEM/VERSION` stand for what the registry lists.
+const REGISTRY: &str = ".terraform/registry";
 
 pub struct InMemory {
     pub snapshot: Snapshot,
@@ -189,6 +192,17 @@ impl Loader for Folders {
 
     fn installed_module(&self, root: &Path, key: &str, _: &str, _: Option<&str>) -> Option<PathBuf> {
         Some(root.join(".terraform/modules").join(key))
+    }
+
+    fn registry_module(&self, _: &Path, source: &str, version: Option<&str>) -> Option<RegistryModule> {
+        let source = RemoteSource::parse(source)?;
+        let top = Path::new(ROOT).join(REGISTRY).join(&source.location);
+        let folders = self.modules.iter().filter_map(|module| module.directory.strip_prefix(&top).ok()?.to_str());
+        let mut all = Vec::from_iter(folders.filter_map(|name| Version::parse(name).ok()));
+        all.sort_by(|left, right| right.cmp(left));
+        let releases =
+            ModuleReleases::among(source.package()?, &all, &module_constraints(version.unwrap_or_default())?)?;
+        Some(RegistryModule { interface: releases.selected.as_ref().map(|it| top.join(it.to_string())), releases })
     }
 
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider> {

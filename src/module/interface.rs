@@ -55,7 +55,7 @@ impl Snapshot {
     pub fn interface_of<'a>(&'a self, caller: &'a LinkedModule, call: &Declaration) -> Option<Interface<'a>> {
         let child = || self.child(caller, &call.symbol.call_key());
         let (linked, is_of_stack) = match call.symbol {
-            Symbol::Call(_) => (child()?, false),
+            Symbol::Call(ref name) => (self.child_or_interface(caller, name)?, false),
             Symbol::Stack { kind: StackKind::Component, .. } => (child().or_else(|| own_module(caller, call))?, false),
             Symbol::Stack { kind: StackKind::EmbeddedStack, .. } => (child()?, true),
             Symbol::Stack { kind: StackKind::Deployment, .. } if caller.module.has_components() => (caller, true),

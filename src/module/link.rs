@@ -10,6 +10,7 @@ use super::{
     DataFiles, Declaration, Disk, LinkedModule, Module, ModuleId, Relations, Snapshot, StackKind, StateLocation,
     Unlinked,
 };
+use super::{Published, RegistryCall, RegistryModule};
 use crate::schema::{Address, Constraints, Provider, bundles};
 use crate::syntax::{Expr, Name};
 
@@ -35,7 +36,20 @@ pub trait Loader {
     fn has_lock_file(&self, root: &Path) -> bool;
     /// Where `init` put the call with this dotted key, if it came from this source at an admitted version.
     fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf>;
+    /// Returns `None` unless the source is in a public registry, and its releases are at hand.
+    fn registry_module(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<RegistryModule>;
+    /// Whether the folder holds a copy of a module, which is not the user's to edit.
+    fn is_download(&self, directory: &Path) -> bool {
+        is_in_data_folder(directory)
+    }
+    fn published(&self) -> Option<Arc<dyn Published>> {
+        None
+    }
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider>;
+}
+
+pub fn is_in_data_folder(directory: &Path) -> bool {
+    directory.components().any(|part| part.as_os_str() == ".terraform")
 }
 
 /// The folder that a module source names, if it is a local path.
@@ -79,7 +93,8 @@ impl Snapshot {
         let all: Vec<ModuleId> = linker.snapshot.modules.iter().map(|linked| linked.id).collect();
         linker.adopt(&all);
         linker.explain_absent_picks(directories);
-        let mut snapshot = Snapshot { data_files: DataFiles::on(loader.disk()), ..linker.snapshot };
+        let mut snapshot =
+            Snapshot { data_files: DataFiles::on(loader.disk()), published: loader.published(), ..linker.snapshot };
         for linked in &snapshot.modules {
             if snapshot.by_directory[&linked.module.directory] != linked.id {
                 continue;
@@ -181,7 +196,7 @@ impl Linker<'_> {
             indexes: FxHashMap::default(),
             keys: Vec::new(),
         };
-        discovery.visit(module, root.components().any(|part| part.as_os_str() == ".terraform"));
+        discovery.visit(module, self.loader.is_download(root));
         let providers = self.resolve_providers(root, &discovery.reached);
         let mut ids: Vec<ModuleId> = Vec::new();
         for (Reached { module, children, unlinked, installed }, providers) in
@@ -189,15 +204,46 @@ impl Linker<'_> {
         {
             let children: Vec<_> = children.into_iter().map(|(call, index)| (call, ids[index])).collect();
             let key = (Arc::as_ptr(&module), children.clone(), providers.values().map(Arc::as_ptr).collect());
+            let is_new = !installed && !self.linked_ids.contains_key(&key);
+            let registry_calls = if is_new { self.registry_calls(&module, &unlinked) } else { BTreeMap::new() };
             let modules = &mut self.snapshot.modules;
             ids.push(*self.linked_ids.entry(key).or_insert_with(|| {
                 let (id, children) = (ModuleId(modules.len()), children.into_iter().collect());
-                modules.push(LinkedModule { id, module, children, unlinked, providers, installed, module_above });
+                modules.push(LinkedModule {
+                    id,
+                    module,
+                    children,
+                    unlinked,
+                    registry_calls,
+                    providers,
+                    installed,
+                    module_above,
+                });
                 id
             }));
         }
         self.snapshot.by_directory.extend(ids.last().map(|&own| (root.to_owned(), own)));
         ids
+    }
+
+    fn registry_calls(&mut self, caller: &Module, unlinked: &BTreeMap<Name, Unlinked>) -> BTreeMap<Name, RegistryCall> {
+        let mut known = BTreeMap::new();
+        for call in caller.calls() {
+            let Some(source) = caller.constant_argument(call, "source").filter(|it| !it.starts_with('.')) else {
+                continue;
+            };
+            let version = caller.constant_argument(call, "version");
+            let is_open = version.is_none() && call.argument("version").is_some();
+            let module = self.loader.registry_module(&caller.directory, &source, version.as_deref());
+            let Some(RegistryModule { releases, interface }) = module.filter(|_| !is_open) else { continue };
+            let interface = interface.filter(|_| unlinked.get(call.symbol.name()) == Some(&Unlinked::NotInstalled));
+            let interface = interface.and_then(|folder| {
+                self.link_root(&folder);
+                self.snapshot.by_directory.get(&folder).copied()
+            });
+            known.insert(call.symbol.name().clone(), RegistryCall { releases, interface });
+        }
+        known
     }
 
     fn link_module_above(&mut self, folder: &Path) -> Option<ModuleId> {

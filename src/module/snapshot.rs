@@ -10,6 +10,7 @@ use super::{
     DataFiles, Environment, FileKind, Module, ProviderName, Reference, Relations, SourceFile, Symbol, Tie, UNIT_FILE,
     Unit, folder_of,
 };
+use super::{ModuleReleases, Published, RegistryCall};
 use crate::schema::{Provider, TypeSchema};
 use crate::syntax::{Block, FileId, Name};
 
@@ -24,6 +25,8 @@ pub struct LinkedModule {
     pub children: BTreeMap<Name, ModuleId>,
     /// The calls that have a `source` but no child.
     pub unlinked: BTreeMap<Name, Unlinked>,
+    /// What the registry says of the calls of its modules, as far as that has been downloaded.
+    pub registry_calls: BTreeMap<Name, RegistryCall>,
     /// The providers, by local name.
     pub providers: BTreeMap<Name, Arc<Provider>>,
     /// The module was downloaded by `init`, so it is not the user's to edit.
@@ -64,6 +67,7 @@ pub struct Snapshot {
     /// Why a test run's local source leads to no module, by the folder under test and the source.
     pub(super) absent_picks: FxHashMap<(PathBuf, Name), Unlinked>,
     pub data_files: DataFiles,
+    pub published: Option<Arc<dyn Published>>,
     /// The files that environments draw on, each with the roots that it gives values to. Their folders need not be linked.
     pub(super) borrowed: FxHashMap<FileId, (Arc<SourceFile>, BTreeSet<PathBuf>)>,
     /// By their folders.
@@ -106,6 +110,11 @@ impl Snapshot {
 
     pub fn child(&self, caller: &LinkedModule, call: &str) -> Option<&LinkedModule> {
         caller.children.get(call).map(|&id| self.get(id))
+    }
+
+    /// The child or, before `init`, a module with only the inputs and outputs that the registry lists for it.
+    pub fn child_or_interface(&self, caller: &LinkedModule, call: &str) -> Option<&LinkedModule> {
+        self.child(caller, call).or_else(|| Some(self.get(caller.registry_calls.get(call)?.interface?)))
     }
 
     /// The modules in this snapshot that call `callee`, each with the name of the call.
@@ -240,6 +249,11 @@ impl Snapshot {
 }
 
 impl LinkedModule {
+    /// The releases of a call's module, if its inputs and outputs are known from the registry alone.
+    pub fn listed_only(&self, call: &str) -> Option<&ModuleReleases> {
+        self.registry_calls.get(call).filter(|known| known.interface.is_some()).map(|known| &known.releases)
+    }
+
     /// The provider of a resource or `provider` block.
     pub fn provider_of(&self, block: &Block) -> Option<&Arc<Provider>> {
         self.providers.get(&ProviderName::of(block)?.local_name)

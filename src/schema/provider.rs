@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::fact_files::{self, ProviderBody, Query};
-use super::{Address, BlockSchema, Constraints, ProviderSchema, TypeKind, Version, bundles};
+use super::fact_files::{self, Query};
+use super::{Address, BlockSchema, Constraints, ProviderBody, ProviderSchema, TypeKind, Version, majors};
 use crate::value::Confidence;
 
 #[derive(Clone, Debug)]
@@ -18,8 +18,10 @@ pub struct Provider {
     /// With no upper bound it is the bundle's if that is allowed, and absent when there is no bundle.
     pub version: Option<Version>,
     pub is_locked: bool,
-    /// The bundle stands in for a release that is surely later, and so may take what the bundle refuses.
+    /// The bundle stands in for a later release or for the beta provider, which may take what the bundle refuses.
     pub is_ahead_of_bundle: bool,
+    /// Nothing keeps `init` from installing a later major version than the schema's.
+    pub admits_later_majors: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +45,8 @@ impl PartialEq for Provider {
         self.schema.as_ref().map(Arc::as_ptr) == other.schema.as_ref().map(Arc::as_ptr)
             && (&self.address, &self.source, &self.version) == (&other.address, &other.source, &other.version)
             && (self.confidence, self.is_locked) == (other.confidence, other.is_locked)
-            && self.is_ahead_of_bundle == other.is_ahead_of_bundle
+            && (self.is_ahead_of_bundle, self.admits_later_majors)
+                == (other.is_ahead_of_bundle, other.admits_later_majors)
     }
 }
 
@@ -55,21 +58,16 @@ impl Provider {
         locked: Option<&Version>,
         exact: Option<(Arc<ProviderSchema>, SchemaSource)>,
     ) -> Provider {
-        let bundle = bundles::get(&address);
+        let of_exact = exact.as_ref().and_then(|(schema, _)| schema.version.clone());
+        let bounded = locked.cloned().or(of_exact).or_else(|| constraints.newest());
+        let bundle = majors::bundle_for(&address, constraints, bounded.as_ref());
         let bundled = bundle.as_ref().and_then(|bundle| bundle.version.clone());
         let admits_bundle = bundled.as_ref().is_some_and(|bundled| constraints.admits(bundled));
-        let version = if let Some(locked) = locked {
-            Some(locked.clone())
-        } else if let Some((schema, _)) = &exact
-            && schema.version.is_some()
-        {
-            schema.version.clone()
-        } else if let Some(newest) = constraints.newest() {
-            Some(newest)
-        } else if bundled.is_some() && !admits_bundle {
-            Some(Version::LATEST)
-        } else {
-            bundled.clone()
+        let is_borrowed = bundle.as_ref().is_some_and(|bundle| bundle.address != address);
+        let admits_later_majors = bounded.is_none() && exact.is_none();
+        let version = match bounded {
+            None if bundled.is_some() && !admits_bundle => Some(Version::newest_of(constraints.oldest().major())),
+            bounded => bounded.or(bundled.clone()),
         };
         let is_in_same_major = match (&version, &bundled) {
             (Some(used), Some(bundled)) => used.major() == bundled.major() && used.major() > 0,
@@ -77,12 +75,9 @@ impl Provider {
         };
         let (schema, source, confidence) = match (exact, bundle) {
             (Some((schema, source)), _) => (Some(schema), source, Confidence::Exact),
-            (None, None) => match bundles::stable_sibling(&address) {
-                Some(sibling) => (Some(sibling), SchemaSource::Bundle, Confidence::Mismatched),
-                None => (None, SchemaSource::Absent, Confidence::Mismatched),
-            },
+            (None, None) => (None, SchemaSource::Absent, Confidence::Mismatched),
             (None, bundle) => {
-                let confidence = if address.is_built_in() || locked == bundled.as_ref() {
+                let confidence = if address.is_built_in() || locked == bundled.as_ref() && !is_borrowed {
                     Confidence::Exact
                 } else if (locked.is_none() && admits_bundle) || is_in_same_major {
                     Confidence::Assumed
@@ -93,9 +88,9 @@ impl Provider {
             }
         };
         let is_locked = locked.is_some();
-        let is_ahead_of_bundle =
-            confidence == Confidence::Assumed && version > bundled && (is_locked || !admits_bundle);
-        Provider { address, schema, source, confidence, version, is_locked, is_ahead_of_bundle }
+        let is_later = version > bundled && (is_locked || !admits_bundle);
+        let is_ahead_of_bundle = confidence == Confidence::Assumed && (is_later || is_borrowed);
+        Provider { address, schema, source, confidence, version, is_locked, is_ahead_of_bundle, admits_later_majors }
     }
 
     /// The schema of a type, with the curated facts that hold for the version in use.
@@ -131,10 +126,7 @@ impl Provider {
             SchemaSource::Bundle
                 if let Some(sibling) = self.schema.as_ref().filter(|schema| schema.address != *address) =>
             {
-                format!(
-                    "`{address}` borrows the bundled schema of `{}`, but only for completion and hover",
-                    sibling.address
-                )
+                format!("`{address}` borrows the bundled schema of `{}`{release}, and may add to it", sibling.address)
             }
             SchemaSource::Bundle => {
                 let reason = self.reason_for_bundle(schema_version);
@@ -231,12 +223,12 @@ pub(super) mod tests {
             Assumed 4.20.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the lock file selects 4.20.0, an earlier release of the same major version
             Assumed 4.75.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the lock file selects 4.75.0, a later release of the same major version
             Assumed 4.x: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the constraints select 4.x, a later release of the same major version
-            Mismatched 3.x: `hashicorp/azurerm` uses the bundled schema of 4.74.0, but only for completion and hover, since the constraints select 3.x
-            Mismatched latest: `hashicorp/azurerm` uses the bundled schema of 4.74.0, but only for completion and hover, since the constraints select a later version
+            Assumed 3.x: `hashicorp/azurerm` is assumed to match the bundled schema of 3.117.1, since no version is locked
+            Assumed 5.2.0: `hashicorp/azurerm` is assumed to match the bundled schema of 5.2.0, since no version is locked
             Mismatched 0.44.0: `harness/harness` uses the bundled schema of 0.45.1, but only for completion and hover, since the constraints select 0.44.0
             Exact -: `terraform.io/builtin/terraform` is built into Terraform
             Mismatched -: `example-corp/aws` has no schema, since it is neither bundled nor read from an installed provider
-            Mismatched 7.33.0: `hashicorp/google-beta` borrows the bundled schema of `hashicorp/google`, but only for completion and hover
+            Assumed 7.33.0: `hashicorp/google-beta` borrows the bundled schema of `hashicorp/google` 7.33.0, and may add to it
         "#]].assert_eq(&lines.concat());
     }
 

@@ -25,6 +25,13 @@ pub struct ProviderSchema {
     pub(super) curated: fact_files::CuratedCache,
 }
 
+/// A body that a provider describes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ProviderBody {
+    Configuration,
+    Type(TypeKind, Name),
+}
+
 struct DecodedType {
     block: Arc<BlockSchema>,
     learned: bool,
@@ -74,6 +81,13 @@ impl ProviderSchema {
             adopt_facts(&mut block, &probed);
         }
         Some(self.types.entry(key).or_insert(DecodedType { block, learned: false }).block.clone())
+    }
+
+    pub fn body(&self, body: &ProviderBody) -> Option<Arc<BlockSchema>> {
+        match body {
+            ProviderBody::Configuration => Some(self.configuration()),
+            ProviderBody::Type(kind, name) => self.get(*kind, name),
+        }
     }
 
     /// The names of the types of one kind, sorted.

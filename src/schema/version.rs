@@ -26,6 +26,11 @@ impl Version {
         Self { numbers: [major, minor, patch], prerelease: None }
     }
 
+    /// A series such as `4.x`.
+    pub const fn newest_of(major: u64) -> Self {
+        Self::new(major, NEWEST, NEWEST)
+    }
+
     /// Absent numbers are zero, and build metadata is dropped.
     pub fn parse(text: &str) -> Result<Self> {
         Self::parse_counting_numbers(text).map(|(version, _)| version)
@@ -33,6 +38,15 @@ impl Version {
 
     pub fn major(&self) -> u64 {
         self.numbers[0]
+    }
+
+    pub fn is_stable(&self) -> bool {
+        self.prerelease.is_none()
+    }
+
+    /// A constraint that admits this version, and the later ones that should not break it.
+    pub fn compatible_range(&self) -> String {
+        format!("~> {}.{}", self.numbers[0], self.numbers[1])
     }
 
     /// Whether this is one release, and not a series such as `4.x`.

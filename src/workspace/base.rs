@@ -118,6 +118,7 @@ impl Base {
                 choice: self.options.choice.clone(),
                 settings: Settings::with_schemas(self.options.settings.schemas.clone()),
                 trust: Trust::Nowhere,
+                reads_downloads: self.options.reads_downloads,
                 overlay,
                 ..Options::default()
             };

@@ -16,6 +16,8 @@ pub enum Event {
     Working { title: String, finished: oneshot::Receiver<()> },
     /// This root has installed providers that the user has not allowed to run.
     TrustNeeded(PathBuf),
+    /// There is something to download, and the user has not been asked.
+    ConsentNeeded,
 }
 
 /// Counts changes and passes events on. Background work can hold it without holding the workspace.
@@ -70,6 +72,10 @@ impl Notifier {
         let (working, finished) = oneshot::channel();
         (self.listener)(Event::Working { title, finished });
         working
+    }
+
+    pub(super) fn consent_needed(&self) {
+        (self.listener)(Event::ConsentNeeded);
     }
 
     /// This may be called repeatedly, since the front end asks the user only once.

@@ -213,7 +213,7 @@ impl Workspace {
 
     fn record(&self, folder: &Path, contents: Contents) -> bool {
         let resolve = |caller: &Path, source: &str| {
-            let folder = disk::called_folder(caller, source)?;
+            let folder = self.called_folder(caller, source)?;
             Some(Callee { real_folder: disk::real_path(&folder), folder })
         };
         let summary = Summary::new(folder, disk::real_path(folder), contents, resolve);

@@ -10,8 +10,10 @@ use rustc_hash::FxHashMap;
 use super::manifest::{Manifest, data_folder};
 use super::memo::Memo;
 use super::paths::normalize;
-use super::{Workspace, absence, disk};
-use crate::module::{Disk, LOCK_FILE, Loader, Module, Relations, Snapshot, StateLocation, Unlinked};
+use super::{Workspace, absence, cache, disk};
+use crate::module::{
+    Disk, LOCK_FILE, Loader, Module, Published, RegistryModule, Relations, Snapshot, StateLocation, Unlinked,
+};
 use crate::schema::{Address, Constraints, LockFile, Provider, ProviderSchema, SchemaSource, Selection, Version};
 
 /// All that the linker asked about the sources, with the answers.
@@ -67,7 +69,7 @@ impl Installation {
 
 impl Workspace {
     pub(super) fn link(&self, directories: &[PathBuf]) -> (Snapshot, Answers) {
-        let loader = Recorder { workspace: self, answers: RefCell::default() };
+        let loader = Recorder { workspace: self, answers: RefCell::default(), registry_modules: RefCell::default() };
         (Snapshot::link(directories, &loader), loader.answers.into_inner())
     }
 
@@ -113,10 +115,14 @@ impl Workspace {
     }
 }
 
+/// A caller, a source and a version.
+type CallKey = (PathBuf, String, Option<String>);
+
 /// A loader that records its answers. Within one link it gives the same module each time, whatever changes meanwhile.
 struct Recorder<'a> {
     workspace: &'a Workspace,
     answers: RefCell<Answers>,
+    registry_modules: RefCell<FxHashMap<CallKey, Option<RegistryModule>>>,
 }
 
 impl Loader for Recorder<'_> {
@@ -139,7 +145,7 @@ impl Loader for Recorder<'_> {
     }
 
     fn local_folder(&self, caller: &Path, source: &str) -> Option<PathBuf> {
-        disk::called_folder(caller, source)
+        self.workspace.called_folder(caller, source)
     }
 
     fn state_owners(&self, location: &StateLocation) -> Vec<PathBuf> {
@@ -156,7 +162,22 @@ impl Loader for Recorder<'_> {
     }
 
     fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf> {
-        Some(normalize(&root.join(self.workspace.manifest(root)?.folder(key, source, version)?)))
+        let fetched = || Some(normalize(&root.join(self.workspace.manifest(root)?.folder(key, source, version)?)));
+        fetched().or_else(|| self.workspace.exported_folder(root, source))
+    }
+
+    fn registry_module(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<RegistryModule> {
+        let question = (caller.to_owned(), source.to_owned(), version.map(str::to_owned));
+        let mut answers = self.registry_modules.borrow_mut();
+        answers.entry(question).or_insert_with(|| self.workspace.registry_module(caller, source, version)).clone()
+    }
+
+    fn is_download(&self, directory: &Path) -> bool {
+        cache::is_download(directory)
+    }
+
+    fn published(&self) -> Option<Arc<dyn Published>> {
+        Some(self.workspace.published())
     }
 
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider> {

@@ -8,7 +8,8 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::paths::normalize;
-use crate::schema::{Constraints, PUBLIC_REGISTRIES, Version};
+use crate::module::module_constraints;
+use crate::schema::{PUBLIC_REGISTRIES, Version};
 
 /// The data folder's path, which is relative to a root unless `TF_DATA_DIR` is absolute.
 pub fn data_folder_name() -> PathBuf {
@@ -49,17 +50,11 @@ impl Manifest {
     pub fn folder(&self, key: &str, source: &str, version: Option<&str>) -> Option<&Path> {
         let record = self.0.get(key)?;
         let is_admitted = match (version, record.version.as_deref()) {
-            (Some(wanted), Some(installed)) => admits(wanted, installed)?,
+            (Some(wanted), Some(installed)) => module_constraints(wanted)?.admits(&Version::parse(installed).ok()?),
             _ => true,
         };
         (is_admitted && Essence::of(source) == Essence::of(&record.source)).then_some(&record.dir)
     }
-}
-
-/// For a module, unlike a provider, `~> 5` sets no upper bound.
-fn admits(constraints: &str, version: &str) -> Option<bool> {
-    let constraints = regex!(r"~>(\s*v?[0-9]+\s*(?:,|$))").replace_all(constraints, ">=$1");
-    Some(Constraints::parse(&constraints).ok()?.admits(&Version::parse(version).ok()?))
 }
 
 /// What a source has in common with the form that `init` records, in which shorthands are spelt out.

@@ -38,6 +38,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         self.0.remove(key);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn clear(&self) {
         self.0.clear();
     }

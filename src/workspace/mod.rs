@@ -7,10 +7,12 @@ mod absence;
 mod base;
 mod batch;
 mod buffers;
+mod cache;
 mod data_files;
 mod dependents;
 mod diagnostics;
 pub mod disk;
+mod downloads;
 mod encoding;
 mod environments;
 mod events;
@@ -20,6 +22,7 @@ mod index;
 mod loader;
 mod manifest;
 mod memo;
+mod nearby_sources;
 mod outside;
 mod packs;
 pub mod paths;
@@ -33,6 +36,7 @@ mod skim;
 mod snapshots;
 pub mod trust;
 mod units;
+mod user_files;
 mod walk;
 mod watch;
 
@@ -43,6 +47,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use dashmap::DashMap;
 
 pub use base::Base;
+pub use downloads::Consent;
 pub use environments::{Choice, NamedEnvironment, NamedValues};
 pub use events::{Event, Notifier};
 pub use git::Earlier;
@@ -51,6 +56,7 @@ pub use previews::{Outcome, RootPreview};
 pub use schema_files::read_schema_file;
 pub use settings::Settings;
 pub use trust::Trust;
+pub use user_files::UserFile;
 pub use walk::Indexing;
 
 use crate::module::{FileKind, Module, RealFile, SourceFile};
@@ -70,6 +76,8 @@ pub struct Options {
     pub trust: Trust,
     /// Installed providers are waited for, rather than asked in the background.
     pub waits_for_providers: bool,
+    /// What has been downloaded is used. It differs from one machine to the next.
+    pub reads_downloads: bool,
     pub indexing: Indexing,
     /// A settings file adds to these settings, and wins where both set a rule.
     pub settings: Settings,
@@ -105,6 +113,8 @@ pub struct Workspace {
     trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
     installation: loader::Installation,
     providers: Arc<providers::Providers>,
+    downloads: downloads::Downloads,
+    nearby_sources: nearby_sources::NearbySources,
     index: index::Index,
     bases: base::Bases,
     /// The files that have changed on disk, until their dependents are checked.
@@ -138,6 +148,8 @@ impl Workspace {
             packs: Default::default(),
             trust_lists: Default::default(),
             installation: Default::default(),
+            downloads: Default::default(),
+            nearby_sources: Default::default(),
             index: Default::default(),
             bases: Default::default(),
             saved: Default::default(),
@@ -169,6 +181,9 @@ impl Workspace {
     /// Forgets what was read at or below `path`.
     pub fn changed_on_disk(&self, path: &Path) {
         if self.bases.note_change(path) {
+            if self.nearby_sources.forget_checkouts() {
+                self.notifier.setup_changed();
+            }
             return self.notifier.saved();
         }
         let sources_changed = self.forget_sources_under(path)
@@ -179,10 +194,14 @@ impl Workspace {
         let settings_changed = self.settings_files.forget_under(path);
         if settings_changed {
             self.nearest_settings.clear();
+            // The settings may map a call's source to another folder.
+            self.modules.clear();
+            self.mark_stale(paths::folder_of(path));
             self.forget_registries();
         }
         let setup_changed = settings_changed
             | self.trust_lists.forget_under(path)
+            | self.downloads.consents.forget_under(path)
             | self.installation.forget_under(path)
             | self.providers.forget_under(path);
         if setup_changed {

@@ -10,7 +10,9 @@ use crate::module::releases::RequiredVersion;
 use crate::module::{Contents, FileKind, ListedFile, SourceFile, path_words};
 use crate::syntax::{Block, FileId, Name, Tree};
 
-static LOCAL_SOURCE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"source"?[ \t\r\n]*[=:][ \t\r\n]*"(\.[^"\n]*)""#));
+/// A remote source may lead to a folder too, and has at least two slashes or a `git@`.
+static SOURCE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"source"?[ \t\r\n]*[=:][ \t\r\n]*"((?:\.|git@|[^"\n$/]+/[^"\n/]*/)[^"\n]*)""#));
 /// A `source` that is no plain string, as an argument of a top-level `module` block. The block's end is guessed.
 static COMPUTED_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -31,9 +33,9 @@ fn pattern(text: &str) -> Regex {
 pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, text: &str) -> bool {
     let first_group = |found: regex::Captures| found[1].into();
     let has_calls = text.contains("module");
-    let sources = has_calls.then(|| LOCAL_SOURCE.captures_iter(text).map(first_group)).into_iter().flatten();
+    let sources = has_calls.then(|| SOURCE.captures_iter(text).map(first_group)).into_iter().flatten();
     if kind == FileKind::Components {
-        contents.called.extend(LOCAL_SOURCE.captures_iter(text).map(first_group));
+        contents.called.extend(SOURCE.captures_iter(text).map(first_group));
     } else if kind == FileKind::Test {
         contents.picked.extend(sources);
     } else if kind.is_configuration() {
@@ -81,7 +83,7 @@ mod tests {
     }
 
     #[test]
-    fn finds_local_sources_and_variables() {
+    fn finds_sources_and_variables() {
         let text = r#"
 module "a" { source   = "./a" }
 module "b" {
@@ -95,7 +97,7 @@ variable bare {}
 # variable "commented" {}
 "#;
         let contents = skimmed(text).unwrap();
-        assert_eq!(Vec::from_iter(contents.called), ["./a"]);
+        assert_eq!(Vec::from_iter(contents.called), ["./a", "acme/b/aws"]);
         assert_eq!(contents.variables, ["quoted".into(), "bare".into()].into_iter().collect());
     }
 

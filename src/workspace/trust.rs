@@ -1,16 +1,14 @@
 //! Which folders may run their providers. The list lives with the user, never in a workspace.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::paths::folder_of;
-use super::{Workspace, disk};
+use super::{UserFile, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Trust {
@@ -31,34 +29,12 @@ pub struct TrustList {
     pub declined: BTreeSet<PathBuf>,
 }
 
+impl UserFile for TrustList {
+    const NAME: &str = "trust.json";
+    const NOUN: &str = "the trust list";
+}
+
 impl TrustList {
-    fn path() -> Result<PathBuf> {
-        let folders = etcetera::choose_base_strategy().context("cannot find the folder for user settings")?;
-        Ok(folders.config_dir().join("tf-analyzer").join("trust.json"))
-    }
-
-    fn read(path: &Path) -> Result<Self> {
-        let cannot_read = || format!("cannot read the trust list `{}`", path.display());
-        match disk::read_if_present(path).with_context(cannot_read)? {
-            Some(text) => serde_json::from_str(&text).with_context(cannot_read),
-            None => Ok(Self::default()),
-        }
-    }
-
-    /// Changes the list on disk, one process at a time. A list that cannot be read is left as it is.
-    pub fn update<T>(change: impl FnOnce(&mut Self) -> T) -> Result<T> {
-        let path = Self::path()?;
-        let cannot_write = || format!("cannot write the trust list `{}`", path.display());
-        fs::create_dir_all(folder_of(&path)).with_context(cannot_write)?;
-        let guard = File::create(path.with_extension("lock")).with_context(cannot_write)?;
-        guard.lock().with_context(cannot_write)?;
-        let mut list = Self::read(&path)?;
-        let result = change(&mut list);
-        let text = serde_json::to_string_pretty(&list).with_context(cannot_write)? + "\n";
-        disk::write_atomically(&path, &text).with_context(cannot_write)?;
-        Ok(result)
-    }
-
     pub fn allow(&mut self, folder: PathBuf) {
         self.declined.remove(&folder);
         self.trusted.insert(folder);
@@ -96,9 +72,7 @@ impl Workspace {
         let Ok(path) = TrustList::path() else { return Arc::default() };
         self.trust_lists.get(&path, || {
             self.watch_file(&path);
-            Arc::new(
-                TrustList::read(&path).map_err(|error| self.notifier.problem(format!("{error:#}"))).unwrap_or_default(),
-            )
+            Arc::new(TrustList::read().map_err(|error| self.notifier.problem(format!("{error:#}"))).unwrap_or_default())
         })
     }
 }

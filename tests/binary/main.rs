@@ -20,11 +20,13 @@ mod environments;
 mod formatting;
 #[cfg(unix)]
 mod linked_files;
+mod manuals;
 mod navigation;
 mod packs;
 mod protocol;
 #[cfg(unix)]
 mod providers;
+mod remote_modules;
 mod safe_edits;
 mod saved_files;
 mod secrets;

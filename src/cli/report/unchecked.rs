@@ -72,6 +72,7 @@ fn reason_for_block(linked: &LinkedModule, declaration: &Declaration) -> Option<
 fn reason_for_call(linked: &LinkedModule, call: &Declaration) -> Option<String> {
     let reason = match linked.unlinked.get(&call.symbol.call_key())? {
         Unlinked::Recursive | Unlinked::Missing { .. } => return None,
+        Unlinked::NotInstalled if linked.listed_only(call.symbol.name()).is_some() => return None,
         Unlinked::TooDeep => "the calls are nested too deeply",
         Unlinked::NotInstalled => "the module is remote, and `init` has not fetched it",
         Unlinked::OpenSource => "the source is an expression that cannot be worked out",

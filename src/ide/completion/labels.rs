@@ -95,11 +95,14 @@ fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
         });
         names.filter(|(name, _)| matches(name)).take(MAX_ITEMS + 1).collect()
     };
+    for (_, provider, _) in providers.iter().filter(|(_, provider, _)| provider.schema.is_none()) {
+        types_in_manual(header, provider, kind, found);
+    }
     let mut names = matching(&|name| name.starts_with(word.typed));
-    if names.is_empty() {
+    if names.is_empty() && found.items.is_empty() {
         names = matching(&|name| name.contains(word.typed));
     }
-    if names.is_empty() {
+    if names.is_empty() && found.items.is_empty() {
         names = matching(&|name| word.matches(&[name]));
     }
     let declares = Symbol::type_kind(&header.block.kind.name).is_some();
@@ -123,6 +126,19 @@ fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
     });
     found.add_some(MAX_ITEMS, items);
     found.is_incomplete = true;
+}
+
+/// For a provider that has no schema.
+fn types_in_manual(header: &Header, provider: &Provider, kind: TypeKind, found: &mut Completions) {
+    let Place { snapshot, linked, .. } = header.place;
+    let Some(pages) = snapshot.published.as_ref().and_then(|it| it.manual_pages(linked, provider)) else { return };
+    let items = pages.types(kind, &provider.address.name).filter(|(name, _)| header.word.matches(&[name])).map(
+        |(name, page)| {
+            let item = Completion::new(name, CompletionKind::Type).detailed(provider.address.to_string());
+            header.write(item.documented(Some(&page.summary)), |_| String::new())
+        },
+    );
+    found.add_some(MAX_ITEMS, items);
 }
 
 fn required(stops: &mut Stops, schema: Option<Arc<BlockSchema>>) -> String {

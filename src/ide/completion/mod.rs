@@ -10,6 +10,7 @@ mod keys;
 mod labels;
 mod meta;
 mod references;
+mod registry;
 mod rules;
 mod snippet;
 mod sources;
@@ -64,7 +65,7 @@ fn in_native_syntax(snapshot: &Snapshot, top: &Item, cursor: Span) -> Option<Com
     let (top_level, in_expression): (Place, InExpression) = match Place::of_rule_file(snapshot, cursor.file) {
         Some(place) => (place, rules::complete),
         None if let Some(place) = Place::of_terragrunt_file(snapshot, cursor.file) => (place, terragrunt::complete),
-        None => (Place::of_file(snapshot, cursor.file)?, expressions::complete),
+        None => (Place::of_file(snapshot, cursor.file)?.with_manuals(), expressions::complete),
     };
     complete_in(top_level, top, marker_at(cursor), None, in_expression)
 }

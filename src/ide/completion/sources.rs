@@ -45,8 +45,7 @@ pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Na
 
 /// A constraint that admits the version whose schema is at hand, and later ones that should not break it.
 fn constraint_for(provider: &Provider) -> Option<String> {
-    let version = provider.schema.as_ref()?.version.as_ref()?.to_string();
-    Some(format!("~> {}", version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".")))
+    Some(provider.schema.as_ref()?.version.as_ref()?.compatible_range())
 }
 
 /// The other modules of the snapshot, as paths from this one, nearest first.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::word::Quotes;
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, fields, sources};
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, fields, registry, sources};
 use crate::ide::assists::{self, Suggestion};
 use crate::ide::place::{Place, Subexpr};
 use crate::ide::written;
@@ -35,6 +35,9 @@ pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
         item.writing(format!("{open}{literal}{close}")).ranked(Rank::Expected)
     });
     found.add_some(MAX_ITEMS, items);
+    if !is_bare {
+        registry::add(place, subexpr, word, &mut found);
+    }
     found.is_incomplete |=
         !is_short || subexpr.expected.iter().flat_map(|it| &it.facts).any(|it| it.catalogue.is_some());
     if is_bare && subexpr.usage == Usage::Value {

@@ -33,7 +33,7 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
         _ => {
             let kind = if kind == "dynamic" { block.label(0)? } else { kind };
             schemas::block(kind, &place.shape.block(kind)?, contents);
-            schemas::link(place.linked, place.resource_block(), contents);
+            schemas::link(place, place.linked, place.resource_block(), contents);
         }
     }
     let since = label.and_then(|label| place.since_of_label(kind, &label.name));
@@ -75,7 +75,7 @@ pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: 
         values::describe(&found, subexpr.hides_value(), contents);
     }
     if place.shape.provided.as_ref().is_some_and(|provided| provided.attributes.contains_key(name)) {
-        schemas::link(place.linked, place.resource_block(), contents);
+        schemas::link(place, place.linked, place.resource_block(), contents);
     }
     Some(())
 }

@@ -40,7 +40,7 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
         } => named_value(&name, Some(declaration), evaluate(), is_secret, contents),
         Symbol::Resource { .. } => {
             contents.code(name);
-            resource_type(scope, declaration, contents);
+            resource_type(place, declaration, contents);
         }
         Symbol::Call(_)
         | Symbol::Stack { kind: StackKind::Component | StackKind::EmbeddedStack | StackKind::Deployment, .. } => {
@@ -48,6 +48,9 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
             let Some(interface) = place.snapshot.interface_of(scope, declaration) else {
                 return contents.text("The module is not installed, so its inputs and outputs are not known.");
             };
+            if let Some(release) = scope.listed_only(symbol.name()).and_then(|releases| releases.describe_selected()) {
+                contents.text(format!("Not installed. This is what the registry lists for {release}."));
+            }
             let names = |declared: &Declaration| declared.symbol.name().to_string();
             let required = interface.variables().into_iter().filter(|variable| variable.argument("default").is_none());
             schemas::list("Required inputs", required.map(names).collect(), contents);
@@ -82,7 +85,8 @@ pub fn named_value(
     }
 }
 
-fn resource_type(scope: &LinkedModule, declaration: &Declaration, contents: &mut Markdown) {
+fn resource_type(place: &Place, declaration: &Declaration, contents: &mut Markdown) {
+    let scope = place.scope();
     let Some(block) = declaration.block() else { return };
     let instances = match declaration.repeated_by() {
         Some(RepeatedBy::Count) => ", with instances numbered by `count`",
@@ -91,11 +95,11 @@ fn resource_type(scope: &LinkedModule, declaration: &Declaration, contents: &mut
     };
     let origin = scope.provider_of(block).map(|provider| format!(" of `{}`", provider.address)).unwrap_or_default();
     contents.text(format!("{}{origin}{instances}.", capitalized(declaration.symbol.noun())));
-    if let Some(schema) = scope.schema_of(block) {
-        schemas::deprecation(schema.block.deprecation.as_deref(), contents);
-        contents.text(schema.block.description.clone().unwrap_or_default());
+    if let Some(schema) = place.documented_schema(scope, block) {
+        schemas::deprecation(schema.deprecation.as_deref(), contents);
+        contents.text(schema.description.clone().unwrap_or_default());
     }
-    schemas::link(scope, Some(block), contents);
+    schemas::link(place, scope, Some(block), contents);
 }
 
 pub fn provider(name: &str, provider: Option<&Provider>, contents: &mut Markdown) {

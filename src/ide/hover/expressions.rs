@@ -22,7 +22,7 @@ pub fn describe<'a>(place: &Place<'a>, subexpr: &Subexpr<'a>, cursor: Span, cont
             {
                 declarations::allowed_values(place, module, variable, &[keys, &[key.clone()][..]].concat(), contents);
             }
-            schemas::link(place.linked, place.resource_block(), contents);
+            schemas::link(place, place.linked, place.resource_block(), contents);
             Some(expr.span)
         }
         ExprKind::Variable(_) => references::describe(place, subexpr, expr, &[], cursor, contents),

@@ -31,7 +31,7 @@ pub fn hover(snapshot: &Snapshot, cursor: Span) -> Option<Hover> {
     if let Some(top) = Place::of_terragrunt_file(snapshot, cursor.file) {
         return other_languages::hover(top, cursor, terragrunt::describe);
     }
-    let (mut place, item) = Place::at(snapshot, cursor)?;
+    let (mut place, item) = Place::of_file(snapshot, cursor.file)?.with_manuals().descend_to(cursor)?;
     place.compares_environments = true;
     let mut contents = Markdown::default();
     let span = match item {

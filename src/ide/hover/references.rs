@@ -96,7 +96,7 @@ impl Part<'_, '_> {
                 values::describe(&found, is_secret || schema.sensitive, contents);
             }
             let block = declaration.and_then(|declaration| declaration.block()).or(place.resource_block());
-            schemas::link(scope, block, contents);
+            schemas::link(place, scope, block, contents);
             return Some(());
         }
         let (output, meaning) = match (target, self.last_name()) {

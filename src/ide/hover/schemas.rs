@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ide::markdown::Markdown;
-use crate::ide::place::part_schema;
+use crate::ide::place::{Place, part_schema};
 use crate::module::{LinkedModule, Symbol};
 use crate::schema::{AttributeSchema, Facts, NestedBlock, Usage};
 use crate::syntax::Block;
@@ -110,10 +110,11 @@ pub fn list(title: &str, words: Vec<String>, contents: &mut Markdown) {
 }
 
 /// Adds a link to the provider's page for the type of a resource block.
-pub fn link(linked: &LinkedModule, resource: Option<&Arc<Block>>, contents: &mut Markdown) {
+pub fn link(place: &Place, linked: &LinkedModule, resource: Option<&Arc<Block>>, contents: &mut Markdown) {
     let page = resource.and_then(|block| {
         let (kind, type_name) = (Symbol::type_kind(&block.kind.name)?, block.label(0)?);
-        Some((type_name, linked.provider_of(block)?.documentation_url(kind, type_name)?))
+        let of_manual = place.manual_page(linked, block).and_then(|page| page.url.clone());
+        Some((type_name, of_manual.or_else(|| linked.provider_of(block)?.documentation_url(kind, type_name))?))
     });
     if let Some((type_name, url)) = page {
         contents.link(format!("Documentation of `{type_name}`"), url);

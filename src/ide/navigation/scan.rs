@@ -123,7 +123,7 @@ impl<'a, 's> Scan<'a, 's> {
             ("provider", _) => self.provider_block(block, Role::Declaration),
             (_, Some(symbol)) => {
                 if let Symbol::Call(call) = &symbol
-                    && let Some(child) = self.snapshot.child(subject, call)
+                    && let Some(child) = self.snapshot.child_or_interface(subject, call)
                 {
                     self.inputs(&block.body, child, &RESERVED_VARIABLES);
                     block.body.blocks_of("_").for_each(|escaped| self.inputs(&escaped.body, child, &[]));

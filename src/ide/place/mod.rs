@@ -1,6 +1,7 @@
 //! Where in a file a request points: the blocks around it, and what may be written there.
 
 mod evaluated;
+mod manuals;
 mod mocks;
 pub mod part_schema;
 mod releases;
@@ -40,6 +41,7 @@ pub struct Place<'a> {
     pub secrets: Rc<Secrets<'a>>,
     /// Each value is also worked out in every environment, which only a hover has the room and the time for.
     pub compares_environments: bool,
+    reads_manuals: bool,
 }
 
 impl<'a> Place<'a> {
@@ -76,18 +78,27 @@ impl<'a> Place<'a> {
             evaluators: Rc::default(),
             secrets,
             compares_environments: false,
+            reads_manuals: false,
         }
     }
 
     /// The body of a block that is written here.
     pub fn inside(&self, block: &'a Arc<Block>) -> Self {
-        let shape = self.shape.nested(self.snapshot, self.linked, block);
+        let mut shape = self.shape.nested(self.snapshot, self.linked, block);
+        if self.reads_manuals && shape.provider.is_some() && shape.language.is_some() {
+            shape.provided = self.documented_schema(self.linked, block).or(shape.provided);
+        }
         Self { blocks: self.blocks.iter().copied().chain([block]).collect(), shape, ..self.clone() }
     }
 
     /// The innermost item around the cursor, and the body that it is written in.
     pub fn at(snapshot: &'a Snapshot, cursor: Span) -> Option<(Self, &'a Item)> {
-        Self::of_file(snapshot, cursor.file)?.descend(snapshot.module_of(cursor.file)?.module.items_around(cursor))
+        Self::of_file(snapshot, cursor.file)?.descend_to(cursor)
+    }
+
+    pub fn descend_to(self, cursor: Span) -> Option<(Self, &'a Item)> {
+        let path = self.snapshot.module_of(cursor.file)?.module.items_around(cursor);
+        self.descend(path)
     }
 
     /// Follows a path of nested items, and returns the last with the body that it is written in.
@@ -224,7 +235,8 @@ impl<'a> Place<'a> {
             }
             _ => return None,
         };
-        let whole = NestedBlock { block: self.scope().schema_of(block)?.block, nesting, ..NestedBlock::default() };
+        let whole =
+            NestedBlock { block: self.documented_schema(self.scope(), block)?, nesting, ..NestedBlock::default() };
         let part = part_schema::after(part_schema::of_block(&whole), steps)?;
         let is_id = written::attributes(steps).eq(["id"]) && part_schema::is_own_id(block, "id", &part);
         Some(if is_id { AttributeSchema { optional: false, ..part_schema::without_limits(part) } } else { part })

@@ -52,7 +52,11 @@ pub fn field(schema: &AttributeSchema, name: &str) -> Option<AttributeSchema> {
     let mut field = match (&schema.ty, &schema.nested) {
         _ if let Some(shape) = shape_of(schema) => shape.part(name)?.schema(),
         (Type::Object(_), Some(nested)) => member(&nested.block, name)?,
-        (Type::Object(fields), None) => of_field(fields.get(name)?, schema),
+        (Type::Object(fields), None) => {
+            let field = of_field(fields.get(name)?, schema);
+            let stated = schema.facts.as_ref().and_then(|facts| facts.fields.get(name)).cloned();
+            AttributeSchema { facts: stated.or(field.facts), ..field }
+        }
         (Type::Map(_), _) => element(schema)?,
         _ => return None,
     };

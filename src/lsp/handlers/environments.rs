@@ -11,18 +11,11 @@ use crate::lsp::state::session::{Session, on_pool};
 use crate::module::folder_of;
 use crate::syntax::Name;
 
-const SELECT: &str = "tf-analyzer.selectEnvironment";
+pub const COMMAND: &str = "tf-analyzer.selectEnvironment";
 const NONE: &str = "(none)";
-
-pub fn capability() -> ExecuteCommandOptions {
-    ExecuteCommandOptions { commands: vec![SELECT.to_owned()], ..Default::default() }
-}
 
 /// The argument is a name, or null for none. Without one, the user is asked.
 pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<()> {
-    if params.command != SELECT {
-        return Err(Error::invalid_params(format!("there is no command `{}`", params.command)));
-    }
     let (workspace, latest) = (session.workspace.clone(), session.documents.latest());
     let roots = on_pool(move |_| workspace.all_roots()).await?;
     let mut all = roots.iter().flat_map(|(_, relations)| &relations.environments);

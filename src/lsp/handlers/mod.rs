@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod completion;
+pub mod consent;
 pub mod environments;
 pub mod formatting;
 pub mod hints;

@@ -13,10 +13,12 @@ use crate::rules::listed;
 use crate::schema::{Provider, SchemaSource};
 use crate::syntax::Name;
 use crate::value::Confidence;
-use crate::workspace::lock;
 use crate::workspace::paths::shown_folder;
+use crate::workspace::{Workspace, lock};
 
 pub const METHOD: &str = "tf-analyzer/status";
+/// When the service is down, every page has the same problem.
+const MAX_PROBLEMS: usize = 5;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,10 +31,18 @@ pub struct Params {
 pub struct Status {
     providers: Vec<ProviderStatus>,
     trusted: bool,
+    downloads: DownloadStatus,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     value_files: Vec<ValueFileStatus>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     environments: Vec<EnvironmentStatus>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct DownloadStatus {
+    consent: &'static str,
+    explanation: String,
+    problems: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -80,6 +90,7 @@ pub fn of(view: &SnapshotView, directory: &Path) -> Option<Status> {
     Some(Status {
         providers,
         trusted: view.session.workspace.is_trusted(directory),
+        downloads: describe_downloads(&view.session.workspace),
         value_files: value_files.collect(),
         environments: environments_for(view, &folder.module),
     })
@@ -111,6 +122,17 @@ fn environments_for(view: &SnapshotView, folder: &Module) -> Vec<EnvironmentStat
 pub fn if_wanted(view: &SnapshotView, directory: &Path) -> Option<Status> {
     let is_wanted = lock(&view.session.configuration).wants_status_notifications();
     is_wanted.then(|| of(view, directory))?
+}
+
+fn describe_downloads(workspace: &Workspace) -> DownloadStatus {
+    let (choice, mut problems) = (workspace.consent(), workspace.download_problems());
+    problems.truncate(MAX_PROBLEMS);
+    let consent = match choice.allowed {
+        Some(true) => "allowed",
+        Some(false) => "refused",
+        None => "unasked",
+    };
+    DownloadStatus { consent, explanation: choice.explain(), problems }
 }
 
 fn describe_tie(file: &SourceFile, tie: &Tie) -> ValueFileStatus {

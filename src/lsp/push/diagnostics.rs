@@ -29,7 +29,7 @@ const INDEX_WAIT: Duration = Duration::from_millis(500);
 
 /// The other environments wait for a pause this long, so that they take no core from the next keystroke.
 const TYPING_PAUSE: Duration = Duration::from_millis(60);
-/// The previews and the dependents wait for a longer one.
+/// Downloads, previews and dependents wait for a longer one.
 const WORKING_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -105,6 +105,8 @@ impl Publisher {
             self.send(session, &[]).await;
         }
         tokio::time::sleep(WORKING_PAUSE).await;
+        let (workspace, folders) = (session.workspace.clone(), open.clone());
+        _ = on_pool(move |_| folders.iter().for_each(|folder| workspace.download_for(folder))).await;
         self.preview_edits(session).await;
         self.check_dependents(session, &checked).await;
     }

@@ -1,4 +1,4 @@
-//! Passes the workspace's events on to the user: problems, progress and the question of trust.
+//! Passes the workspace's events on to the user: problems, progress and the questions of trust and consent.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,9 @@ use tower_lsp::lsp_types::notification::Progress;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
+use crate::lsp::handlers::consent;
 use crate::lsp::state::session::{Session, on_pool};
-use crate::workspace::Event;
+use crate::workspace::{Event, Trust};
 
 const ALLOW: &str = "Allow";
 const DECLINE: &str = "Don't ask again";
@@ -21,7 +22,7 @@ const MOST_PROGRESS_REPORTS: usize = 32;
 /// Never waits for the client, so events do not pile up.
 pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Event>) {
     let (mut asked, mut tokens) = (HashSet::new(), 0..);
-    let mut reports = JoinSet::new();
+    let (mut reports, mut has_asked_for_consent) = (JoinSet::new(), false);
     while let Some(event) = events.recv().await {
         match event {
             Event::Changed => session.announce_change(None),
@@ -32,6 +33,13 @@ pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Ev
                 if reports.len() < MOST_PROGRESS_REPORTS {
                     let token = NumberOrString::Number(tokens.next().unwrap_or_default());
                     reports.spawn(show_progress(session.clone(), token, title, finished));
+                }
+            }
+            Event::ConsentNeeded => {
+                // An editor's restricted mode asks the user nothing.
+                let may_ask = session.support().questions && session.workspace.options().trust != Trust::Nowhere;
+                if may_ask && !std::mem::replace(&mut has_asked_for_consent, true) {
+                    tokio::spawn(consent::ask(session.clone()));
                 }
             }
             Event::TrustNeeded(root) => {

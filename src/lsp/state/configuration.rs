@@ -52,8 +52,9 @@ impl Configuration {
             problems.push(format!("`scope` is set to {scope}; use `workspace` or `openFiles`"));
         }
         let named = setting("environment").and_then(Value::as_str).filter(|name| !name.is_empty()).map(Name::from);
-        let shared =
-            ["rules", "schemas", "runtime"].into_iter().filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
+        let shared = ["rules", "manuals", "modules", "schemas", "runtime"]
+            .into_iter()
+            .filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
         let base = self.roots.first().cloned().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let mut ignored = |key: &str| match setting("indexing").and_then(|indexing| indexing.get(key)) {
             None | Some(Value::Null) => Vec::new(),
@@ -72,6 +73,7 @@ impl Configuration {
         Options {
             roots: self.roots.clone(),
             trust,
+            reads_downloads: true,
             indexing,
             settings: Settings::read(&shared.collect(), &base, problems),
             choice: Choice { name: self.chosen.clone().unwrap_or(named), ..Choice::default() },

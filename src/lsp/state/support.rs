@@ -27,6 +27,8 @@ pub struct Support {
     pub versioned_edits: bool,
     pub configuration_requests: bool,
     pub progress: bool,
+    /// The client has said that it can put a question to the user.
+    pub questions: bool,
     pub hint_refresh: bool,
     pub lens_refresh: bool,
     /// LSP has no command that shows references. A client may name its own, as it does for terraform-ls.
@@ -84,6 +86,7 @@ impl Support {
             versioned_edits: has(&workspace["workspaceEdit"]["documentChanges"]),
             configuration_requests: has(&workspace["configuration"]),
             progress: has(&capabilities["window"]["workDoneProgress"]),
+            questions: has(&capabilities["window"]["showMessage"]),
             hint_refresh: has(&workspace["inlayHint"]["refreshSupport"]),
             lens_refresh: has(&workspace["codeLens"]["refreshSupport"]),
             show_references_command: capabilities["experimental"]["showReferencesCommandId"].as_str().map(String::from),

@@ -11,7 +11,7 @@ fn check(instances: &Instances, found: &mut Vec<Diagnostic>) {
     for trigger in triggers(instances) {
         for (meant, entry) in trigger.entries.iter().filter(|(meant, entry)| meant != entry.key) {
             let message = format!("the `{}` scaler ignores the key {}", trigger.kind, entry.shown_key());
-            found.push(entry.report(&RULE, message).help(format!("did you mean `{meant}`?")).fix(entry.rename(meant)));
+            found.push(entry.report(&RULE, message).near_miss_of(meant).fix(entry.rename(meant)));
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct Diagnostic {
     pub shared_fault: Option<SharedFault>,
     /// The faulty value is sensitive.
     pub(in crate::rules) is_about_secret: bool,
+    /// It is a near miss of a known name, or names what was removed. So no later release is likely to lift it.
+    pub(in crate::rules) has_known_cause: bool,
     /// Findings of the generic packs in here are about the same fault.
     pub(in crate::rules) superseded: Vec<Span>,
     /// Where a rule that reads many module instances has found it, until the engine has placed it.
@@ -117,6 +119,7 @@ impl Diagnostic {
             moved_from: None,
             shared_fault: None,
             is_about_secret: false,
+            has_known_cause: false,
             superseded: Vec::new(),
             module_instance: None,
         }
@@ -177,8 +180,22 @@ impl Diagnostic {
     /// "did you mean", with a fix that replaces the name at `span`.
     pub(in crate::rules) fn suggest(self, span: Span, name: Option<&str>) -> Self {
         let Some(name) = name else { return self };
-        self.help(format!("{DID_YOU_MEAN} `{name}`?"))
-            .fix(Fix::new(format!("Change to `{name}`"), [TextEdit::replace(span, name)]))
+        self.near_miss_of(name).fix(Fix::new(format!("Change to `{name}`"), [TextEdit::replace(span, name)]))
+    }
+
+    pub(in crate::rules) fn near_miss_of(self, meant: &str) -> Self {
+        self.help(format!("{DID_YOU_MEAN} `{meant}`?")).with_known_cause()
+    }
+
+    pub(in crate::rules) fn with_known_cause(self) -> Self {
+        Self { has_known_cause: true, ..self }
+    }
+
+    /// Makes it a warning that names what it assumes, if there is anything.
+    pub(in crate::rules) fn assuming(mut self, assumption: Option<&str>) -> Self {
+        let Some(assumption) = assumption else { return self };
+        self.message = format!("{} (assuming {assumption})", self.message);
+        self.at_most(Severity::Warning)
     }
 
     /// Names the faulty value, so that the finding can point to where it is written.
@@ -207,7 +224,7 @@ impl Diagnostic {
     /// For a finding that is only as good as a provider's schema: a warning if that is assumed,
     /// and nothing if it is of another version.
     pub(in crate::rules) fn resting_on<'p>(
-        mut self,
+        self,
         confidence: Confidence,
         providers: impl IntoIterator<Item = &'p Provider>,
     ) -> Option<Self> {
@@ -216,13 +233,15 @@ impl Diagnostic {
             Confidence::Mismatched => None,
             Confidence::Assumed => {
                 let name = |provider: &Provider| {
-                    Some(format!("{} {}", provider.address, provider.schema.as_ref()?.version.as_ref()?))
+                    Some(format!(
+                        "{} {}",
+                        provider.schema.as_ref()?.address,
+                        provider.schema.as_ref()?.version.as_ref()?
+                    ))
                 };
                 let assumed: Vec<String> = providers.into_iter().filter_map(name).collect();
-                if !assumed.is_empty() {
-                    self.message = format!("{} (assuming {})", self.message, assumed.join(", "));
-                }
-                Some(self.at_most(Severity::Warning))
+                let assumption = (!assumed.is_empty()).then(|| assumed.join(", "));
+                Some(self.assuming(assumption.as_deref()).at_most(Severity::Warning))
             }
         }
     }
@@ -236,8 +255,7 @@ impl Diagnostic {
     ) -> Option<Self> {
         let is_ahead =
             confidence == Confidence::Assumed && providers.clone().into_iter().any(|it| it.is_ahead_of_bundle);
-        let is_near_miss = self.help.as_ref().is_some_and(|help| help.starts_with(DID_YOU_MEAN));
-        self.resting_on(confidence, providers).filter(|_| !is_ahead || is_near_miss)
+        self.resting_on(confidence, providers).filter(|finding| !is_ahead || finding.has_known_cause)
     }
 
     /// The place in the checked module that the finding is about, wherever it is shown.

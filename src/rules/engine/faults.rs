@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
-use crate::module::{LinkedModule, Module, Reference, Target};
+use crate::module::{LinkedModule, Module, Reference, Symbol, Target};
 use crate::rules::{Diagnostic, Rule, Severity};
 use crate::schema::Provider;
 use crate::syntax::{Item, Span};
@@ -25,6 +25,10 @@ pub(in crate::rules) fn report(
             diagnostic = dormant(diagnostic);
         }
         let is_assumed = fault.marks.confidence == Confidence::Assumed;
+        if is_assumed && let Some(release) = listed_release(evaluator.linked, fault.span) {
+            found.push(diagnostic.at_most(severity).assuming(Some(&release)));
+            continue;
+        }
         let providers = if is_assumed { assumed_providers(evaluator.linked, fault.span) } else { Vec::new() };
         found.extend(diagnostic.at_most(severity).resting_on_release(fault.marks.confidence, providers));
     }
@@ -87,6 +91,18 @@ fn severity_of(ScopedFault { fault, presence }: &ScopedFault, inputs: &Inputs) -
         return None;
     }
     Some(if fault.conditional { Severity::Warning } else { Severity::Error })
+}
+
+/// The release of the registry module whose output a fault at `span` reads, or whose input it sets.
+fn listed_release(linked: &LinkedModule, span: Span) -> Option<String> {
+    let module = &linked.module;
+    let value = module.items_around(span).last().filter(|_| !linked.registry_calls.is_empty())?.span();
+    let read = module.references_in(value).iter().rfind(|reference| reference.span.start <= span.start);
+    let around = module.declaration_around(span).map(|declaration| &declaration.symbol);
+    read.and_then(Reference::symbol).into_iter().chain(around).find_map(|symbol| match symbol {
+        Symbol::Call(name) => linked.listed_only(name)?.describe_selected(),
+        _ => None,
+    })
 }
 
 /// The assumed providers that a fault at `span` most likely rests on: the first that it refers to or lies in, else all.

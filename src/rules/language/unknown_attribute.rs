@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use crate::eval::{Evaluator, FaultKind, Secrets};
 use crate::module::{InstanceKey, LinkedModule, Reference, UnitProblemKind};
+use crate::rules::schema::upgrades::ProvidedName;
 use crate::rules::source::MAX_SUGGESTIONS;
 use crate::rules::{Diagnostic, Source, faults, terragrunt};
 use crate::schema::nearest;
@@ -34,9 +35,11 @@ pub(super) fn of_resource(source: &Source, linked: &LinkedModule, reference: &Re
     }
     let names = schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
     let owner = source.module.text(reference.span);
-    missing(Some(owner), &member.name, member.span)
-        .suggest(member.span, source.nearest(&member.name, names))
-        .resting_on_release(schema.confidence, linked.provider_of(block).map(|provider| &**provider))
+    let provider = &**linked.provider_of(block)?;
+    let finding = missing(Some(owner), &member.name, member.span);
+    let guess = |finding: Diagnostic| finding.suggest(member.span, source.nearest(&member.name, names));
+    ProvidedName::explain_absence(ProvidedName::of_read(provider, block, member), finding, guess)?
+        .resting_on_release(schema.confidence, [provider])
 }
 
 fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {

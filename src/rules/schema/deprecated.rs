@@ -1,5 +1,6 @@
 //! Reports the use of a type, argument, block or attribute that is on its way out.
 
+use super::upgrades::ProvidedName;
 use crate::module::{Reference, Symbol};
 use crate::rules::{DescribedBody, Diagnostic, Source};
 use crate::syntax::{ExprKind, Item, Span};
@@ -9,7 +10,7 @@ rule!("deprecated", Warning, written: check);
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for described in &source.bodies {
         found.extend(check_type(described));
-        found.extend(described.body().items.iter().filter_map(|item| check_item(described, item)));
+        found.extend(described.body().items.iter().filter_map(|item| check_item(source, described, item)));
     }
     found.extend(source.references().filter_map(|reference| check_reference(source, reference)));
 }
@@ -22,7 +23,7 @@ fn check_type(described: &DescribedBody) -> Option<Diagnostic> {
         .resting_on(shape.confidence, shape.provider.as_deref())
 }
 
-fn check_item(described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
+fn check_item(source: &Source, described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
     let shape = &described.shape;
     let (name, span) = match item {
         Item::Attribute(argument) if argument.value.kind == ExprKind::Null => return None,
@@ -35,15 +36,23 @@ fn check_item(described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
         Some(attribute) => attribute.deprecation.as_ref(),
         None => shape.schemas().find_map(|schema| schema.blocks.get(name))?.block.deprecation.as_ref(),
     };
-    describe(name, span, advice?).resting_on(shape.confidence_in(name), shape.provider.as_deref())
+    describe(name, span, advice?)
+        .fix(ProvidedName::of_item(source, described, name, span).and_then(|provided| provided.fix()))
+        .resting_on(shape.confidence_in(name), shape.provider.as_deref())
 }
 
 fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic> {
     let member = reference.member.as_ref()?;
     let (block, schema) = source.linked.resource_behind(reference)?;
-    let advice = schema.block.attributes.get(&member.name)?.deprecation.as_ref()?;
-    describe(&member.name, member.span, advice)
-        .resting_on(schema.confidence, source.linked.provider_of(block).map(|provider| &**provider))
+    let attribute = schema.block.attributes.get(&member.name)?;
+    let finding = describe(&member.name, member.span, attribute.deprecation.as_ref()?);
+    let provider = &**source.linked.provider_of(block)?;
+    // While both names exist, a provider may fill in only the argument that is written.
+    let is_filled_in =
+        attribute.is_read_only() || block.kind.name == "data" && block.body.attribute(&member.name).is_none();
+    let fix =
+        ProvidedName::of_read(provider, block, member).filter(|_| is_filled_in).and_then(|provided| provided.fix());
+    finding.fix(fix).resting_on(schema.confidence, [provider])
 }
 
 fn describe(name: &str, span: Span, advice: &str) -> Diagnostic {

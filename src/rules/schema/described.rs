@@ -102,7 +102,7 @@ impl<'d, 'a> Described<'d, 'a> {
     /// Adds "did you mean", with a fix that rewrites the string.
     pub fn suggest(self, finding: Diagnostic, meant: Option<&str>) -> Diagnostic {
         match meant.filter(|_| !self.value.marks.sensitive) {
-            Some(meant) => finding.help(format!("did you mean `{meant}`?")).fix(self.change_to(meant)),
+            Some(meant) => finding.near_miss_of(meant).fix(self.change_to(meant)),
             None => finding,
         }
     }

@@ -125,7 +125,7 @@ fn report_key(object: Described, key: &Name, rule: &'static Rule, message: Strin
         (Some(meant), Some(place)) if is_quoted(object, place) || is_identifier(meant) => {
             finding.suggest(place, Some(meant))
         }
-        (Some(meant), _) => finding.help(format!("did you mean `{meant}`?")),
+        (Some(meant), _) => finding.near_miss_of(meant),
         _ => finding,
     }
 }

@@ -34,6 +34,7 @@ fn check_body(source: &Source, described: &DescribedBody) -> Option<Diagnostic> 
     );
     Diagnostic::new(&RULE, block.header(), format!("`{}` needs the {noun} {names}", shape.owner))
         .fix(fix)
+        .assuming(shape.assumption.as_deref())
         .resting_on(confidence, shape.provider.as_deref())
 }
 

@@ -8,6 +8,7 @@ pub(super) mod ignored_key;
 mod invalid_document;
 pub(super) mod invalid_value;
 pub(super) mod missing_argument;
+mod newer_module;
 mod quoted_reference;
 mod read_only_argument;
 mod relations;
@@ -19,6 +20,7 @@ mod unknown_block;
 pub(super) mod unknown_type;
 mod unlisted_name;
 mod unset_variables;
+pub(super) mod upgrades;
 mod wrong_reference;
 
 pack!(
@@ -39,4 +41,5 @@ pack!(
     deprecated,
     schema_unavailable,
     undeclared_provider,
+    newer_module,
 );

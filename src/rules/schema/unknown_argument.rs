@@ -1,5 +1,6 @@
 //! Reports an argument that its block does not take.
 
+use super::upgrades::ProvidedName;
 use crate::module::FileKind;
 use crate::rules::{DescribedBody, Diagnostic, Severity, Source, terragrunt};
 use crate::syntax::Attribute;
@@ -32,7 +33,10 @@ fn describe(source: &Source, described: &DescribedBody, argument: &Attribute) ->
         Diagnostic::new(&RULE, span, format!("`{name}` is a block of `{}`, not an argument", shape.owner))
             .help(format!("write it as `{name} {{ ... }}`, without `=`"))
     } else {
-        Diagnostic::new(&RULE, span, format!("`{}` has no argument `{name}`", shape.owner)).suggest(span, closest())
+        let finding = Diagnostic::new(&RULE, span, format!("`{}` has no argument `{name}`", shape.owner));
+        let finding = finding.assuming(shape.assumption.as_deref());
+        let provided = ProvidedName::of_item(source, described, name, span);
+        ProvidedName::explain_absence(provided, finding, |finding| finding.suggest(span, closest()))?
     };
     diagnostic.resting_on_release(shape.confidence_in(name), shape.provider.as_deref())
 }

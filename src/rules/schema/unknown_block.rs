@@ -1,5 +1,6 @@
 //! Reports a block that cannot stand where it is.
 
+use super::upgrades::ProvidedName;
 use crate::rules::{DescribedBody, Diagnostic, Source, terragrunt};
 use crate::syntax::{Block, Name};
 
@@ -25,13 +26,16 @@ fn check_block(source: &Source, described: &DescribedBody, block: &Block) -> Opt
         return None;
     }
     let owner = if described.block.is_some() { format!("`{}`", shape.owner) } else { "this file".to_owned() };
+    let provided = ProvidedName::of_item(source, described, kind, span);
     let diagnostic = if shape.attribute(kind).is_some() || shape.owner == "locals" {
         Diagnostic::new(&RULE, span, format!("`{kind}` is an argument of {owner}, not a block"))
             .help(format!("write it as `{kind} = ...`"))
+            .with_known_cause()
+            .fix(provided.and_then(|provided| provided.fix()))
     } else {
         let kinds = shape.schemas().flat_map(|schema| schema.blocks.keys()).map(Name::as_str);
-        Diagnostic::new(&RULE, span, format!("{owner} takes no `{kind}` block"))
-            .suggest(span, source.nearest(kind, kinds))
+        let finding = Diagnostic::new(&RULE, span, format!("{owner} takes no `{kind}` block"));
+        ProvidedName::explain_absence(provided, finding, |finding| finding.suggest(span, source.nearest(kind, kinds)))?
     };
     diagnostic.resting_on_release(shape.confidence_in(kind), shape.provider.as_deref())
 }

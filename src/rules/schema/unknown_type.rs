@@ -1,5 +1,6 @@
 //! Reports a resource or data source of a type that its provider does not have.
 
+use super::upgrades::ProvidedName;
 use crate::module::{Declaration, Symbol};
 use crate::rules::{Diagnostic, Source};
 use crate::schema::TypeKind;
@@ -27,11 +28,12 @@ fn check_type(source: &Source, declaration: &Declaration) -> Option<Diagnostic> 
             .into_iter()
             .find(|(other, _)| provider.block(*other, type_name).is_some());
     let diagnostic = Diagnostic::new(&RULE, span, message);
-    let diagnostic = match other_keyword {
+    let guess = |diagnostic: Diagnostic| match other_keyword {
         Some((_, keyword)) => diagnostic.help(format!("it exists for `{keyword}` blocks")),
         None => diagnostic.suggest(span, source.nearest(type_name, schema.names(*kind).map(Name::as_str))),
     };
-    diagnostic.resting_on_release(provider.confidence, [&**provider])
+    ProvidedName::explain_absence(ProvidedName::of_type(provider, block), diagnostic, guess)?
+        .resting_on_release(provider.confidence, [&**provider])
 }
 
 #[cfg(test)]

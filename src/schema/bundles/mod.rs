@@ -51,9 +51,14 @@ pub fn of_major(address: &Address, major: u64) -> Option<Arc<ProviderSchema>> {
     of_provider(address).find(|bundle| bundle.major == major)?.schema()
 }
 
-/// For `google-beta`, the bundle of `google`: the beta provider has all of it, and more.
-pub fn stable_sibling(address: &Address) -> Option<Arc<ProviderSchema>> {
-    get(&Address { name: address.name.strip_suffix("-beta")?.into(), ..address.clone() })
+/// For `google-beta`, `google`: the beta provider has all of it, and more.
+pub fn stable_sibling(address: &Address) -> Option<Address> {
+    Some(Address { name: address.name.strip_suffix("-beta")?.into(), ..address.clone() })
+}
+
+/// The name under which facts about a bundled provider are filed. A namesake of it has none.
+pub fn family(address: &Address) -> Option<&'static str> {
+    Some(of_provider(stable_sibling(address).as_ref().unwrap_or(address)).next()?.name)
 }
 
 /// The default bundle of each name, in order of name.

@@ -12,16 +12,9 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
+pub(super) use self::path::exists as has_member;
 pub(super) use self::stated::StatedFacts;
-use super::{BlockSchema, ProviderSchema, TypeKind, Version, bundles};
-use crate::syntax::Name;
-
-/// A body that a provider describes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum ProviderBody {
-    Configuration,
-    Type(TypeKind, Name),
-}
+use super::{BlockSchema, ProviderBody, ProviderSchema, Version, bundles, successors};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Query {
@@ -44,10 +37,7 @@ pub(super) struct Curated {
 pub(super) struct CuratedCache(DashMap<Query, (Arc<BlockSchema>, Curated), FxBuildHasher>);
 
 pub(super) fn curate(schema: &ProviderSchema, query: Query) -> Option<Curated> {
-    let plain = match &query.body {
-        ProviderBody::Configuration => schema.configuration(),
-        ProviderBody::Type(kind, name) => schema.get(*kind, name)?,
-    };
+    let plain = schema.body(&query.body)?;
     // A probe may have replaced the type since the answer was cached.
     if let Some(cached) = schema.curated.0.get(&query).filter(|cached| Arc::ptr_eq(&cached.0, &plain)) {
         return Some(cached.1.clone());
@@ -62,8 +52,7 @@ fn apply(schema: &ProviderSchema, query: &Query, mut block: Arc<BlockSchema>) ->
         ProviderBody::Configuration => None,
         ProviderBody::Type(_, name) => Some(name.as_str()),
     };
-    let provider = bundles::get(&schema.address).or_else(|| bundles::stable_sibling(&schema.address));
-    let mut all = provider.map(|provider| index::entries(&provider.address.name, type_name)).unwrap_or_default();
+    let mut all = bundles::family(&schema.address).map(|family| index::entries(family, type_name)).unwrap_or_default();
     all.retain(|entry| entry.is_about(&query.body));
     let (entries, of_other_versions): (Vec<_>, Vec<_>) = all.iter().partition(|entry| entry.holds_for(&query.version));
     if query.is_stand_in {
@@ -71,7 +60,18 @@ fn apply(schema: &ProviderSchema, query: &Query, mut block: Arc<BlockSchema>) ->
     }
     entries.iter().for_each(|entry| entry.annotate(&mut block));
     of_other_versions.iter().for_each(|entry| entry.annotate_doubtfully(&mut block));
+    name_successors(schema, &query.body, &mut block);
     let is_earlier = schema.version.as_ref().is_some_and(|described| query.version < *described);
     let is_known = entries.iter().any(|entry| entry.knows_shape(&query.version));
     Curated { block, is_reconstructed: query.is_stand_in && is_earlier && is_known }
+}
+
+/// A bundle says what is deprecated, but not what to use instead.
+fn name_successors(schema: &ProviderSchema, body: &ProviderBody, block: &mut Arc<BlockSchema>) {
+    for (old, successor) in successors::of(&schema.address, body) {
+        let is_at_hand = successor.path_after(&old).is_some_and(|new| path::exists(block, &new));
+        if let Some(advice) = path::missing_advice(block, &old) {
+            *advice = successor.advice(is_at_hand);
+        }
+    }
 }

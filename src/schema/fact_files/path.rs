@@ -10,7 +10,7 @@ pub(super) enum Member {
     Block(NestedBlock),
 }
 
-pub(super) fn exists(root: &BlockSchema, path: &str) -> bool {
+pub fn exists(root: &BlockSchema, path: &str) -> bool {
     match path.split_once('.') {
         Some((first, rest)) => {
             let nested = root.block_named(first).or_else(|| root.attributes.get(first)?.nested.clone());
@@ -54,6 +54,28 @@ pub(super) fn facts<'a>(root: &'a mut Arc<BlockSchema>, path: &str) -> Option<&'
     };
     let facts = Arc::make_mut(facts.get_or_insert_default());
     Some(names.fold(facts, |outer, field| Arc::make_mut(outer.fields.entry(field.into()).or_default())))
+}
+
+/// The advice for what is deprecated without any. The empty path stands for the block itself.
+pub(super) fn missing_advice<'a>(root: &'a mut Arc<BlockSchema>, path: &str) -> Option<&'a mut String> {
+    advice(root, path).filter(|advice| advice.is_empty())?;
+    if path.is_empty() {
+        return Arc::make_mut(root).deprecation.as_mut();
+    }
+    let (owner, name) = owner(root, path)?;
+    match owner.blocks.get_mut(name) {
+        Some(nested) => Arc::make_mut(&mut nested.block).deprecation.as_mut(),
+        None => owner.attributes.get_mut(name)?.deprecation.as_mut(),
+    }
+}
+
+fn advice<'a>(block: &'a BlockSchema, path: &str) -> Option<&'a String> {
+    let (first, rest) = path.split_once('.').unwrap_or((path, ""));
+    match block.blocks.get(first) {
+        _ if path.is_empty() => block.deprecation.as_ref(),
+        Some(nested) => advice(&nested.block, rest),
+        None => block.attributes.get(path)?.deprecation.as_ref(),
+    }
 }
 
 /// The block that holds the last name of the path, and that name.

@@ -3,8 +3,10 @@
 use expect_test::expect;
 
 use super::*;
+use crate::schema::TypeKind;
 use crate::schema::provider::tests::resolve;
 use crate::schema::{Address, Constraints, Facts, Provider, ProviderDescription, SchemaSource, catalogues, documents};
+use crate::syntax::Name;
 use crate::value::{Confidence, Value};
 
 const FLAG: &str = "harness_platform_feature_flag";

@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use super::binary::Binary;
-use super::cache::Cache;
 use crate::plugin::{Discoveries, Plugin, Timeouts};
 use crate::schema::{BlockSchema, ProviderSchema, TypeKind};
 use crate::syntax::Name;
+use crate::workspace::cache::Cache;
 use crate::workspace::memo::Memo;
 
 const QUICK_COMPRESSION: i32 = 3;

@@ -4,7 +4,6 @@
 
 mod background;
 mod binary;
-mod cache;
 mod hashes;
 mod installed;
 mod loading;
@@ -16,6 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use dashmap::DashMap;
 
+use super::cache::Cache;
 use super::manifest::data_folder;
 use super::memo::Memo;
 use super::{Notifier, Trust, Workspace, lock};
@@ -25,7 +25,6 @@ use crate::rules::Diagnostic;
 use crate::schema::{Address, Provider, ProviderSchema, SchemaSource, Selection, TypeKind};
 use crate::syntax::Name;
 use binary::Binary;
-use cache::Cache;
 use installed::Installed;
 use verdicts::Verdicts;
 
@@ -108,7 +107,8 @@ impl Workspace {
 
 impl Providers {
     pub fn new(notifier: Arc<Notifier>) -> Arc<Self> {
-        let (cache, binaries, hashes, refusals, by_binary, by_content, all, verdicts, queue) = Default::default();
+        let cache = Cache::named("providers");
+        let (binaries, hashes, refusals, by_binary, by_content, all, verdicts, queue) = Default::default();
         Arc::new(Self { notifier, cache, binaries, hashes, refusals, by_binary, by_content, all, verdicts, queue })
     }
 

@@ -4,6 +4,7 @@ mod environments;
 mod runtime;
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,14 +13,15 @@ use serde_json::{Map, Value};
 
 use super::paths::{folder_of, normalize};
 use super::{NamedEnvironment, Workspace, disk};
+use crate::module::location_of;
 use crate::module::releases::Sign;
 use crate::rules::{Registry, Severity};
-use crate::schema::nearest;
+use crate::schema::{Address, nearest};
 use crate::syntax::Name;
 
 const SETTINGS_FILE: &str = ".tf-analyzer.toml";
 const KNOWN_SETTINGS: &str =
-    "`rules`, `exclude`, `schemas`, `packs`, `environments`, `generated`, `runtime` and `base`";
+    "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `runtime` and `base`";
 
 #[derive(Default)]
 pub struct Settings {
@@ -27,6 +29,10 @@ pub struct Settings {
     pub severities: HashMap<Name, Option<Severity>>,
     /// Files written by `terraform providers schema -json`.
     pub schemas: Vec<PathBuf>,
+    /// The folders that hold providers' manuals.
+    pub manuals: HashMap<Address, PathBuf>,
+    /// The folders that hold remote modules, by the [location](location_of) of their source.
+    pub modules: HashMap<String, PathBuf>,
     /// Folders of rules.
     pub packs: Vec<PathBuf>,
     pub environments: Vec<NamedEnvironment>,
@@ -57,6 +63,8 @@ impl Settings {
                 "environments" => settings.environments = environments::read(value, base, problems),
                 "runtime" => settings.runtime = runtime::read(value, problems),
                 "schemas" => settings.schemas = read_paths(strings(key, value, problems), base),
+                "manuals" => settings.manuals = read_folders(key, value, base, Address::parse, problems),
+                "modules" => settings.modules = read_folders(key, value, base, |it| Ok(location_of(it)), problems),
                 "packs" => settings.packs = read_paths(strings(key, value, problems), base),
                 "base" if value.is_string() => settings.base = value.as_str().map(str::to_owned),
                 "base" => problems.push("`base` must be a string that names a Git revision".to_owned()),
@@ -154,6 +162,28 @@ fn read_severities(value: &Value, problems: &mut Vec<String>) -> HashMap<Name, O
     severities
 }
 
+/// A table of folders. One that is absent is left out in silence: it may be a clone that only some users have.
+fn read_folders<Key: Eq + Hash>(
+    key: &str,
+    value: &Value,
+    base: &Path,
+    read_key: fn(&str) -> anyhow::Result<Key>,
+    problems: &mut Vec<String>,
+) -> HashMap<Key, PathBuf> {
+    if !value.as_object().is_some_and(|table| table.values().all(Value::is_string)) {
+        problems.push(format!("`{key}` must be a table of sources and their folders"));
+    }
+    let mut folders = HashMap::new();
+    for (source, folder) in value.as_object().into_iter().flatten() {
+        let Some(folder) = folder.as_str().map(|folder| normalize(&base.join(folder))) else { continue };
+        match read_key(source) {
+            Ok(source) => folders.extend(folder.is_dir().then_some((source, folder))),
+            Err(error) => problems.push(format!("in `{key}`, {error}")),
+        }
+    }
+    folders
+}
+
 /// A path that is named twice counts once.
 fn read_paths(paths: Vec<&str>, base: &Path) -> Vec<PathBuf> {
     let mut seen = BTreeSet::new();
@@ -211,7 +241,7 @@ sintax = "hint"
         expect![[r#"
             `exclude` has a bad pattern: error parsing glob '{a': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
             `schemas` must be a list of strings
-            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `packs`, `environments`, `generated`, `runtime` and `base`
+            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `runtime` and `base`
             there is no rule `sintax`; did you mean `syntax`?
             rule `syntax` is set to "loud"; use `off`, `hint`, `info`, `warning` or `error`
             line 2 is not valid TOML: unclosed table, expected `]`"#]].assert_eq(&problems.join("\n"));

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::Project;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Client<'a> {
     project: &'a Project,

@@ -3,12 +3,27 @@
 mod client;
 mod edits;
 mod project;
+mod stand_in;
 
 use std::fmt::Display;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 pub use client::{Client, position};
 pub use project::{Output, Project};
+pub use stand_in::StandIn;
+
+/// Asks until there is an answer, for work in the background that sends no message when it ends.
+pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        match ask() {
+            Some(answer) => return answer,
+            None => assert!(started.elapsed() < client::PATIENCE, "the answer never came"),
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
 
 /// A schema file for `acme/acme`, whose one resource `acme_widget` takes one argument.
 pub fn widget_schema(argument: &str) -> String {

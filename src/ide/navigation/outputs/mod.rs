@@ -58,7 +58,9 @@ impl<'a> OutputFlow<'a> {
         module: Option<&'a LinkedModule>,
         test: Option<&TestFile<'a>>,
     ) -> Vec<(&'a LinkedModule, Ident)> {
-        let has_calls = |linked: &LinkedModule| !linked.children.is_empty() || linked.module.has_components();
+        let has_calls = |linked: &LinkedModule| {
+            !linked.children.is_empty() || !linked.registry_calls.is_empty() || linked.module.has_components()
+        };
         let has_instances = test.is_some() || module.is_some_and(has_calls);
         if !has_instances || !matches!(site.usage, Usage::Value | Usage::References) {
             return Vec::new();

@@ -1,10 +1,14 @@
-//! What was learned from providers, on disk. Any of it may be lost or damaged, at the cost of asking again.
+//! What was learned from providers or downloaded, on disk. Any of it may be lost or damaged, at the cost of asking again.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
+
+use super::paths::folder_of;
+use crate::module::is_in_data_folder;
 
 /// This goes into every file name, so that another release, whose formats and probe may differ, keeps entries of its
 /// own.
@@ -15,14 +19,43 @@ pub struct Cache {
     folder: Option<PathBuf>,
 }
 
-impl Default for Cache {
-    fn default() -> Self {
-        let base = etcetera::choose_base_strategy().ok();
-        Self { folder: base.map(|base| base.cache_dir().join("tf-analyzer").join("providers")) }
+fn folder_named(name: &str) -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("tf-analyzer").join(name))
+}
+
+/// Holds plain files of remote modules, which an editor can open.
+pub fn modules_folder() -> Option<&'static Path> {
+    static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| folder_named("modules"));
+    FOLDER.as_deref()
+}
+
+/// Whether the folder holds a copy of a remote module, made by us or by `init`.
+pub fn is_download(folder: &Path) -> bool {
+    is_in_data_folder(folder) || modules_folder().is_some_and(|top| folder.starts_with(top))
+}
+
+/// Writes a file of [`modules_folder`], unless it has this text already.
+pub fn keep_file(path: &Path, text: &str) -> io::Result<()> {
+    if std::fs::read(path).is_ok_and(|present| present == text.as_bytes()) {
+        return Ok(());
     }
+    write_whole(path, &[text.as_bytes()])
+}
+
+/// Another process sees the old file or the new one.
+fn write_whole(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    std::fs::create_dir_all(folder_of(path))?;
+    let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
+    file.persist(path)?;
+    Ok(())
 }
 
 impl Cache {
+    pub fn named(name: &str) -> Self {
+        Self { folder: folder_named(name) }
+    }
+
     pub fn read(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.path(key).filter(|path| path.is_file())?;
         let mut content = std::fs::read(path).ok()?;
@@ -30,20 +63,15 @@ impl Cache {
         (stored == checksum(key, &content)).then_some(content)
     }
 
-    /// Writes atomically, so another process sees the old entry or the new one.
     pub fn write(&self, key: &str, content: &[u8]) {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else { return };
-        let write = || -> io::Result<()> {
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(content)?;
-            file.write_all(&checksum(key, content))?;
-            file.persist(path)?;
-            Ok(())
-        };
-        if let Err(error) = write() {
+        if let (Err(error), Some(folder)) = (self.try_write(key, content), &self.folder) {
             tracing::warn!("cannot write to the cache in `{}`: {error}", folder.display());
         }
+    }
+
+    pub fn try_write(&self, key: &str, content: &[u8]) -> io::Result<()> {
+        let path = self.path(key).ok_or_else(|| io::Error::other("there is no folder for caches"))?;
+        write_whole(&path, &[content, &checksum(key, content)])
     }
 
     /// A key may hold a provider's own names, so it is never used as a path.

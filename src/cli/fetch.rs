@@ -1,0 +1,46 @@
+//! `tf-analyzer fetch`: fills the cache with the manuals and registry modules that some folders use.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::project::{Project, options_for};
+use super::report::counted;
+use super::{COULD_NOT_RUN, terminal};
+use crate::workspace::paths::normalize;
+use crate::workspace::{Options, Trust};
+
+#[derive(clap::Args)]
+#[command(after_help = "Running it is consent to go online this once. Exits with 2 if a download fails.")]
+pub struct Arguments {
+    /// Folders to search for modules
+    #[arg(default_value = ".")]
+    folders: Vec<PathBuf>,
+    /// Take only what `check --use-downloads` reads
+    #[arg(long, conflicts_with = "all_pages")]
+    no_manuals: bool,
+    /// Take each provider's whole manual, not only the pages about the types in use
+    #[arg(long)]
+    all_pages: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let working_directory = terminal::working_directory()?;
+    let mut tops = Vec::new();
+    for folder in &arguments.folders {
+        std::fs::read_dir(folder).with_context(|| format!("cannot read the folder `{}`", folder.display()))?;
+        tops.push(normalize(&working_directory.join(folder)));
+    }
+    let project = Project::open(Options { trust: Trust::Nowhere, ..options_for(&tops, &working_directory) });
+    let workspace = &project.workspace;
+    let folders: BTreeSet<PathBuf> = tops.iter().flat_map(|top| workspace.walk(top)).map(|it| it.folder).collect();
+    workspace.index_for_check(&folders);
+    let fetched = workspace.fetch(&folders, !arguments.no_manuals, arguments.all_pages)?;
+
+    terminal::print(&format!("Downloaded {} from {}\n", counted(fetched.download_count, "file"), fetched.service_url))?;
+    let problems = Vec::from_iter(project.take_notices().problems.into_iter().chain(fetched.problems));
+    problems.iter().for_each(|problem| terminal::complain(problem));
+    Ok(if problems.is_empty() { ExitCode::SUCCESS } else { COULD_NOT_RUN.into() })
+}
