@@ -11,8 +11,8 @@ use crate::schema::{BlockSchema, Facts, NestedBlock};
 use crate::syntax::Name;
 use crate::value::Type;
 
-/// A section that nothing ties to a block must list this many of its members.
-const MIN_SHARED_WITHOUT_TIE: usize = 3;
+/// A section that nothing else links to a block must list this many of its members.
+const MIN_SHARED_WITHOUT_EVIDENCE: usize = 3;
 
 impl ManualPage {
     /// A copy of the schema in which each member that has no description has the page's.
@@ -30,7 +30,7 @@ impl ManualPage {
 
 /// What says that a section is about a block, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tie {
+pub(super) enum Evidence {
     None,
     /// The section's title has the block's name among other words, or the block's entry names the section.
     Mentioned,
@@ -41,19 +41,19 @@ pub(super) enum Tie {
 }
 
 impl Section {
-    pub(super) fn tie_to(&self, position: usize, block: &str, entry: Option<&Entry>) -> Tie {
+    pub(super) fn evidence_for(&self, position: usize, block: &str, entry: Option<&Entry>) -> Evidence {
         let is_in_title = || format!("_{}_", self.title).contains(&format!("_{block}_"));
         let names_it = |entry: &Entry| self.names.first().is_some_and(|name| entry.text.contains(&format!("`{name}`")));
         if entry.is_some_and(|entry| entry.own_section == Some(position)) {
-            Tie::Nested
+            Evidence::Nested
         } else if entry.is_some_and(|entry| entry.links.iter().any(|link| self.anchors.contains(link))) {
-            Tie::Linked
+            Evidence::Linked
         } else if self.title == block || self.names.iter().any(|name| name == block) {
-            Tie::Named
+            Evidence::Named
         } else if is_in_title() || entry.is_some_and(names_it) {
-            Tie::Mentioned
+            Evidence::Mentioned
         } else {
-            Tie::None
+            Evidence::None
         }
     }
 }
@@ -134,15 +134,15 @@ impl<'p> Matcher<'p> {
         let mut ranked = Vec::new();
         for (position, shared) in shared.into_iter().filter(|(position, _)| *position != TOP) {
             let section = &self.sections[position];
-            let tie = section.tie_to(position, block, entry);
+            let evidence = section.evidence_for(position, block, entry);
             let percent_alike = 200 * shared / (section.entries.len() + members.len());
-            if tie > Tie::None || shared >= MIN_SHARED_WITHOUT_TIE && percent_alike >= 70 {
+            if evidence > Evidence::None || shared >= MIN_SHARED_WITHOUT_EVIDENCE && percent_alike >= 70 {
                 // Of sections that fit equally, the first after the outer block's is the likeliest.
-                ranked.push((Reverse(tie), Reverse(percent_alike), position <= outer, position));
+                ranked.push((Reverse(evidence), Reverse(percent_alike), position <= outer, position));
             }
         }
         ranked.sort_unstable();
-        let others = ranked.iter().skip(1).filter(|(tie, ..)| tie.0 >= Tie::Named);
+        let others = ranked.iter().skip(1).filter(|(evidence, ..)| evidence.0 >= Evidence::Named);
         ranked.first().into_iter().chain(others).map(|(.., position)| *position).collect()
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::matching::{Tie, text_of};
+use super::matching::{Evidence, text_of};
 use super::page::{Entry, ManualPage, Standing, TOP};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock};
 use crate::value::Type;
@@ -53,10 +53,12 @@ impl ManualPage {
         }
         let says_block = entry.label.contains("Block") || entry.text.contains("block");
         let sections = self.sections.iter().enumerate().rev().filter(|(position, _)| *position != TOP);
-        let tied = sections.map(|(position, section)| (section.tie_to(position, &entry.name, Some(entry)), position));
+        let weighed =
+            sections.map(|(position, section)| (section.evidence_for(position, &entry.name, Some(entry)), position));
         // Bullets below an entry are as often its values as its members.
-        let sure = tied.filter(|(tie, _)| *tie >= Tie::Named && (*tie != Tie::Nested || says_block));
-        sure.max_by_key(|(tie, _)| *tie).map(|(_, position)| position)
+        let sure = weighed
+            .filter(|(evidence, _)| *evidence >= Evidence::Named && (*evidence != Evidence::Nested || says_block));
+        sure.max_by_key(|(evidence, _)| *evidence).map(|(_, position)| position)
     }
 }
 
