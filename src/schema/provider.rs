@@ -228,7 +228,7 @@ pub(super) mod tests {
             Mismatched 0.44.0: `harness/harness` uses the bundled schema of 0.45.1, but only for completion and hover, since the constraints select 0.44.0
             Exact -: `terraform.io/builtin/terraform` is built into Terraform
             Mismatched -: `example-corp/aws` has no schema, since it is neither bundled nor read from an installed provider
-            Assumed 7.33.0: `hashicorp/google-beta` borrows the bundled schema of `hashicorp/google` 7.33.0, and may add to it
+            Exact 7.33.0: `hashicorp/google-beta` uses the bundled schema of 7.33.0, which is the locked version
         "#]].assert_eq(&lines.concat());
     }
 

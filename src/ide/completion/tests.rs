@@ -161,7 +161,7 @@ fn offers_labels() {
             data "caller_id$0" → aws_caller_identity
             ephemeral random_$0 → random_bytes random_password
             resource "random_pet" "$0" →
-            provider "$0" {} → aws random aiven archive azapi azuread azurerm cloudinit …
+            provider "$0" {} → aws random aiven archive auth0 azapi azuread azuredevops …
             backend "$0" → azurerm consul cos gcs http kubernetes local oci …
             provisioner "$0 → file local-exec remote-exec
             dynamic "$0" { → timeouts egress ingress
@@ -352,7 +352,7 @@ fn offers_values_and_keys() {
             $0 → action
             rules = concat([{ action = "$0 → allow deny
             tls = { $0 } → configuration_aliases source version
-            tls = { source = "$0" } → hashicorp/tls aiven/aiven hashicorp/archive hashicorp/aws azure/azapi hashicorp/azuread hashicorp/azurerm hashicorp/cloudinit …
+            tls = { source = "$0" } → hashicorp/tls aiven/aiven hashicorp/archive auth0/auth0 hashicorp/aws azure/azapi hashicorp/azuread microsoft/azuredevops …
             tier = $0 → free pro-1.5 ${x} null
             web = { $0 } → port tags
             condition = run.$0 → a
