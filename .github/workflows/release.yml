@@ -34,10 +34,24 @@ jobs:
         with:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Build a static binary
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes musl-tools
+          rustup target add "$(uname -m)-unknown-linux-musl"
+          binary=$(bash .ci/build-static)
+          install -D "$binary" "target/release/$SERVER"
       - run: cargo build --release --locked
+        if: runner.os != 'Linux'
       - name: Check that the binary finds a mistake
         run: |
           "target/release/$SERVER" check --exit-zero tests/editors/modules/acls | grep acl-cluster-name
+      - name: Check that it does so without glibc
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm --volume "$PWD:/project:ro" --workdir /project alpine:3 \
+            "target/release/$SERVER" check --exit-zero tests/editors/modules/acls | grep acl-cluster-name
       - name: Pack the binary
         run: |
           mkdir assets
@@ -45,8 +59,11 @@ jobs:
       - name: Pack the extension
         working-directory: editors/vscode
         run: |
-          npm run package -- --server "../../target/release/$SERVER" --target "$PLATFORM" \
-            --out "../../assets/tf-analyzer-$PLATFORM.vsix"
+          # VS Code counts Alpine as a platform of its own.
+          for target in $(printf '%s\n' "$PLATFORM" "${PLATFORM/linux/alpine}" | uniq); do
+            npm run package -- --server "../../target/release/$SERVER" --target "$target" \
+              --out "../../assets/tf-analyzer-$target.vsix"
+          done
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
