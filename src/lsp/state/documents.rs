@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use dashmap::DashMap;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
@@ -57,7 +58,7 @@ impl Documents {
     }
 
     pub fn uri(&self, path: &Path) -> Option<Url> {
-        self.get(path).map(|document| document.uri).or_else(|| Url::from_file_path(path).ok())
+        self.get(path).map(|document| document.uri).or_else(|| file_uri(path))
     }
 
     /// A number that is larger for the folder whose documents changed last.
@@ -87,6 +88,14 @@ impl Documents {
         self.fileless.insert(document.uri.clone(), path.clone());
         Some(path)
     }
+}
+
+/// The library leaves these characters as they are, which a URI's path may not have and strict clients refuse.
+pub fn file_uri(path: &Path) -> Option<Url> {
+    const ALSO_ESCAPED: &AsciiSet = &CONTROLS.add(b'[').add(b']').add(b'|').add(b'^');
+    let mut uri = Url::from_file_path(path).ok()?;
+    uri.set_path(&utf8_percent_encode(uri.path(), ALSO_ESCAPED).to_string());
+    Some(uri)
 }
 
 pub fn file_path(uri: &Url) -> Option<PathBuf> {

@@ -50,6 +50,7 @@ pub fn shield(mut params: Value) -> Value {
     json!({
         "capabilities": { "experimental": take("capabilities") },
         "initializationOptions": take("initializationOptions"),
+        "processId": take("processId").filter(|id| id.as_u64().is_some_and(|id| u32::try_from(id).is_ok())),
         "rootPath": take("rootPath"),
         "rootUri": take("rootUri"),
         "workspaceFolders": take("workspaceFolders"),

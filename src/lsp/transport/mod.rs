@@ -8,6 +8,7 @@
 //! `$/cancelRequest` and `exit` must get through.
 
 mod backlog;
+mod editor_process;
 mod frames;
 mod inbox;
 mod outbox;
@@ -26,6 +27,7 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use crate::lsp::errors::internal_error;
 use backlog::Backlog;
+use editor_process::EditorProcess;
 use inbox::Inbox;
 use outbox::{Outbox, Unsent};
 
@@ -68,7 +70,7 @@ struct Dispatcher<'a, S> {
     running: JoinSet<()>,
 }
 
-/// Runs until `exit` or the end of the input.
+/// Runs until `exit`, the end of the input or the end of the editor's process.
 pub async fn run(
     service: &mut LspService<impl LanguageServer>,
     socket: ClientSocket,
@@ -86,8 +88,9 @@ pub async fn run(
 impl<S: LanguageServer> Dispatcher<'_, S> {
     async fn serve(&mut self, mut inbox: Inbox, socket: ClientSocket) {
         let (mut own_messages, mut client_replies) = socket.split();
-        // The deadline is set by `exit` or by the end of the input.
+        // The deadline is set once the client has left.
         let mut deadline = None;
+        let mut editor = EditorProcess::default();
         loop {
             let lacks_room = self.advance().await;
             let is_backlog_full = self.backlog.bytes() >= self.limits.backlog_bytes;
@@ -96,7 +99,10 @@ impl<S: LanguageServer> Dispatcher<'_, S> {
             }
             tokio::select! {
                 message = inbox.next(), if deadline.is_none() && !is_backlog_full => match message {
-                    Some(Ok(Message::Request(request))) if request.method() != "exit" => self.accept(request).await,
+                    Some(Ok(Message::Request(request))) if request.method() != "exit" => {
+                        editor.learn_from(&request);
+                        self.accept(request).await;
+                    }
                     Some(Ok(Message::Response(reply))) => _ = client_replies.send(reply).await,
                     Some(Err(refusal)) => self.refuse(&refusal),
                     Some(Ok(Message::Request(_))) | None => deadline = Some(Instant::now() + FAREWELL),
@@ -106,6 +112,7 @@ impl<S: LanguageServer> Dispatcher<'_, S> {
                     let (method, id, params) = message.into_parts();
                     self.unsent.push(inbox::request(method, id, params));
                 }
+                () = editor.until_ended(), if deadline.is_none() => deadline = Some(Instant::now() + FAREWELL),
                 Some(_) = self.running.join_next() => {}
                 () = self.outbox.until_room(), if lacks_room => {}
                 () = sleep(self.limits.stalemate), if lacks_room && is_backlog_full => {
