@@ -143,7 +143,10 @@ impl<'s, 'a> Scope<'s, 'a> {
             _ if elements.iter().any(Value::is_null) => (FaultKind::InvalidValue, "but this set holds a null"),
             _ => return true,
         };
-        self.refuse(kind, syntax.value.span, value, format!("`for_each` takes a map or a set of strings, {problem}"));
+        // No schema makes a tuple, whatever its elements rest on.
+        let is_tuple = matches!(value.kind, Kind::Tuple(_));
+        let refused = if is_tuple { &Value::tuple(Vec::new()) } else { value };
+        self.refuse(kind, syntax.value.span, refused, format!("`for_each` takes a map or a set of strings, {problem}"));
         false
     }
 

@@ -69,6 +69,7 @@ impl Provider {
             None if bundled.is_some() && !admits_bundle => Some(Version::newest_of(constraints.oldest().major())),
             bounded => bounded.or(bundled.clone()),
         };
+        let pinned = constraints.newest().filter(|newest| *newest == constraints.oldest());
         let is_in_same_major = match (&version, &bundled) {
             (Some(used), Some(bundled)) => used.major() == bundled.major() && used.major() > 0,
             _ => false,
@@ -77,13 +78,14 @@ impl Provider {
             (Some((schema, source)), _) => (Some(schema), source, Confidence::Exact),
             (None, None) => (None, SchemaSource::Absent, Confidence::Mismatched),
             (None, bundle) => {
-                let confidence = if address.is_built_in() || locked == bundled.as_ref() && !is_borrowed {
-                    Confidence::Exact
-                } else if (locked.is_none() && admits_bundle) || is_in_same_major {
-                    Confidence::Assumed
-                } else {
-                    Confidence::Mismatched
-                };
+                let confidence =
+                    if address.is_built_in() || locked.or(pinned.as_ref()) == bundled.as_ref() && !is_borrowed {
+                        Confidence::Exact
+                    } else if (locked.is_none() && admits_bundle) || is_in_same_major {
+                        Confidence::Assumed
+                    } else {
+                        Confidence::Mismatched
+                    };
                 (bundle, SchemaSource::Bundle, confidence)
             }
         };
@@ -149,7 +151,8 @@ impl Provider {
             _ => "a later version".to_owned(),
         };
         match self.confidence {
-            Confidence::Exact => "which is the locked version".to_owned(),
+            Confidence::Exact if self.is_locked => "which is the locked version".to_owned(),
+            Confidence::Exact => "which is the only version that the constraints allow".to_owned(),
             Confidence::Assumed if self.is_ahead_of_bundle => {
                 format!("since {selector} {used}, a later release of the same major version")
             }
@@ -198,6 +201,8 @@ pub(super) mod tests {
         let cases = [
             ("azurerm", "", Some("4.74.0")),
             ("azurerm", "", None),
+            ("azurerm", "= 4.74.0", None),
+            ("azurerm", "<= 4.74.0", None),
             ("azurerm", "~> 4.10", None),
             ("azurerm", "~> 4.10.0", None),
             ("azurerm", "~> 4.10", Some("4.20.0")),
@@ -217,6 +222,8 @@ pub(super) mod tests {
         });
         expect![[r#"
             Exact 4.74.0: `hashicorp/azurerm` uses the bundled schema of 4.74.0, which is the locked version
+            Assumed 4.74.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since no version is locked
+            Exact 4.74.0: `hashicorp/azurerm` uses the bundled schema of 4.74.0, which is the only version that the constraints allow
             Assumed 4.74.0: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since no version is locked
             Assumed 4.x: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since no version is locked
             Assumed 4.10.x: `hashicorp/azurerm` is assumed to match the bundled schema of 4.74.0, since the constraints select 4.10.x, an earlier release of the same major version

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::instance_keys;
 use crate::eval::{Evaluator, Fault, FaultKind, Inputs, Presence, ScopedFault};
 use crate::module::{LinkedModule, Module, Reference, Symbol, Target};
 use crate::rules::{Diagnostic, Rule, Severity};
@@ -24,13 +25,18 @@ pub(in crate::rules) fn report(
         if scoped.presence != Presence::Certain && is_per_element(evaluator.module(), fault.span, &mut reads_each) {
             diagnostic = dormant(diagnostic);
         }
-        let is_assumed = fault.marks.confidence == Confidence::Assumed;
+        let mut confidence = fault.marks.confidence;
+        // Which instances a block has is no matter of its provider's schema.
+        if let Some((message, help)) = instance_keys::explain(evaluator.module(), fault) {
+            (diagnostic.message, diagnostic.help, confidence) = (message, Some(help), Confidence::Exact);
+        }
+        let is_assumed = confidence == Confidence::Assumed;
         if is_assumed && let Some(release) = listed_release(evaluator.linked, fault.span) {
             found.push(diagnostic.at_most(severity).assuming(Some(&release)));
             continue;
         }
         let providers = if is_assumed { assumed_providers(evaluator.linked, fault.span) } else { Vec::new() };
-        found.extend(diagnostic.at_most(severity).resting_on_release(fault.marks.confidence, providers));
+        found.extend(diagnostic.at_most(severity).resting_on_release(confidence, providers));
     }
 }
 

@@ -16,6 +16,7 @@ mod environments;
 pub(super) mod faults;
 #[cfg(test)]
 mod limits;
+mod instance_keys;
 mod pass;
 pub(super) mod policy;
 pub(super) mod registry;

@@ -2,6 +2,7 @@
 
 use crate::rules::{Diagnostic, Source};
 use crate::syntax::Name;
+use crate::value::Confidence;
 
 rule!("block-labels", Error, written: check);
 
@@ -26,7 +27,8 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             };
             let diagnostic =
                 Diagnostic::new(&RULE, block.header(), message).help(format!("write it as `{kind}{form} {{`"));
-            found.extend(diagnostic.resting_on(shape.confidence_in(kind), shape.provider.as_deref()));
+            let confidence = if kind == "dynamic" { Confidence::Exact } else { shape.confidence_in(kind) };
+            found.extend(diagnostic.resting_on(confidence, shape.provider.as_deref()));
         }
     }
 }

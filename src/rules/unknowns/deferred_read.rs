@@ -3,16 +3,31 @@
 use crate::eval::{Evaluator, Inputs};
 use crate::module::Symbol;
 use crate::rules::{Diagnostic, Source};
+use crate::syntax::{Block, Span};
 
 rule!("deferred-read", Hint, written: check_callers, evaluated: check);
+
+/// The endings of the types that read nothing, and only assemble their arguments into a text.
+const ASSEMBLERS: [&str; 4] = ["_policy_document", "google_iam_policy", "cloudinit_config", "template_file"];
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for declaration in &evaluator.focus {
         let Some((block, deferral)) = declaration.block().zip(evaluator.deferral(declaration)) else { continue };
+        if is_meant_to_wait(block, deferral.span) {
+            continue;
+        }
         let message = format!("`{}` is read only during apply, because {}", declaration.symbol, deferral.reason);
         let diagnostic = Diagnostic::new(&RULE, block.header(), message).help("what it returns is unknown in the plan");
         found.push(diagnostic.related(deferral.span, "the cause"));
     }
+}
+
+/// A text that is assembled from new resources cannot be had any sooner. With `depends_on`, it often could.
+fn is_meant_to_wait(block: &Block, cause: Span) -> bool {
+    let is_by_depends_on = block.body.attribute("depends_on").is_some_and(|it| it.span.contains(cause));
+    block.label(0).is_some_and(|type_name| ASSEMBLERS.iter().any(|ending| type_name.ends_with(ending)))
+        && block.span.contains(cause)
+        && !is_by_depends_on
 }
 
 /// A caller's `depends_on` holds back every data source here.
@@ -35,6 +50,28 @@ mod tests {
 
     use super::RULE;
     use crate::rules::testing::check;
+
+    #[test]
+    fn a_policy_about_a_new_resource_is_the_normal_idiom() {
+        check(
+            &RULE,
+            r#"
+resource "terraform_data" "made" {}
+data "aws_iam_policy_document" "idiom" {
+  statement { resources = [terraform_data.made.id] }
+}
+data "google_iam_policy" "idiom" {
+  binding { members = [terraform_data.made.id] }
+}
+data "aws_iam_policy_document" "needless" { depends_on = [terraform_data.made] }
+"#,
+            expect![[r#"
+                main.tf:8 hint at «data "aws_iam_policy_document" "needless"»: `data.aws_iam_policy_document.needless` is read only during apply, because its `depends_on` waits for `terraform_data.made`
+                  help: what it returns is unknown in the plan
+                  main.tf:8: the cause
+            "#]],
+        );
+    }
 
     #[test]
     fn names_the_cause() {
