@@ -1,21 +1,21 @@
-//! `tf-analyzer check`: finds the folders, checks them and decides the exit code.
+//! `tf-analyzer check`: checks the folders, prints the report and decides the exit code.
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::project::{Project, kind_of, options_for};
-use super::report::{Finding, Format, Gap, Outcome, Report};
+use super::baselines::{BaselineOptions, Baselines};
+use super::fix::Fixes;
+use super::project::{Project, options_for};
+use super::report::{Finding, Folders, Format, Gap, Outcome, Report};
+use super::selection::Selection;
 use super::values::ValueOptions;
 use super::{COULD_NOT_RUN, terminal};
 use crate::module::{Snapshot, SourceFile};
-use crate::rules::{Diagnostic, Severity};
-use crate::syntax::Span;
+use crate::rules::{Diagnostic, Severity, safe_fix};
 use crate::workspace::paths::{folder_of, normalize};
-use crate::workspace::{Choice, NamedValues, Options, Settings, Trust, Workspace};
+use crate::workspace::{Options, Settings, Trust, Workspace};
 
 #[derive(clap::Args)]
 #[command(
@@ -49,15 +49,24 @@ pub struct Arguments {
     /// Use the output of `terraform providers schema -json`; may be repeated
     #[arg(long = "schema", value_name = "FILE")]
     schemas: Vec<PathBuf>,
+    /// Make the fixes that are safe, and report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Show what `--fix` would change, and write nothing
+    #[arg(long, conflicts_with_all = ["format", "write_baseline"])]
+    diff: bool,
+    #[command(flatten)]
+    baseline: BaselineOptions,
     #[command(flatten)]
     values: ValueOptions,
 }
 
-/// What the paths ask to have reported.
-#[derive(Default)]
-struct Selection {
-    whole_folders: BTreeSet<PathBuf>,
-    single_files: BTreeSet<PathBuf>,
+/// What decides which of a folder's findings are reported.
+struct Reporter<'a> {
+    workspace: &'a Workspace,
+    selection: &'a Selection,
+    baselines: &'a Baselines<'a>,
+    working_directory: &'a Path,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -73,93 +82,80 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         ..options_for(&paths, &working_directory)
     });
     let workspace = &project.workspace;
-
-    let mut selection = Selection::default();
-    for path in &arguments.paths {
-        let added =
-            selection.add(workspace, absolute(path)).with_context(|| format!("cannot check `{}`", path.display()));
-        added.unwrap_or_else(|error| workspace.notifier().problem(format!("{error:#}")));
-    }
-    // A faulty rule may be why nothing is found, so the packs in use are checked too.
-    selection.whole_folders.extend(workspace.packs_of(&selection.folders()));
-    selection.add_value_files(&workspace.options().choice);
-    workspace.index_for_check(&selection.folders());
-    selection.add_links(workspace);
-    // The check of a root is what finds the mistakes in its environments' values.
-    let mut checked = selection.folders();
-    checked.extend(selection.folders().iter().flat_map(|folder| workspace.roots_served_by(folder)));
+    let selection = Selection::of(workspace, &arguments.paths, &working_directory);
+    let checked = selection.folders_to_check(workspace);
     workspace.check_choice(&checked);
-    let outcomes = workspace.check_folders(&checked, |snapshot, directory, diagnostics| {
-        let is_wanted = |file: &SourceFile| selection.has(&file.path) && !snapshot.is_lent(file) && !file.is_generated;
-        let outcome = outcome_of(snapshot, directory, diagnostics, is_wanted, &working_directory);
-        let gaps = snapshot
-            .module_at(directory)
-            .filter(|linked| !linked.installed)
-            .map(|linked| Gap::all(linked, |file| is_wanted(file) && workspace.is_checked(snapshot, file)));
-        Outcome { gaps: gaps.unwrap_or_default(), registry: Some(workspace.registry(directory)), ..outcome }
-    });
+    let baselines = Baselines::open(&arguments.baseline, workspace, &paths, &working_directory, arguments.hints)?;
+    let reporter =
+        Reporter { workspace, selection: &selection, baselines: &baselines, working_directory: &working_directory };
 
-    let report = Report::new(outcomes, project.take_notices().problems, &working_directory);
-    report.print(arguments.format, arguments.hints)?;
+    let mut fixes = Fixes::default();
+    if arguments.fix || arguments.diff {
+        fixes =
+            Fixes::find(workspace, &checked, |snapshot, directory, found| reporter.fixable(snapshot, directory, found));
+        if arguments.diff {
+            fixes.show(workspace, &working_directory)?;
+        } else {
+            fixes.write(workspace, &working_directory);
+        }
+    }
+    let outcomes =
+        workspace.check_folders(&checked, |snapshot, directory, found| reporter.outcome(snapshot, directory, found));
+    let mut problems = project.take_notices().problems;
+    let acceptance = baselines.conclude(&mut problems);
+    let report = Report::new(outcomes, problems, acceptance, Folders::around(&paths, &working_directory));
+    if arguments.diff {
+        terminal::inform(&format!("{}, after these fixes", report.summary(arguments.hints)));
+    } else {
+        report.print(arguments.format, arguments.hints)?;
+    }
     report.problems.iter().for_each(|problem| terminal::complain(problem));
     let fails = report.count(Severity::Error) > 0
         || arguments.deny_warnings && report.count(Severity::Warning) > 0
-        || arguments.deny_unchecked && report.has_unchecked();
+        || arguments.deny_unchecked && report.has_unchecked()
+        || arguments.diff && !fixes.is_empty();
     Ok(if report.problems.is_empty() { u8::from(fails && !arguments.exit_zero) } else { COULD_NOT_RUN }.into())
 }
 
-fn outcome_of(
-    snapshot: &Snapshot,
-    directory: &Path,
-    mut diagnostics: Vec<Diagnostic>,
-    is_wanted: impl Fn(&SourceFile) -> bool,
-    working_directory: &Path,
-) -> Outcome {
-    let files = snapshot.module_at(directory).into_iter().flat_map(|linked| &linked.module.files);
-    let is_selected = |span: Span| snapshot.file(span.file).is_some_and(|file| is_wanted(file));
-    diagnostics.retain(|diagnostic| is_selected(diagnostic.span) || is_selected(diagnostic.place_in_module()));
-    Outcome {
-        folder: directory.to_owned(),
-        files: files.filter(|file| is_wanted(file)).map(|file| file.real.clone()).collect(),
-        findings: Finding::all(snapshot, diagnostics.into_iter(), working_directory),
-        ..Outcome::default()
-    }
-}
-
-impl Selection {
-    fn add(&mut self, workspace: &Workspace, path: PathBuf) -> Result<()> {
-        if !fs::metadata(&path)?.is_dir() {
-            kind_of(&path)?;
-            self.single_files.insert(path);
-            return Ok(());
-        }
-        self.whole_folders.extend(workspace.walk(&path).map(|visited| visited.folder));
-        Ok(())
-    }
-
-    fn add_value_files(&mut self, choice: &Choice) {
-        let files = choice.additions.iter().flat_map(|additions| &additions.values).filter_map(|values| match values {
-            NamedValues::File(path) => Some(path.clone()),
-            NamedValues::Variable { .. } => None,
-        });
-        self.single_files.extend(files);
-    }
-
-    /// A file is checked in every module that links to it, even in one that the paths do not cover.
-    fn add_links(&mut self, workspace: &Workspace) {
-        for (link, target) in self.folders().iter().flat_map(|folder| workspace.links_to(folder)) {
-            if self.has(&target) {
-                self.single_files.insert(link.to_path_buf());
-            }
+impl Reporter<'_> {
+    fn outcome(&self, snapshot: &Snapshot, directory: &Path, found: Vec<Diagnostic>) -> Outcome {
+        let found = self.baselines.sift(snapshot, directory, found, self.selection);
+        let Some(linked) = snapshot.module_at(directory) else { return Outcome::default() };
+        let is_wanted = |file: &SourceFile| self.selection.has_file(snapshot, file);
+        let is_checked =
+            |file: &SourceFile| !linked.installed && is_wanted(file) && self.workspace.is_checked(snapshot, file);
+        let policy = self.workspace.policy_in(directory);
+        // The summary counts only what it shows by default.
+        let is_fixable = |finding: &Diagnostic| {
+            finding.severity != Severity::Hint
+                && safe_fix(snapshot, linked, &policy, finding).is_some()
+                && self.may_edit(snapshot, finding)
+        };
+        Outcome {
+            folder: directory.to_owned(),
+            files: linked.module.files.iter().filter(|file| is_wanted(file)).map(|file| file.real.clone()).collect(),
+            findings: Finding::all(snapshot, found, is_fixable, self.working_directory),
+            gaps: Gap::all(linked, is_checked),
+            registry: Some(self.workspace.registry(directory)),
         }
     }
 
-    fn folders(&self) -> BTreeSet<PathBuf> {
-        let of_files = self.single_files.iter().map(|file| folder_of(file).to_owned());
-        self.whole_folders.iter().cloned().chain(of_files).collect()
+    /// The findings that would be reported, and whose files `--fix` may change.
+    fn fixable(&self, snapshot: &Snapshot, directory: &Path, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if let Some(baseline) = self.baselines.of(directory) {
+            baseline.take_accepted(snapshot, &mut found);
+        }
+        found.retain(|finding| self.selection.has_finding(snapshot, finding) && self.may_edit(snapshot, finding));
+        found
     }
 
-    fn has(&self, file: &Path) -> bool {
-        self.whole_folders.contains(folder_of(file)) || self.single_files.contains(file)
+    /// The target of a link may be outside the paths, and serve modules that we do not know.
+    fn may_edit(&self, snapshot: &Snapshot, finding: &Diagnostic) -> bool {
+        let is_editable = |file: &SourceFile| {
+            let is_linked = file.path.is_symlink() || file.real.inode.is_some();
+            !is_linked && self.selection.has_file(snapshot, file) && self.workspace.is_checked(snapshot, file)
+        };
+        let mut edits = finding.fixes.iter().flat_map(|fix| &fix.edits);
+        edits.all(|edit| snapshot.file(edit.span.file).is_some_and(|file| is_editable(file)))
     }
 }

@@ -1,4 +1,4 @@
-//! What `fmt` prints of a file's text: its first syntax error or its diff, without the secrets.
+//! What `fmt` and `check --diff` print of a file's text: its first syntax error or its diff, without the secrets.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -24,7 +24,7 @@ const CONTEXT: usize = 3;
 /// The modules that tell what is secret. None is read until something is to be printed, and no provider runs.
 pub struct Modules {
     project: OnceCell<Project>,
-    /// Of the files to format.
+    /// Of the files to change.
     folders: BTreeSet<PathBuf>,
 }
 

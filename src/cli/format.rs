@@ -20,7 +20,9 @@ use crate::workspace::disk;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exits with 1 if `--check` finds a file to change, and with 2 if a file could not be formatted."
+    args_override_self = true,
+    after_help = "Terraform's spellings, such as `-check` and `-write=false`, work too.\n\n\
+                  Exits with 1 if `--check` finds a file to change, and with 2 if a file could not be formatted."
 )]
 pub struct Arguments {
     /// Folders to search, files, or `-` for standard input
@@ -32,6 +34,15 @@ pub struct Arguments {
     /// Show the changes; add `--check` to leave the files alone
     #[arg(long)]
     diff: bool,
+    /// Write nothing, but exit as if the files had been formatted
+    #[arg(long)]
+    no_write: bool,
+    /// List no file names
+    #[arg(long)]
+    no_list: bool,
+    /// Leave out the folders below those that are named
+    #[arg(long)]
+    no_recursive: bool,
 }
 
 struct Formatted {
@@ -61,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 format_input(arguments, &Modules::around(&BTreeSet::new())).context("cannot format standard input"),
             );
         } else if path.is_dir() {
-            for found in files_under(path) {
+            for found in files_under(path, arguments.no_recursive.then_some(1)) {
                 match found {
                     Ok(file) => _ = files.insert(file),
                     Err(error) => outcomes.push(Err(error)),
@@ -98,17 +109,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// As in Terraform, hidden files and folders are skipped, and so is other tools' HCL.
-fn files_under(top: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+fn files_under(top: &Path, max_depth: Option<usize>) -> impl Iterator<Item = Result<PathBuf>> {
     let is_ours = |path: &Path| {
         FileKind::of(path).is_some_and(|kind| kind.format_style() == FormatStyle::Terraform)
             && path.extension().is_some_and(|ending| ending != "json")
     };
-    WalkBuilder::new(top).standard_filters(false).hidden(true).build().filter_map(move |entry| match entry {
-        Ok(entry) if is_ours(entry.path()) && !entry.path().is_dir() => {
-            Some(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned()))
+    WalkBuilder::new(top).standard_filters(false).hidden(true).max_depth(max_depth).build().filter_map(move |entry| {
+        match entry {
+            Ok(entry) if is_ours(entry.path()) && !entry.path().is_dir() => {
+                Some(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned()))
+            }
+            Ok(_) => None,
+            Err(error) => Some(Err(error.into())),
         }
-        Ok(_) => None,
-        Err(error) => Some(Err(error.into())),
     })
 }
 
@@ -158,7 +171,11 @@ fn draft_of(path: &Path) -> Result<Option<Draft>> {
 fn change_of(Draft { file, new }: Draft, arguments: &Arguments, modules: &Modules) -> Result<Change> {
     let Some(new) = new else { bail!(why_unformatted(&file, &modules.file(&file)?)) };
     let (name, old) = (one_line(&file.path.to_string_lossy()), file.tree.text.to_string());
-    let output = if arguments.diff { modules.file(&file)?.diff(&name, &old, &new) } else { name + "\n" };
+    let output = match (arguments.diff, arguments.no_list) {
+        (true, _) => modules.file(&file)?.diff(&name, &old, &new),
+        (false, true) => String::new(),
+        (false, false) => name + "\n",
+    };
     Ok(Change { old, new, output })
 }
 
@@ -166,7 +183,7 @@ fn carry_out(path: &Path, change: Option<Change>, arguments: &Arguments) -> Resu
     let Some(Change { old, new, output }) = change else {
         return Ok(Formatted { changed: false, output: String::new() });
     };
-    if !arguments.check {
+    if !arguments.check && !arguments.no_write {
         overwrite(path, old.as_bytes(), new.as_bytes())?;
     }
     Ok(Formatted { changed: true, output })
@@ -176,7 +193,7 @@ fn parse(path: &Path, text: &str) -> Result<SourceFile> {
     Ok(SourceFile::parse(FileId::default(), path.into(), kind_of(path)?, text))
 }
 
-fn formatted(file: &SourceFile) -> Option<String> {
+pub fn formatted(file: &SourceFile) -> Option<String> {
     file.tree.errors.is_empty().then(|| syntax::format(&file.tree, file.format_style()))?
 }
 

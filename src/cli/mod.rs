@@ -1,10 +1,12 @@
 //! The command line: a thin front end over the same snapshots as the server's.
 
+mod baselines;
 mod check;
 mod concealed;
 mod diff;
 mod explain;
 mod fetch;
+mod fix;
 mod format;
 mod online;
 mod overwrite;
@@ -13,8 +15,10 @@ mod project;
 mod report;
 mod roots;
 mod schema;
+mod selection;
 mod signals;
 mod terminal;
+mod terraform_flags;
 mod trust;
 mod values;
 
@@ -41,7 +45,7 @@ struct Arguments {
     /// Accepted for editors that pass it; the server always uses standard input and output
     #[arg(long, global = true, hide = true)]
     stdio: bool,
-    /// Accepted for editors that pass it; the server ends with its input
+    /// Accepted for editors that pass it; the server watches the process that `initialize` names
     #[arg(long = "clientProcessId", global = true, hide = true)]
     client_process_id: Option<u32>,
 }
@@ -81,7 +85,8 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| terminal::exit_with_usage(&error));
+    let arguments = Arguments::try_parse_from(terraform_flags::translated(std::env::args_os()))
+        .unwrap_or_else(|error| terminal::exit_with_usage(&error));
     let command = arguments.command.unwrap_or(Command::Serve);
     let own_warnings = Targets::new().with_target(env!("CARGO_CRATE_NAME"), tracing::Level::WARN);
     tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false).finish().with(own_warnings).init();

@@ -37,6 +37,11 @@ fn write(mut output: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// Tells what a command has done, where that is not its output.
+pub fn inform(message: &str) {
+    _ = writeln!(io::stderr(), "{}", one_line(message));
+}
+
 pub fn complain(message: &str) {
     _ = writeln!(io::stderr(), "error: {}", one_line(message));
 }

@@ -14,7 +14,7 @@ use super::{
     requirements,
 };
 use crate::schema::BlockSchema;
-use crate::syntax::{Attribute, Block, Body, ExprKind, FileId, Item, Name, Span};
+use crate::syntax::{Attribute, Block, ExprKind, FileId, Item, Name, Span};
 
 /// A declaration's index in its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -261,9 +261,9 @@ impl Module {
 
     /// The blocks and the attribute that hold `span`, outermost first.
     pub fn items_around(&self, span: Span) -> impl Iterator<Item = &Item> {
-        let top_level = self.file(span.file).and_then(|file| item_around(file.body(), span));
+        let top_level = self.file(span.file).and_then(|file| file.body().item_around(span));
         std::iter::successors(top_level, move |item| match item {
-            Item::Block(block) => item_around(&block.body, span),
+            Item::Block(block) => block.body.item_around(span),
             Item::Attribute(_) => None,
         })
     }
@@ -442,9 +442,4 @@ fn automatic_values(files: &[Arc<SourceFile>]) -> FxHashMap<Name, Arc<Attribute>
 pub fn span_around(spans: &[Span], span: Span) -> Option<Span> {
     let after = spans.partition_point(|other| (other.file, other.start) <= (span.file, span.start));
     spans[..after].last().copied().filter(|other| other.contains(span))
-}
-
-pub(super) fn item_around(body: &Body, span: Span) -> Option<&Item> {
-    let candidates = &body.items[body.items.partition_point(|item| item.span().end < span.end)..];
-    candidates.iter().take_while(|item| item.span().start <= span.start).find(|item| item.span().contains(span))
 }

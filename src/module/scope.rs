@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::declarations::item_around;
 use super::{FileKind, Module, Symbol, iterator_of};
 use crate::syntax::{Attribute, Block, Ident, Item, Span};
 
@@ -91,7 +90,7 @@ impl Module {
         if let Some(availability) = self.availability_by_file(name, top) {
             return availability;
         }
-        let item = item_around(&top.body, at);
+        let item = top.body.item_around(at);
         let nested = item.and_then(Item::as_block);
         let is_provisioning =
             nested.is_some_and(|block| matches!(block.kind.name.as_str(), "provisioner" | "connection"));

@@ -9,16 +9,19 @@ pub mod harness;
 pub mod kafka;
 mod language;
 mod releases;
+mod safe_fixes;
 mod schema;
 mod terragrunt;
 mod unknowns;
+mod unused_ignore;
 
-pub use engine::baseline::Baseline;
 pub use engine::call_tree::with_instances;
 pub use engine::checker::{Breadth, Checker};
+pub use engine::coverage::Coverage;
 pub use engine::data::Pack;
 pub use engine::diagnostic::{Diagnostic, Fix, Severity, SharedFault, listed};
 pub use engine::policy::{Policy, ignores};
+pub use engine::precedent::Precedent;
 pub use engine::registry::{Description, Registry};
 pub use engine::rule::Rule;
 use engine::source::{DescribedBody, Source, WrittenCall};
@@ -27,6 +30,8 @@ pub use engine::testing;
 pub use engine::{data, edits, view};
 use engine::{diagnostic, faults, policy, source};
 pub use language::RESERVED_VARIABLES;
+pub use safe_fixes::{may_follow_a_safe_fix, safe_fix};
+pub use unused_ignore::unused_ignores;
 
 /// The packs whose findings a more particular rule may replace.
 static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, releases::RULES, schema::RULES];
@@ -43,9 +48,22 @@ static TRANSLATIONS: &[&engine::translation::Translation] = &[&azurerm::azapi::T
 
 /// Every rule that is written in Rust.
 fn coded_rules() -> impl Iterator<Item = &'static Rule> {
-    let packs =
-        GENERIC_PACKS.iter().copied().chain([unknowns::RULES, edited::RULES]).chain(PROVIDER_PACKS.iter().copied());
+    let packs = GENERIC_PACKS
+        .iter()
+        .copied()
+        .chain([unknowns::RULES, edited::RULES, unused_ignore::RULES])
+        .chain(PROVIDER_PACKS.iter().copied());
     packs.flatten().copied()
+}
+
+/// Whether a rule is about the language or the schemas, and so knows nothing of the service.
+fn is_generic(code: &str) -> bool {
+    GENERIC_PACKS.iter().copied().flatten().any(|rule| rule.code == code)
+}
+
+/// Whether a rule's findings come from two versions of the code or from all other findings, and not from a `Checker`.
+fn is_outside_the_checker(code: &str) -> bool {
+    edited::RULES.iter().chain(unused_ignore::RULES).any(|rule| rule.code == code)
 }
 
 pub fn coded_rule(code: &str) -> Option<&'static Rule> {

@@ -233,6 +233,12 @@ impl Body {
         self.items.len() + self.blocks().map(|block| block.body.size()).sum::<usize>()
     }
 
+    /// The attribute or block of this body that holds `span`.
+    pub fn item_around(&self, span: Span) -> Option<&Item> {
+        let candidates = &self.items[self.items.partition_point(|item| item.span().end < span.end)..];
+        candidates.iter().take_while(|item| item.span().start <= span.start).find(|item| item.span().contains(span))
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&Arc<Attribute>> {
         self.items.named(name).find_map(Item::as_attribute)
     }

@@ -1,6 +1,5 @@
 //! A folder's diagnostics as the user has configured them.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -8,8 +7,8 @@ use std::sync::{Arc, Mutex, Weak};
 use super::packs::PackInputs;
 use super::{Workspace, lock};
 use crate::module::{Focus, LinkedModule, Snapshot, SourceFile, folder_of};
-use crate::rules::{Baseline, Breadth, Checker, Diagnostic, Policy, Severity};
-use crate::syntax::{Name, Span};
+use crate::rules::{Breadth, Checker, Diagnostic, Policy, Precedent, unused_ignores};
+use crate::syntax::Span;
 
 pub(super) struct Findings {
     snapshot: Weak<Snapshot>,
@@ -18,7 +17,7 @@ pub(super) struct Findings {
 }
 
 pub(super) struct LastCheck {
-    baseline: Baseline,
+    precedent: Precedent,
     setup_revision: u64,
     packs: PackInputs,
 }
@@ -42,7 +41,9 @@ impl Workspace {
         });
         let mut diagnostics = lock(&findings.diagnostics);
         if diagnostics.is_none() {
-            let found = self.diagnose(snapshot, directory, |linked| self.recheck(snapshot, linked, breadth, cancelled));
+            let recheck = |linked| self.recheck(snapshot, linked, breadth, cancelled);
+            let mut found = self.diagnose(snapshot, directory, breadth, recheck);
+            self.leave_out_accepted(snapshot, directory, &mut found);
             *diagnostics = (!cancelled.load(Ordering::Relaxed)).then(|| found.into());
             self.providers.examine_later(snapshot, directory);
         }
@@ -60,10 +61,10 @@ impl Workspace {
         // Probing adds facts to a schema in place, which only this revision shows.
         let (directory, setup_revision) = (&linked.module.directory, self.notifier.setup_revision());
         let key = (directory.clone(), breadth);
-        let last = self.baselines.get(&key).map(|last| last.clone());
+        let last = self.last_checks.get(&key).map(|last| last.clone());
         let packs = self.pack_inputs(snapshot, directory);
         let focus = match last.filter(|last| last.setup_revision == setup_revision && last.packs == packs) {
-            Some(last) => last.baseline.focus(snapshot, linked),
+            Some(last) => last.precedent.focus(snapshot, linked),
             None => Focus::whole(&linked.module),
         };
         let registries = |folder: &Path| self.registry(folder);
@@ -72,8 +73,8 @@ impl Workspace {
         if cancelled.load(Ordering::Relaxed) {
             return Vec::new();
         }
-        if let Some(baseline) = Baseline::new(snapshot, linked, &checker, &found) {
-            self.baselines.insert(key, Arc::new(LastCheck { baseline, setup_revision, packs }));
+        if let Some(precedent) = Precedent::new(snapshot, linked, &checker, &found) {
+            self.last_checks.insert(key, Arc::new(LastCheck { precedent, setup_revision, packs }));
         }
         self.set_aside_stopped_rules(&linked.module, &mut found);
         found
@@ -88,11 +89,12 @@ impl Workspace {
             && !settings.excludes(&file.real.path)
     }
 
-    /// Both front ends get their diagnostics here.
+    /// Both front ends get their diagnostics here. Those that a baseline accepts are still among them.
     pub(super) fn diagnose<'a>(
         &self,
         snapshot: &'a Snapshot,
         directory: &Path,
+        breadth: Breadth,
         check: impl FnOnce(&'a LinkedModule) -> Vec<Diagnostic>,
     ) -> Vec<Diagnostic> {
         let Some(linked) = snapshot.module_at(directory).filter(|linked| !linked.installed) else { return Vec::new() };
@@ -111,14 +113,19 @@ impl Workspace {
             None => snapshot.file(span.file).is_none_or(|file| !self.settings(directory).excludes(&file.path)),
         };
         diagnostics.retain(|diagnostic| is_shown(diagnostic.span) && is_shown(diagnostic.place_in_module()));
-        Policy { severities: self.severities_in(directory) }.apply(snapshot, &mut diagnostics);
+        let policy = self.policy_in(directory);
+        let used_ignores = policy.apply(snapshot, &mut diagnostics);
+        let mut unused = unused_ignores(linked, &used_ignores, || self.coverage(snapshot, linked, breadth));
+        unused.retain(|diagnostic| is_shown(diagnostic.span));
+        policy.apply(snapshot, &mut unused);
+        diagnostics.append(&mut unused);
         diagnostics
     }
 
-    pub(super) fn severities_in(&self, directory: &Path) -> HashMap<Name, Option<Severity>> {
+    pub fn policy_in(&self, directory: &Path) -> Policy {
         let mut severities = self.options().settings.severities.clone();
         severities.extend(self.settings(directory).severities.clone());
-        severities
+        Policy { severities }
     }
 }
 

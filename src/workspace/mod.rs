@@ -5,9 +5,11 @@
 
 mod absence;
 mod base;
+mod baseline;
 mod batch;
 mod buffers;
 mod cache;
+mod coverage;
 mod data_files;
 mod dependents;
 mod diagnostics;
@@ -47,6 +49,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use dashmap::DashMap;
 
 pub use base::Base;
+pub use baseline::{Baseline, Entry, EntryLine, Landmark};
 pub use downloads::Consent;
 pub use environments::{Choice, NamedEnvironment, NamedValues};
 pub use events::{Event, Notifier};
@@ -109,6 +112,7 @@ pub struct Workspace {
     /// By folder. Each keystroke asks many times.
     nearest_settings: Memo<PathBuf, Arc<Settings>>,
     version_files: runtimes::VersionFiles,
+    baselines: Memo<PathBuf, Option<Arc<Baseline>>>,
     packs: packs::Packs,
     trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
     installation: loader::Installation,
@@ -121,7 +125,7 @@ pub struct Workspace {
     saved: Mutex<BTreeSet<PathBuf>>,
     snapshots: DashMap<PathBuf, snapshots::CachedSnapshot>,
     findings: DashMap<(PathBuf, Breadth), Arc<diagnostics::Findings>>,
-    baselines: DashMap<(PathBuf, Breadth), Arc<diagnostics::LastCheck>>,
+    last_checks: DashMap<(PathBuf, Breadth), Arc<diagnostics::LastCheck>>,
 }
 
 impl Workspace {
@@ -145,6 +149,7 @@ impl Workspace {
             settings_files: Default::default(),
             nearest_settings: Default::default(),
             version_files: Default::default(),
+            baselines: Default::default(),
             packs: Default::default(),
             trust_lists: Default::default(),
             installation: Default::default(),
@@ -155,7 +160,7 @@ impl Workspace {
             saved: Default::default(),
             snapshots: Default::default(),
             findings: Default::default(),
-            baselines: Default::default(),
+            last_checks: Default::default(),
         })
     }
 
@@ -200,6 +205,7 @@ impl Workspace {
             self.forget_registries();
         }
         let setup_changed = settings_changed
+            | self.baselines.forget_under(path)
             | self.trust_lists.forget_under(path)
             | self.downloads.consents.forget_under(path)
             | self.installation.forget_under(path)

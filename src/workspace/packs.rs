@@ -172,6 +172,10 @@ impl Workspace {
         }
     }
 
+    pub(super) fn has_stopped_a_rule_in(&self, module: &Path) -> bool {
+        self.packs.stopped.contains_key(module)
+    }
+
     /// The findings on the rules in this folder that the check of some module had to stop, one for each rule.
     pub(super) fn stopped_rules_in(&self, snapshot: &Snapshot, directory: &Path) -> Vec<Diagnostic> {
         let Some(folder) = snapshot.module_at(directory).map(|linked| &linked.module) else { return Vec::new() };

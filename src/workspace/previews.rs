@@ -10,7 +10,7 @@ use super::{Base, Workspace};
 use crate::changes::{self, Preview};
 use crate::eval::Evaluator;
 use crate::module::{Environment, FileKind, LinkedModule, Snapshot, SourceFile, is_loaded_automatically};
-use crate::rules::{Diagnostic, Policy};
+use crate::rules::Diagnostic;
 use crate::syntax::{Name, Span};
 
 pub struct RootPreview {
@@ -81,7 +81,7 @@ impl Workspace {
         let fallback =
             edited.and_then(|path| preview.snapshot.file(self.file_id(path))).map(|file| Span::at(file.id(), 0));
         let mut found = changes::findings(previews, fallback);
-        Policy { severities: self.severities_in(&preview.root) }.apply(&preview.snapshot, &mut found);
+        self.policy_in(&preview.root).apply(&preview.snapshot, &mut found);
         found
     }
 }

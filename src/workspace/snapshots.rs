@@ -62,7 +62,7 @@ impl Workspace {
     pub fn release_unused(&self) {
         let open = self.checked_folders();
         self.findings.retain(|(directory, _), _| open.contains(directory));
-        self.baselines.retain(|(directory, _), _| open.contains(directory));
+        self.last_checks.retain(|(directory, _), _| open.contains(directory));
         self.providers.release_all_but(|directory| open.contains(directory));
         self.release_packs_of_all_but(&open);
         self.snapshots.retain(|directory, _| open.contains(directory));

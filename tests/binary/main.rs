@@ -6,6 +6,7 @@
 mod support;
 
 mod bad_input;
+mod baselines;
 mod capabilities;
 mod cases;
 mod changes;
@@ -17,7 +18,9 @@ mod diagnostics;
 mod disk_changes;
 mod editing;
 mod environments;
+mod fixing;
 mod formatting;
+mod integrations;
 #[cfg(unix)]
 mod linked_files;
 mod manuals;

@@ -1,21 +1,24 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use super::{Finding, Place, Report};
+use super::{Finding, Folders, Place, Report};
 use crate::cli::terminal::harmless;
 use crate::rules::Severity;
 
 pub fn render(report: &Report, shown: &[&Finding]) -> String {
-    let gaps = report.unchecked.lines().map(|line| format!("::notice title=unchecked::{}\n", escape(&line)));
-    shown.iter().copied().map(annotation).chain(gaps).collect()
+    let notices = report.notices().map(|(title, line)| format!("::notice title={title}::{}\n", escape(&line)));
+    shown.iter().map(|finding| annotation(finding, &report.folders)).chain(notices).collect()
 }
 
-fn annotation(Finding { diagnostic, place: Place { path, start, end, .. }, .. }: &Finding) -> String {
+fn annotation(
+    Finding { diagnostic, place: Place { path, start, end, .. }, .. }: &Finding,
+    folders: &Folders,
+) -> String {
     let command = match diagnostic.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Info | Severity::Hint => "notice",
     };
-    let file = escape(path).replace(':', "%3A").replace(',', "%2C");
+    let file = escape(&folders.in_repository(path)).replace(':', "%3A").replace(',', "%2C");
     // GitHub takes columns only within one line.
     let columns =
         if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { String::new() };

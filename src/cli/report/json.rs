@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::place::Point;
 use super::unchecked::Unchecked;
-use super::{Finding, Report};
+use super::{Acceptance, Finding, Report};
 use crate::rules::Severity;
 
 #[derive(Serialize)]
@@ -15,6 +15,8 @@ pub struct Validation<'a> {
     warning_count: usize,
     diagnostics: Vec<Entry<'a>>,
     unchecked: &'a Unchecked,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<&'a Acceptance>,
 }
 
 #[derive(Serialize)]
@@ -58,5 +60,6 @@ pub fn render(report: &Report) -> Validation<'_> {
         warning_count: report.count(Severity::Warning),
         diagnostics: problems.chain(findings).collect(),
         unchecked: &report.unchecked,
+        baseline: report.acceptance.as_ref(),
     }
 }

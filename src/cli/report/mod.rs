@@ -1,10 +1,14 @@
 //! The result of `check`, and the formats that it is printed in.
 
+mod acceptance;
+mod fingerprints;
 mod github;
+mod gitlab;
 mod json;
 mod place;
 mod sarif;
 mod shared;
+mod summary;
 mod text;
 mod unchecked;
 
@@ -17,7 +21,10 @@ use anyhow::Result;
 use super::terminal;
 use crate::module::{RealFile, Snapshot};
 use crate::rules::{Diagnostic, Registry, Severity};
+use crate::workspace::Landmark;
 use crate::workspace::paths::found_only_in;
+pub use acceptance::{Acceptance, StaleEntry};
+pub use place::Folders;
 use place::{Place, Places};
 pub use unchecked::Gap;
 use unchecked::Unchecked;
@@ -32,6 +39,10 @@ pub enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// GitLab's code quality report
+    Gitlab,
+    /// A count for each rule
+    Summary,
 }
 
 /// A diagnostic that no longer needs its snapshot.
@@ -40,6 +51,9 @@ pub struct Finding {
     place: Place,
     related: Vec<(Place, String)>,
     file: RealFile,
+    landmark: Landmark,
+    /// `--fix` would mend it.
+    is_fixable: bool,
 }
 
 /// What the check of one folder comes to, in the files that were asked for.
@@ -58,6 +72,9 @@ pub struct Report {
     pub problems: BTreeSet<String>,
     file_count: usize,
     unchecked: Unchecked,
+    /// `None` if no baseline is in use.
+    acceptance: Option<Acceptance>,
+    folders: Folders,
     /// The rules that were in force, for one folder or another.
     registries: Vec<Arc<Registry>>,
 }
@@ -65,23 +82,36 @@ pub struct Report {
 impl Finding {
     pub fn all(
         snapshot: &Snapshot,
-        diagnostics: impl Iterator<Item = Diagnostic>,
+        diagnostics: Vec<Diagnostic>,
+        is_fixable: impl Fn(&Diagnostic) -> bool,
         working_directory: &Path,
     ) -> Vec<Self> {
         let mut places = Places::new(snapshot, working_directory);
         let locate = |diagnostic: Diagnostic| {
             let related =
                 diagnostic.related.iter().filter_map(|(span, label)| Some((places.of(*span)?, label.clone())));
-            let file = snapshot.file(diagnostic.span.file)?.real.clone();
-            Some(Self { related: related.collect(), file, place: places.of(diagnostic.span)?, diagnostic })
+            let (related, file) = (related.collect(), snapshot.file(diagnostic.span.file)?);
+            Some(Self {
+                related,
+                file: file.real.clone(),
+                place: places.of(diagnostic.span)?,
+                landmark: Landmark::public(file, diagnostic.span, &places.secrets),
+                is_fixable: is_fixable(&diagnostic),
+                diagnostic,
+            })
         };
-        diagnostics.filter_map(locate).collect()
+        diagnostics.into_iter().filter_map(locate).collect()
     }
 }
 
 impl Report {
     /// A file that several modules hold counts once, and so does each of its findings.
-    pub fn new(mut outcomes: Vec<Outcome>, problems: BTreeSet<String>, working_directory: &Path) -> Self {
+    pub fn new(
+        mut outcomes: Vec<Outcome>,
+        problems: BTreeSet<String>,
+        acceptance: Option<Acceptance>,
+        folders: Folders,
+    ) -> Self {
         outcomes.sort_by(|left, right| left.folder.cmp(&right.folder));
         let mut holder_counts: BTreeMap<RealFile, usize> = BTreeMap::new();
         let (mut gaps, mut found) = (BTreeSet::new(), Vec::new());
@@ -94,12 +124,20 @@ impl Report {
             gaps.extend(outcome.gaps.drain(..));
             found.extend(outcome.findings.drain(..).map(|finding| (finding, outcome.folder.as_path())));
         }
-        let mut findings = shared::once_for_all_callers(once_each(found, &holder_counts, working_directory));
+        let mut findings = shared::once_for_all_callers(once_each(found, &holder_counts, &folders.working_directory));
         findings.sort_by(|Finding { place: left, .. }, Finding { place: right, .. }| {
             (&left.path, left.start.byte).cmp(&(&right.path, right.start.byte))
         });
         registries.push(Registry::built_in());
-        Self { findings, problems, file_count: holder_counts.len(), unchecked: Unchecked::of(gaps), registries }
+        Self {
+            findings,
+            problems,
+            file_count: holder_counts.len(),
+            unchecked: Unchecked::of(gaps),
+            acceptance,
+            folders,
+            registries,
+        }
     }
 
     pub fn has_unchecked(&self) -> bool {
@@ -110,14 +148,28 @@ impl Report {
         self.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count()
     }
 
+    /// One line with the counts.
+    pub fn summary(&self, with_hints: bool) -> String {
+        summary::counts(self, with_hints)
+    }
+
+    /// What the formats for CI services say beside the findings, each with a title.
+    fn notices(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let stale = self.acceptance.iter().flat_map(|acceptance| &acceptance.stale);
+        let stale = stale.map(|entry| ("baseline", format!("stale entry at {entry}")));
+        self.unchecked.lines().map(|line| ("unchecked", line)).chain(stale)
+    }
+
     pub fn print(&self, format: Format, with_hints: bool) -> Result<()> {
         let is_shown = |finding: &&Finding| with_hints || finding.diagnostic.severity != Severity::Hint;
         let shown: Vec<&Finding> = self.findings.iter().filter(is_shown).collect();
         match format {
-            Format::Text => terminal::print_styled(&text::render(self, &shown)),
+            Format::Text => terminal::print_styled(&(text::render(&shown) + &summary::ending(self, with_hints))),
+            Format::Summary => terminal::print(&(summary::by_rule(&shown) + &summary::ending(self, with_hints))),
             Format::Json => terminal::print_json(&(serde_json::to_string_pretty(&json::render(self))? + "\n")),
             Format::Sarif => terminal::print_json(&format!("{:#}\n", sarif::render(self, &shown))),
             Format::Github => terminal::print(&github::render(self, &shown)),
+            Format::Gitlab => terminal::print_json(&format!("{:#}\n", gitlab::render(self, &shown))),
         }
     }
 }

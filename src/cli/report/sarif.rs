@@ -5,15 +5,20 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Finding, Place, Report};
+use super::fingerprints::fingerprints;
+use super::{Finding, Folders, Place, Report};
 use crate::rules::{Description, Severity};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+/// GitHub takes no longer description.
+const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 pub fn render(report: &Report, shown: &[&Finding]) -> Value {
     let problems = report.problems.iter().map(|problem| json!({ "level": "error", "message": message(problem) }));
-    let gaps = report.unchecked.lines().map(|line| json!({ "level": "note", "message": message(&line) }));
+    let notices = report.notices().map(|(_, line)| json!({ "level": "note", "message": message(&line) }));
     let rules = rules_of(report, shown);
+    let results = shown.iter().zip(fingerprints(shown, &report.folders));
+    let results = results.map(|(finding, fingerprint)| result(finding, &fingerprint, &rules, &report.folders));
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -27,10 +32,10 @@ pub fn render(report: &Report, shown: &[&Finding]) -> Value {
             },
             "invocations": [{
                 "executionSuccessful": report.problems.is_empty(),
-                "toolExecutionNotifications": Value::from_iter(problems.chain(gaps)),
+                "toolExecutionNotifications": Value::from_iter(problems.chain(notices)),
             }],
             "columnKind": "unicodeCodePoints",
-            "results": Value::from_iter(shown.iter().map(|finding| result(finding, &rules))),
+            "results": Value::from_iter(results),
         }],
     })
 }
@@ -50,28 +55,39 @@ fn describe(rule: &Description) -> Value {
     json!({
         "id": rule.code,
         "shortDescription": { "text": rule.summary },
+        "fullDescription": { "text": full_description(rule) },
         "help": { "text": rule.page, "markdown": rule.page },
         "defaultConfiguration": { "level": level(rule.severity) },
     })
 }
 
-fn result(Finding { diagnostic, place, related, .. }: &Finding, rules: &[Description]) -> Value {
+/// The summary, and the first paragraph of the page's section Why.
+fn full_description(rule: &Description) -> String {
+    let why = rule.page.split_once("\n## Why\n").and_then(|(_, rest)| rest.trim_start().split("\n\n").next());
+    let words = [rule.summary.as_str()].into_iter().chain(why).flat_map(str::split_whitespace);
+    Vec::from_iter(words).join(" ").chars().take(MAX_DESCRIPTION_CHARS).collect()
+}
+
+fn result(finding: &Finding, fingerprint: &str, rules: &[Description], folders: &Folders) -> Value {
+    let Finding { diagnostic, place, related, .. } = finding;
     let related = related.iter().enumerate().map(
-        |(id, (place, label))| json!({ "id": id, "physicalLocation": location(place), "message": message(label) }),
+        |(id, (place, label))| json!({ "id": id, "physicalLocation": location(place, folders), "message": message(label) }),
     );
     json!({
         "ruleId": diagnostic.code,
         "ruleIndex": rules.iter().position(|rule| rule.code == diagnostic.code),
         "level": level(diagnostic.severity),
         "message": message(&diagnostic.text()),
-        "locations": [{ "physicalLocation": location(place) }],
+        "locations": [{ "physicalLocation": location(place, folders) }],
+        // GitHub reads no other key.
+        "partialFingerprints": { "primaryLocationLineHash": fingerprint },
         "relatedLocations": Value::from_iter(related),
     })
 }
 
-fn location(Place { path, start, end, .. }: &Place) -> Value {
+fn location(Place { path, start, end, .. }: &Place, folders: &Folders) -> Value {
     json!({
-        "artifactLocation": { "uri": utf8_percent_encode(path, ESCAPED_IN_PATHS).to_string() },
+        "artifactLocation": { "uri": utf8_percent_encode(&folders.in_repository(path), ESCAPED_IN_PATHS).to_string() },
         "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
     })
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::view::View;
 use crate::eval::{Instance, Resource};
-use crate::rules::{GENERIC_PACKS, Rule, language};
+use crate::rules::{Rule, is_generic, language};
 use crate::schema::Provider;
 use crate::syntax::{Name, Span, TextEdit};
 use crate::value::{Confidence, Value};
@@ -130,9 +130,8 @@ impl Diagnostic {
         self.code == rule.as_ref()
     }
 
-    /// Whether its rule is about the language or the schemas, and so knows nothing of the service.
     pub(in crate::rules) fn is_generic(&self) -> bool {
-        GENERIC_PACKS.iter().copied().flatten().any(|rule| self.is_of(rule))
+        is_generic(&self.code)
     }
 
     /// Whether it is a fault of a pack, and lies in one of its files.

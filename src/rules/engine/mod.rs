@@ -4,21 +4,22 @@
 pub(super) mod rule;
 
 mod attribution;
-pub(super) mod baseline;
 pub(super) mod call_tree;
 pub(super) mod checker;
 mod conceal;
+pub(super) mod coverage;
 pub mod data;
 mod deployments;
 pub(super) mod diagnostic;
 pub mod edits;
 mod environments;
 pub(super) mod faults;
+mod instance_keys;
 #[cfg(test)]
 mod limits;
-mod instance_keys;
 mod pass;
 pub(super) mod policy;
+pub(super) mod precedent;
 pub(super) mod registry;
 mod rewrites;
 mod run;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use regex::regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conceal::conceal;
 use crate::module::{FileKind, Snapshot, SourceFile};
@@ -20,19 +20,23 @@ pub struct Policy {
 pub struct Ignore<'a> {
     pub code: &'a str,
     pub span: Span,
+    pub comment: Span,
     /// The comment's own line and, if it stands alone, the next.
     pub covers: Span,
 }
 
 impl Policy {
-    pub fn apply(&self, snapshot: &Snapshot, diagnostics: &mut Vec<Diagnostic>) {
+    /// Returns the spans of the codes in ignore comments that have silenced something.
+    pub fn apply(&self, snapshot: &Snapshot, diagnostics: &mut Vec<Diagnostic>) -> FxHashSet<Span> {
+        let mut used = FxHashSet::default();
         let mut by_file: FxHashMap<FileId, Vec<Ignore>> = FxHashMap::default();
         let mut is_ignored = |code: &str, Span { file, start, .. }: Span| {
             let ignores = by_file
                 .entry(file)
                 .or_insert_with(|| snapshot.file(file).map(|file| ignores_in(file)).unwrap_or_default());
             let candidates = &ignores[ignores.partition_point(|ignore| ignore.covers.end < start)..];
-            candidates.iter().take_while(|ignore| ignore.covers.start <= start).any(|ignore| ignore.code == code)
+            let mut covering = candidates.iter().take_while(|ignore| ignore.covers.start <= start);
+            covering.find(|ignore| ignore.code == code).map(|ignore| used.insert(ignore.span)).is_some()
         };
         diagnostics.retain_mut(|diagnostic| {
             let severity = self.severities.get(&diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
@@ -41,6 +45,7 @@ impl Policy {
             severity.is_some() && !places.into_iter().any(|place| is_ignored(&diagnostic.code, place))
         });
         conceal(snapshot, diagnostics);
+        used
     }
 }
 
@@ -78,7 +83,12 @@ fn ignores_among<'a>(tree: &'a Tree, comments: &[Span]) -> Vec<Ignore<'a>> {
         for code in codes.split("--").next().unwrap_or_default().split([',', ' ', '\t']).filter(|code| !code.is_empty())
         {
             let offset = (code.as_ptr().addr() - text.as_ptr().addr()) as u32;
-            found.push(Ignore { code, span: Span::new(tree.file, offset, offset + code.len() as u32), covers });
+            found.push(Ignore {
+                code,
+                span: Span::new(tree.file, offset, offset + code.len() as u32),
+                comment,
+                covers,
+            });
         }
     }
     found

@@ -112,14 +112,14 @@ mod tests {
     use crate::module::fixture::Fixture;
     use crate::rules::testing::{assert_fixes_work, example, findings};
 
-    /// The examples of the others are edits, which `changes/` tests.
-    fn rules_about_one_version() -> impl Iterator<Item = &'static Rule> {
-        coded_rules().filter(|rule| crate::rules::edited::RULES.iter().all(|other| other.code != rule.code))
+    /// The examples of the others are tested where their findings are made.
+    fn rules_of_the_checker() -> impl Iterator<Item = &'static Rule> {
+        coded_rules().filter(|rule| !crate::rules::is_outside_the_checker(rule.code))
     }
 
     #[test]
     fn bad_examples_show_their_rule_and_fixes_mend_them() {
-        for rule in rules_about_one_version() {
+        for rule in rules_of_the_checker() {
             let code = rule.code;
             assert!(rule.page.starts_with(&format!("# {code}\n\n")) && rule.page.contains("\n## Why\n"), "{code}");
             let text = example(rule, "Bad");
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn good_examples_are_clean() {
-        for rule in rules_about_one_version() {
+        for rule in rules_of_the_checker() {
             let mut found = findings(&Fixture::new(&example(rule, "Good")));
             found.retain(|finding| finding.severity <= Severity::Warning || finding.is_of(rule));
             assert!(found.is_empty(), "the good example of `{}` has {found:#?}", rule.code);

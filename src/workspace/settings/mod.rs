@@ -2,6 +2,8 @@
 
 mod environments;
 mod runtime;
+#[cfg(test)]
+mod schema_tests;
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
@@ -20,8 +22,7 @@ use crate::schema::{Address, nearest};
 use crate::syntax::Name;
 
 const SETTINGS_FILE: &str = ".tf-analyzer.toml";
-const KNOWN_SETTINGS: &str =
-    "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `runtime` and `base`";
+const KNOWN_SETTINGS: &str = "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime` and `base`";
 
 #[derive(Default)]
 pub struct Settings {
@@ -40,6 +41,8 @@ pub struct Settings {
     pub base: Option<String>,
     /// The releases that run the code. Empty if they are to be worked out.
     pub runtime: Vec<Sign>,
+    /// The file of the findings that are accepted.
+    pub(super) baseline: Option<PathBuf>,
     excluded: Option<Gitignore>,
     /// The modules to which a generator adds files.
     generated: Option<Gitignore>,
@@ -66,6 +69,8 @@ impl Settings {
                 "manuals" => settings.manuals = read_folders(key, value, base, Address::parse, problems),
                 "modules" => settings.modules = read_folders(key, value, base, |it| Ok(location_of(it)), problems),
                 "packs" => settings.packs = read_paths(strings(key, value, problems), base),
+                "baseline" if let Some(path) = value.as_str() => settings.baseline = Some(normalize(&base.join(path))),
+                "baseline" => problems.push("`baseline` must be a string that names a file".to_owned()),
                 "base" if value.is_string() => settings.base = value.as_str().map(str::to_owned),
                 "base" => problems.push("`base` must be a string that names a Git revision".to_owned()),
                 _ => problems.push(format!("unknown setting `{key}`; the settings are {KNOWN_SETTINGS}")),
@@ -241,7 +246,7 @@ sintax = "hint"
         expect![[r#"
             `exclude` has a bad pattern: error parsing glob '{a': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
             `schemas` must be a list of strings
-            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `runtime` and `base`
+            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime` and `base`
             there is no rule `sintax`; did you mean `syntax`?
             rule `syntax` is set to "loud"; use `off`, `hint`, `info`, `warning` or `error`
             line 2 is not valid TOML: unclosed table, expected `]`"#]].assert_eq(&problems.join("\n"));

@@ -7,7 +7,7 @@ use expect_test::{Expect, expect};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::Baseline;
+use super::Precedent;
 use crate::module::fixture::Fixture;
 use crate::rules::data::built_in;
 use crate::rules::data::examples::Examples;
@@ -25,8 +25,10 @@ fn recheck(before: &str, after: &str) -> Vec<String> {
     for earlier in old.all() {
         let Some(linked) = new.module_at(&earlier.module.directory) else { continue };
         let [old_checker, checker] = [&old, &new].map(|snapshot| Checker::new(snapshot, &registries, &cancelled));
-        let Some(baseline) = Baseline::new(&old, earlier, &old_checker, &old_checker.check(earlier)) else { continue };
-        let focus = baseline.focus(&new, linked);
+        let Some(precedent) = Precedent::new(&old, earlier, &old_checker, &old_checker.check(earlier)) else {
+            continue;
+        };
+        let focus = precedent.focus(&new, linked);
         assert_eq!(checker.check_focus(linked, &focus), checker.check(linked), "from\n{before}\nto\n{after}");
         if linked.module.directory == Path::new("/project") {
             looked_at = focus.declarations.iter().map(|declaration| declaration.symbol.to_string()).collect();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::module::{Effects, Focus, LinkedModule, ModuleId, Revision, Snapshot, Symbol, effects};
 use crate::rules::{Checker, Diagnostic, language, releases};
 
-pub struct Baseline {
+pub struct Precedent {
     snapshot: Arc<Snapshot>,
     module: ModuleId,
     faulty: Vec<Symbol>,
@@ -16,7 +16,7 @@ pub struct Baseline {
     depends_on_order: bool,
 }
 
-impl Baseline {
+impl Precedent {
     /// `found` is all that `checker` has found in a finished check, before the user's policy applies.
     /// `None` for a module with a syntax error, which excuses faults far away from it.
     pub fn new(
