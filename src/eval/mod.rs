@@ -34,4 +34,5 @@ pub use repetition::{Key, Repetition};
 pub use resources::{Import, Resource};
 pub use secrets::{Secrets, secrecy_of, suggests_secret};
 pub use shape::{BodyShape, inputs_of, variables_of_any};
+pub use test_runs::TestValues;
 pub use variables::FailedValidation;

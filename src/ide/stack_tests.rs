@@ -105,6 +105,8 @@ fn completes_in_a_deployment_file() {
     let cases = [
         "$0",
         "deployment \"a\" { inputs = { $0 } }",
+        "deployment \"a\" { inputs = { tier = \"$0\" } }\n#- tier.tfcomponent.hcl\nvariable \"tier\" {\n\
+         validation { condition = contains([\"free\", \"paid\"], var.tier) }\n}",
         "store \"$0\"",
         "store \"varset\" \"a\" { category = \"$0\" }",
         "locals { a = $0 }",
@@ -115,6 +117,7 @@ fn completes_in_a_deployment_file() {
     expect![[r#"
         $0 → deployment deployment_auto_approve deployment_group identity_token locals orchestrate publish_output store upstream_input
         deployment "a" { inputs = { $0 } } → regions
+        deployment "a" { inputs = { tier = "$0" } } #- tier.tfcomponent.hcl variable "tier" { validation { condition = contains(["free", "paid"], var.tier) } } → free paid
         store "$0" → tfvars varset
         store "varset" "a" { category = "$0" } → terraform env
         locals { a = $0 } → identity_token local deployment true false null local.range abs abspath alltrue

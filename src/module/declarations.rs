@@ -175,7 +175,11 @@ impl Module {
         }
         module.overridden.sort();
         for file in [module.query_files.clone(), module.stack_files.clone()].concat() {
-            file.body().blocks().for_each(|block| module.add_block(block, file.kind));
+            let own = file
+                .body()
+                .blocks()
+                .filter(|it| file.kind.schema().is_some_and(|top| top.blocks.contains_key(&it.kind.name)));
+            own.for_each(|block| module.add_block(block, file.kind));
         }
         module.requirements = requirements::read(&module);
         module

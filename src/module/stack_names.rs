@@ -101,6 +101,11 @@ impl StackKind {
         matches!(self, Self::Component | Self::EmbeddedStack)
     }
 
+    /// Whether it is evaluated once a deployment is planned, so that the two may name each other.
+    pub fn judges_runs(self) -> bool {
+        matches!(self, Self::Approval | Self::Orchestration)
+    }
+
     /// Whether an expression in a file of this kind can refer to it.
     pub fn is_readable_in(self, file: FileKind) -> bool {
         Self::all_in(file).contains(&self) && !matches!(self, Self::Output | Self::Published | Self::Orchestration)

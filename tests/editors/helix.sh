@@ -40,6 +40,7 @@ run() {
 }
 
 mkdir -p "$SCRATCH/modules/.git" "$XDG_CONFIG_HOME/helix"
+cp -r editors/helix/runtime "$XDG_CONFIG_HOME/helix"
 cat editors/helix/languages.toml >>"$XDG_CONFIG_HOME/helix/languages.toml"
 cat >>"$XDG_CONFIG_HOME/helix/languages.toml" <<'END'
 [[language]]
@@ -160,6 +161,8 @@ press 3 G g l Space k
 expect shows screen 'How many to find'
 leave_insert_mode
 
+json_health() { NO_COLOR=1 hx --health terraform-json; }
+expect shows json_health 'Highlight queries: [^ ]*✓'
 run 'open ../search/main.tf.json'
 press 3 G f m Space k
 expect shows screen 'var.most: '

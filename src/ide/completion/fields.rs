@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, meta, references};
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, addresses, meta, references};
 use crate::ide::origins::{SecretKeys, keys_after};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
-use crate::module::{Declaration, OutputsOf, RepeatedBy, Symbol, Target};
+use crate::module::{Declaration, OutputsOf, RepeatedBy, Symbol, Target, TestFile};
 use crate::schema::{AttributeSchema, Usage};
 use crate::syntax::{Expr, Name, Span, Step, TextEdit, is_identifier, quote};
 use crate::value::{Type, Value};
@@ -34,8 +34,13 @@ pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], w
         Target::Incomplete(_) => {
             let names = steps.iter().map(|step| Some(step.as_attribute()?.name.as_str()));
             let before: Option<Vec<&str>> = [Some(root.name.as_str())].into_iter().chain(names).collect();
-            Some(references::names_after(place, subexpr, &before?, word))
+            let mut found = references::names_after(place, subexpr, &before?, word);
+            if root.name == "var" && subexpr.usage == Usage::Value {
+                owner.add_variables_of_test(&mut found);
+            }
+            Some(found)
         }
+        Target::Symbol(Symbol::Call(_)) if subexpr.usage == Usage::Address => addresses::complete(place, steps, word),
         _ if subexpr.usage != Usage::Value && subexpr.attribute.name.name != "replace_triggered_by" => None,
         Target::Context(name) if !references::is_in_scope(place, subexpr, name) => None,
         Target::Context(name) if rest.is_empty() && name != "self" && name != "context" => {
@@ -146,6 +151,17 @@ impl Owner<'_, '_> {
         let item =
             |output| references::declared_item(self.place, self.subexpr, output, output.symbol.name().clone(), false);
         Completions::new(self.word, outputs.map(item))
+    }
+
+    /// Those that a test file sets for itself, and its module does not declare.
+    fn add_variables_of_test(&self, found: &mut Completions) {
+        let Some(test) = TestFile::of(self.place.snapshot, self.place.file) else { return };
+        let mut names = Vec::from_iter(test.variables);
+        names.retain(|name| found.items.iter().all(|item| item.label != **name));
+        names.sort();
+        found.items.extend(
+            names.into_iter().map(|name| Completion::new(name.clone(), CompletionKind::Reference).detailed("variable")),
+        );
     }
 
     fn earlier_runs(&self) -> Completions {

@@ -1,5 +1,6 @@
 //! Completion. The item around the cursor is parsed again with a marker in it, and the marker's place says what to offer.
 
+mod addresses;
 mod body;
 mod expressions;
 mod fields;
@@ -16,6 +17,8 @@ mod snippet;
 mod sources;
 mod templates;
 mod terragrunt;
+#[cfg(test)]
+mod test_file_tests;
 #[cfg(test)]
 mod tests;
 mod values;

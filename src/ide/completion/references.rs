@@ -75,6 +75,9 @@ pub fn taken_attributes<'s>(subexpr: &'s Subexpr) -> &'s [Name] {
 /// Whether `each`, `count`, `self`, `path` or `terraform` can be used here.
 pub fn is_in_scope(place: &Place, subexpr: &Subexpr, name: &str) -> bool {
     let Some(top) = place.blocks.first() else { return false };
+    if place.is_in_test() && !place.is_at(&["run", "assert"]) && name != "each" {
+        return false;
+    }
     place.linked.module.availability(name, top, subexpr.attribute.name.span) == Availability::Available
 }
 
@@ -188,6 +191,7 @@ fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &
             _ => matches!(symbol, Symbol::Call(_)),
         },
         (Symbol::Call(_), "expect_failures") => false,
+        (symbol, _) if is_in_test && usage == Usage::Value && innermost != "assert" => symbol.is_any_variable(),
         (Symbol::Resource { kind: TypeKind::Action, .. }, _) => usage == Usage::References && argument == "actions",
         (Symbol::Check(_), _) => argument == "expect_failures",
         (Symbol::Output(_), _) if usage == Usage::Value => is_in_test,
@@ -209,7 +213,7 @@ fn is_resource(declared: &Declaration, wanted: TypeKind) -> bool {
 }
 
 /// The names of an address. The first is empty if there are only two.
-fn parts(symbol: &Symbol) -> [&str; 3] {
+pub fn parts(symbol: &Symbol) -> [&str; 3] {
     let (first, second) = match symbol {
         Symbol::Variable(_) => ("", "var"),
         Symbol::Local(_) => ("", "local"),

@@ -122,6 +122,10 @@ fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
         let keys: Vec<Name> = written::attributes(&steps[used..]).cloned().collect();
         return Some(place.validated_values(place.scope(), place.scope().module.declaration(&symbol)?, &keys));
     }
+    if subexpr.attribute.name.name == "inputs" && place.file.kind.is_of_stack() {
+        let (interface, (name, keys)) = (place.interface()?, subexpr.keys.as_ref()?.split_first()?);
+        return Some(place.validated_values(interface.linked, interface.variable(name)?, keys));
+    }
     let (owner, variable) = place.variable_set_by(&subexpr.attribute.name.name)?;
     Some(place.validated_values(owner, variable, subexpr.keys.as_ref()?))
 }

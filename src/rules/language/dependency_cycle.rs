@@ -1,6 +1,6 @@
 //! Reports local values and resources that depend on themselves, and modules that call themselves.
 
-use crate::module::{Declaration, Module, Symbol, Unlinked};
+use crate::module::{Declaration, Module, StackKind, Symbol, Unlinked};
 use crate::rules::{Diagnostic, Source};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Item, Span};
@@ -64,6 +64,7 @@ fn cycles<'a>(module: &'a Module, starts: impl Iterator<Item = &'a Declaration>)
 fn is_one_step(declaration: &Declaration) -> bool {
     matches!(declaration.symbol, Symbol::Local(_) | Symbol::Resource { .. } | Symbol::Stack { .. })
         && !declaration.symbol.is_any_variable()
+        && !declaration.symbol.stack_kind().is_some_and(StackKind::judges_runs)
 }
 
 fn dependencies<'a>(module: &'a Module, declaration: &'a Declaration) -> impl Iterator<Item = (Span, &'a Declaration)> {

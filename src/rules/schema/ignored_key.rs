@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::eval::type_constraint;
-use crate::module::{Declaration, FileKind, LinkedModule, Symbol};
+use crate::module::{Declaration, FileKind, LinkedModule, Reference, SourceFile, Symbol, TestFile};
 use crate::rules::{Diagnostic, Source, terragrunt};
-use crate::syntax::{Expr, ExprKind, Name, ObjectItem, Span};
+use crate::syntax::{Block, Expr, ExprKind, Name, ObjectItem, Span};
 use crate::value::{Field, Type};
 
 rule!("ignored-key", Warning, written: check);
@@ -14,10 +14,17 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for described in &source.bodies {
         let takers = match described.shape.callee.filter(|_| described.shape.provided.is_some()) {
             _ if described.file.kind == FileKind::Values => source.snapshot.served_by(described.file),
+            // The variables outside the runs of a test file go to every module that it runs.
+            Some(_)
+                if described.block.as_ref().is_some_and(|block| is_top_level(described.file, block))
+                    && let Some(test) = TestFile::of(source.snapshot, described.file) =>
+            {
+                test.modules
+            }
             Some(callee) => vec![source.snapshot.get(callee)],
             None => continue,
         };
-        for given in described.body().attributes() {
+        for given in described.body().attributes().filter(|given| !is_read_by_test(described.file, &given.name.name)) {
             check_value(source, variables_named(&takers, &given.name.name), &given.value, found);
         }
     }
@@ -27,6 +34,20 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             check_value(source, variables_named(&takers, &name.name), value, found);
         }
     }
+}
+
+fn is_top_level(file: &SourceFile, block: &Block) -> bool {
+    file.kind == FileKind::Test && file.body().blocks().any(|top| top.span == block.span)
+}
+
+/// A test sees a value as it is written, with all its keys.
+fn is_read_by_test(file: &SourceFile, name: &Name) -> bool {
+    let reads_it = |reference: &Reference| matches!(reference.symbol(), Some(Symbol::Variable(read)) if read == name);
+    let is_in_assertion = |reference: &Reference| {
+        let mut asserts = file.body().blocks_of("run").flat_map(|run| run.body.blocks_of("assert"));
+        asserts.any(|assert| assert.span.contains(reference.span))
+    };
+    file.kind == FileKind::Test && file.references().iter().any(|it| reads_it(it) && !is_in_assertion(it))
 }
 
 fn variables_named<'a>(takers: &[&'a LinkedModule], name: &Name) -> impl Iterator<Item = &'a Declaration> {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::RULE;
-use crate::module::{Declaration, LinkedModule, ProviderName, Requirement, StackKind, Symbol};
+use crate::module::{Declaration, LinkedModule, ProviderName, Requirement, Snapshot, StackKind, Symbol};
 use crate::rules::{Diagnostic, Source, listed};
 use crate::schema::Address;
 use crate::syntax::{ExprKind, ObjectItem, Span};
@@ -36,7 +38,7 @@ fn check_requirement(requirement: &Requirement) -> Option<Diagnostic> {
     let entry = &requirement.entry;
     let needed: &[&str] = match address_of(requirement) {
         _ if matches!(entry.value.kind, ExprKind::Unparsed(_)) => &[],
-        Some(address) if address.is_built_in() => &[],
+        Some(address) if address.namespace == "builtin" => &[],
         _ => &["source", "version"],
     };
     let missing = Vec::from_iter(needed.iter().filter(|name| requirement.field(name).is_none()));
@@ -58,11 +60,10 @@ fn check_component(source: &Source, component: &Declaration, required: &[Require
         Some(_) => return,
     };
     let mut missing = BTreeMap::new();
-    for (name, used_at) in configurations_used_by(interface.linked) {
-        let Some(wanted) = interface.linked.providers.get(&name.local_name).map(|it| &it.address) else { continue };
+    for Used { name, address: wanted, at } in configurations_used_by(source.snapshot, interface.linked) {
         match passed.iter().find(|item| ProviderName::written_as(&item.key).as_ref() == Some(&name)) {
             Some(item) => found.extend(check_passed(source, item, wanted, required)),
-            None => _ = missing.entry(Symbol::Provider { name: name.local_name, alias: name.alias }).or_insert(used_at),
+            None => _ = missing.entry(Symbol::Provider { name: name.local_name, alias: name.alias }).or_insert(at),
         }
     }
     if let Some(&used_at) = missing.values().next() {
@@ -71,18 +72,41 @@ fn check_component(source: &Source, component: &Declaration, required: &[Require
     }
 }
 
-/// Those that the module names itself, and does not configure.
-fn configurations_used_by(linked: &LinkedModule) -> Vec<(ProviderName, Span)> {
-    let module = &linked.module;
-    let is_in_module = |span: &Span| module.file(span.file).is_some_and(|file| file.kind.is_configuration());
-    let resources = module.declarations.iter().filter(|declared| matches!(declared.symbol, Symbol::Resource { .. }));
-    let of_resources = resources.filter_map(|resource| Some((resource.provider()?, resource.name_span)));
-    let mut used = Vec::from_iter(module.requirements.values().flat_map(Requirement::aliases).chain(of_resources));
-    used.retain(|(name, span)| {
-        let own = Symbol::Provider { name: name.local_name.clone(), alias: name.alias.clone() };
-        is_in_module(span) && module.declaration(&own).is_none()
-    });
+/// A provider configuration that a module needs from outside.
+struct Used<'a> {
+    name: ProviderName,
+    address: &'a Address,
+    at: Span,
+}
+
+/// Those that the module names, and the default ones that its calls inherit at any depth.
+fn configurations_used_by<'a>(snapshot: &'a Snapshot, root: &'a LinkedModule) -> Vec<Used<'a>> {
+    let (mut used, mut pending, mut seen) = (Vec::from_iter(named_in(root)), vec![root], FxHashSet::default());
+    while let Some(caller) = pending.pop() {
+        let heirs = caller.module.calls().filter(|call| call.argument("providers").is_none());
+        for child in heirs.filter_map(|call| snapshot.child(caller, call.symbol.name())).filter(|it| seen.insert(it.id))
+        {
+            pending.push(child);
+            for inherited in named_in(child).filter(|it| it.name.alias.is_none()) {
+                let known = root.providers.iter().find(|(_, provider)| provider.address == *inherited.address);
+                let local_name = known.map_or(&inherited.address.name, |(local_name, _)| local_name).clone();
+                used.push(Used { name: ProviderName { local_name, alias: None }, ..inherited });
+            }
+        }
+    }
     used
+}
+
+/// Those that the module's own text names, and that it does not configure.
+fn named_in(linked: &LinkedModule) -> impl Iterator<Item = Used<'_>> {
+    let module = &linked.module;
+    let resources = module.declarations.iter().filter(|it| it.symbol.has_attributes_of_its_type());
+    let of_resources = resources.filter_map(|resource| Some((resource.provider()?, resource.name_span)));
+    module.requirements.values().flat_map(Requirement::aliases).chain(of_resources).filter_map(|(name, at)| {
+        let own = Symbol::Provider { name: name.local_name.clone(), alias: name.alias.clone() };
+        let address = &linked.providers.get(&name.local_name)?.address;
+        module.declaration(&own).is_none().then_some(Used { name, address, at })
+    })
 }
 
 fn check_passed(source: &Source, item: &ObjectItem, wanted: &Address, required: &[Requirement]) -> Option<Diagnostic> {

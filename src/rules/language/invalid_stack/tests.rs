@@ -84,7 +84,7 @@ store "varset" "shared" {
 locals { cidr = { token = identity_token.aws.jwt } }
 deployment_auto_approve "safe" {
   check {
-    condition = context.plan.changes.remove == 0
+    condition = context.plan.changes.remove == 0 && context.plan.deployment == deployment.prod
     reason    = "It removes ${context.plan.changes.remove}."
   }
 }
@@ -260,6 +260,12 @@ component "wrong" {
   providers = { random = provider.aws.main }
 }
 component "own" { source = "./own" }
+component "nested" { source = "./outer" }
+#- outer/main.tf
+module "net" {
+  source = "../net"
+  cidr   = "a"
+}
 #- own/main.tf
 provider "random" {}
 "#,
@@ -279,6 +285,8 @@ provider "random" {}
             main.tfcomponent.hcl:19 error at «"./own"»: the module of `component.own` has a `provider` block, which a component cannot have
               help: configure the provider in the stack, and pass it in `providers`
               own/main.tf:1: the block
+            main.tfcomponent.hcl:20 error at «component "nested"»: `component.nested` needs `random` in its `providers`
+              net/main.tf:10: the module uses it here
         "#]],
     );
 }

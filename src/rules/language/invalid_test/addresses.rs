@@ -41,7 +41,8 @@ impl Check<'_, '_> {
             "`{symbol}` has no {}, so the failure that this run expects cannot come",
             lacking_conditions(declaration)?
         );
-        Some(Diagnostic::new(&RULE, address.span, message).related(declaration.name_span, "declared here"))
+        let finding = Diagnostic::new(&RULE, address.span, message).at_most(Severity::Warning);
+        Some(finding.related(declaration.name_span, "declared here"))
     }
 
     fn plan_address(&self, run: &Block, written: &Expr, is_replaced: bool) -> Option<Diagnostic> {

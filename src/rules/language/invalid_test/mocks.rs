@@ -1,10 +1,9 @@
 //! Holds the values of mocks and overrides against what they stand in for.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Check;
-use crate::eval::{Evaluator, Inputs};
+use crate::eval::{Evaluator, Inputs, TestValues};
 use crate::module::{LinkedModule, Mocked, Symbol, mocked_kind};
 use crate::rules::language::type_mismatch;
 use crate::rules::schema::{ignored_key, unknown_type};
@@ -15,7 +14,7 @@ use crate::value::{Field, Marks, Type, convert};
 
 impl Check<'_, '_> {
     pub(super) fn mocks(&self, found: &mut Vec<Diagnostic>) {
-        let evaluator = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque);
+        let evaluator = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
         for (top, block) in self.outer_blocks() {
             found.extend(self.unknown_type(top, block));
             let name = match block.kind.name.as_str() {
@@ -25,7 +24,7 @@ impl Check<'_, '_> {
                 _ => continue,
             };
             let Some(given) = block.body.attribute(name).map(|given| &given.value) else { continue };
-            let ty = evaluator.value_in_test(given, &BTreeMap::new()).outline();
+            let ty = evaluator.value_in_test(given, &TestValues::default()).outline();
             if !matches!(ty, Type::Object(_) | Type::Map(_) | Type::Any) {
                 let message = format!("`{name}` takes an object, but this is {}", ty.noun());
                 found.push(Diagnostic::new(&type_mismatch::RULE, given.span, message));
@@ -44,6 +43,7 @@ impl Check<'_, '_> {
                 None => {}
             }
         }
+        self.report_faults(&evaluator, found);
     }
 
     /// Only a warning, since a mock that nothing uses does no harm.
@@ -84,7 +84,7 @@ impl Check<'_, '_> {
         // Of a nested attribute, Terraform takes one object whatever the nesting is.
         let ty = attribute.nested.is_none().then(|| with_optional_fields(&attribute.ty))?;
         let secrecy = Marks { sensitive: attribute.holds_secret(), ..Marks::default() };
-        let error = convert(&evaluator.value_in_test(given, &BTreeMap::new()).with_marks(secrecy), &ty).err()?;
+        let error = convert(&evaluator.value_in_test(given, &TestValues::default()).with_marks(secrecy), &ty).err()?;
         // The value is looked at only for an instance that leaves the attribute unset.
         let finding = Diagnostic::new(&type_mismatch::RULE, given.span, format!("wrong type for `{name}`: {error}"));
         Some(finding.at_most(Severity::Warning))

@@ -13,7 +13,7 @@ use std::ffi::OsStr;
 use std::mem::discriminant;
 
 use super::unknown_reference;
-use crate::module::{LinkedModule, Module, SourceFile, Symbol, TestFile};
+use crate::module::{LinkedModule, Module, SourceFile, Symbol, TestFile, picks_module};
 use crate::rules::{Diagnostic, Source};
 use crate::syntax::{Block, Span};
 
@@ -59,7 +59,14 @@ impl<'a> Check<'a, '_> {
 
     /// The module that a top-level block is about, unless that is in doubt.
     fn tested_by(&self, top: &Block) -> Option<&'a LinkedModule> {
-        self.test.module_in(top).filter(|tested| self.knows_subject && tested.module.has_configuration())
+        let is_certain = self.knows_subject && !self.may_pick_another(top);
+        self.test.module_in(top).filter(|tested| is_certain && tested.module.has_configuration())
+    }
+
+    /// Terraform can also be run in the test folder itself, and a run's source then starts from there.
+    fn may_pick_another(&self, run: &Block) -> bool {
+        let other = self.source.snapshot.module_of_run(self.source.linked, run).filter(|_| picks_module(run));
+        other.is_some_and(|other| other.module.has_configuration() && self.source.linked.id != self.test.subject.id)
     }
 
     /// Each top-level block and each block directly in one, after the top-level block.

@@ -56,6 +56,7 @@ impl Check<'_, '_> {
         let tested = self.tested_by(run)?;
         if let Symbol::Variable(name) = symbol {
             let is_set = self.test.variables.contains(name)
+                || self.source.module.automatic_values.contains_key(name)
                 || run.body.blocks_of("variables").any(|own| own.body.attribute(name).is_some());
             // A value given to `terraform test` needs no declaration.
             let finding = self.undeclared(&tested.module, symbol, reference.name_span).filter(|_| !is_set)?;

@@ -130,6 +130,12 @@ run "picks" {
 run "reads_a_run" {
   variables { size = length(run.picks.rang) + [] }
 }
+run "reads_its_fields" {
+  variables {
+    size  = run.picks.range
+    owner = { team = run.picks.range.cird }
+  }
+}
 "#,
         expect![[r#"
             tests/main.tftest.hcl:2 error at «9»: `size` fails its validation: At most four.
@@ -143,7 +149,27 @@ run "reads_a_run" {
               help: did you mean `range`?
               fix: Change to `range`
             tests/main.tftest.hcl:19 error at «[]»: invalid operand: expected a number, found a tuple
+            tests/main.tftest.hcl:23 error at «run.picks.range»: wrong type for `size`: expected a number, found an object
+              main.tf:1: the variable is declared here
+            tests/main.tftest.hcl:24 error at «cird»: `run.picks.range` has no attribute `cird`
+              help: did you mean `cidr`?
+              fix: Change to `cidr`
         "#]],
+    );
+}
+
+#[test]
+fn a_key_that_the_test_or_another_module_takes_is_not_ignored() {
+    let given = "variables { owner = { team = \"a\", floor = 1 } }\n";
+    check(&format!("{given}run \"a\" {{\nvariables {{ size = var.owner.floor }}\n}}"), expect![""]);
+    let setup = "run \"a\" {\nmodule { source = \"./setup\" }\n}\n#- setup/main.tf\nvariable \"owner\" {}";
+    check(&format!("{given}{setup}"), expect![""]);
+    check(
+        &format!("{given}run \"a\" {{}}"),
+        expect![[r#"
+        tests/main.tftest.hcl:1 warning at «floor»: the type of `owner` has no `floor` here, so this value is ignored
+          main.tf:9: the variable is declared here
+    "#]],
     );
 }
 
@@ -168,14 +194,14 @@ run "passes" {
 run "no_list" { expect_failures = var.size }
 "#,
         expect![[r#"
-            tests/main.tftest.hcl:8 error at «var.size»: `var.size` fails while planning, so this run cannot go on to apply
+            tests/main.tftest.hcl:8 warning at «var.size»: `var.size` fails while planning, so this run cannot go on to apply
               help: set `command = plan`
-            tests/main.tftest.hcl:13 error at «var.size»: `var.size` passes its validation here, so the failure that this run expects cannot come
-            tests/main.tftest.hcl:13 error at «var.owner»: `var.owner` has no `validation`, so the failure that this run expects cannot come
+            tests/main.tftest.hcl:13 warning at «var.size»: `var.size` passes its validation here, so the failure that this run expects cannot come
+            tests/main.tftest.hcl:13 warning at «var.owner»: `var.owner` has no `validation`, so the failure that this run expects cannot come
               main.tf:9: declared here
-            tests/main.tftest.hcl:13 error at «output.owner»: `output.owner` has no `precondition`, so the failure that this run expects cannot come
+            tests/main.tftest.hcl:13 warning at «output.owner»: `output.owner` has no `precondition`, so the failure that this run expects cannot come
               main.tf:17: declared here
-            tests/main.tftest.hcl:13 error at «random_pet.one»: `random_pet.one` has no `precondition` or `postcondition`, so the failure that this run expects cannot come
+            tests/main.tftest.hcl:13 warning at «random_pet.one»: `random_pet.one` has no `precondition` or `postcondition`, so the failure that this run expects cannot come
               main.tf:13: declared here
             tests/main.tftest.hcl:13 error at «module.net»: only a variable, an output, a check, a resource or a data source can be expected to fail
             tests/main.tftest.hcl:15 error at «var.size»: `expect_failures` must be a list that is written out in brackets

@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Check, RULE};
-use crate::eval::{Evaluator, Inputs, secrecy_of};
-use crate::module::{Declaration, LinkedModule, Reference, Symbol, for_each_site, only_plans};
+use crate::eval::{Evaluator, Inputs, TestValues, secrecy_of};
+use crate::module::{Declaration, LinkedModule, Reference, Symbol, Target, only_plans};
 use crate::rules::language::{failed_validation, missing_file, type_mismatch};
 use crate::rules::schema::invalid_value;
 use crate::rules::{Diagnostic, Severity};
-use crate::schema::Usage;
-use crate::syntax::{Block, Body, Item, Name, Span};
-use crate::value::{Value, convert};
+use crate::syntax::{Block, Body, ExprKind, Item, Name, Span};
+use crate::value::{Type, Value, convert};
 
 /// The values that a test gives, each with the place where it is written.
 type Given = BTreeMap<Name, (Value, Span)>;
@@ -20,54 +19,70 @@ type Given = BTreeMap<Name, (Value, Span)>;
 impl<'a> Check<'a, '_> {
     pub(super) fn values(&self, found: &mut Vec<Diagnostic>) {
         let outer = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
-        let of_file = given_in(&outer, self.file.body(), &BTreeMap::new());
+        let mut known = TestValues::default();
+        let of_file = given_in(&outer, self.file.body(), &known);
         for run in self.runs() {
             let is_replaced = |name: &Name| run.body.blocks_of("variables").any(|it| it.body.attribute(name).is_some());
             let mut given = of_file.clone();
             given.retain(|name, _| !is_replaced(name));
-            let readable = given.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect();
-            given.extend(given_in(&outer, &run.body, &readable));
-            if let Some(tested) = self.tested_by(run) {
-                self.run_with(run, tested, &given, found);
+            known.variables = given.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect();
+            given.extend(given_in(&outer, &run.body, &known));
+            let Some(tested) = self.tested_by(run) else { continue };
+            let inputs = Inputs::Only(self.converted(tested, &given, found));
+            let evaluator = Evaluator::new(self.source.snapshot, tested, inputs).focused_on(Vec::new());
+            found.extend(self.check_validations(&evaluator, run, &given));
+            if self.is_modelled(run) {
+                self.check_assertions(&evaluator, run, &known, found);
+                known
+                    .runs
+                    .extend(run.label(0).and_then(|name| Some((name.clone(), self.outputs_read(&evaluator, name)?))));
             }
         }
-        for_each_site(self.file.body(), self.file.kind.schema(), &mut |site| {
-            let is_mocked = matches!(site.attribute.name.name.as_str(), "defaults" | "values" | "outputs");
-            if site.usage == Usage::Value && is_mocked && site.blocks.iter().all(|it| it.kind.name != "provider") {
-                outer.value_in_test(&site.attribute.value, &BTreeMap::new());
-            }
-        });
         self.report_faults(&outer, found);
     }
 
-    fn run_with(&self, run: &Block, tested: &'a LinkedModule, given: &Given, found: &mut Vec<Diagnostic>) {
-        let inputs = Inputs::Only(self.converted(tested, given, found));
-        let evaluator = Evaluator::new(self.source.snapshot, tested, inputs).focused_on(Vec::new());
-        let expected = run.body.attribute("expect_failures").map(|list| self.file.references_in(list.span));
-        let expected = expected.filter(|expected| !expected.is_empty());
-        if let Some(expected) = expected {
-            // What follows from values that are meant to be wrong says nothing.
-            return found.extend(expected.iter().filter_map(|it| unmet_expectation(&evaluator, run, it)));
+    /// What follows from values that are meant to be wrong says nothing. An override may give a module's outputs any
+    /// shape, and a plan's options may leave out any instance.
+    fn is_modelled(&self, run: &Block) -> bool {
+        !expects_failure(run) && !self.has_block(run, |kind| kind == "override_module" || kind == "plan_options")
+    }
+
+    fn check_validations(&self, evaluator: &Evaluator, run: &Block, given: &Given) -> Vec<Diagnostic> {
+        if let Some(list) = run.body.attribute("expect_failures").filter(|_| expects_failure(run)) {
+            let expected = self.file.references_in(list.span).iter();
+            return expected.filter_map(|expected| unmet_expectation(evaluator, run, expected)).collect();
         }
-        if run.body.attribute("expect_failures").is_some_and(|list| self.file.tree.slice(list.span).contains('"')) {
-            return;
-        }
+        let mut found = Vec::new();
         for (name, (_, span)) in given {
-            let Some(variable) = tested.module.declaration(&Symbol::Variable(name.clone())) else { continue };
+            let Some(variable) = evaluator.module().declaration(&Symbol::Variable(name.clone())) else { continue };
             for failure in evaluator.failed_validations(variable) {
                 let finding = failed_validation::describe(&invalid_value::RULE, variable, &failure, *span);
                 found.push(finding.related(failure.condition, "the condition"));
             }
         }
-        // An override may give a module's outputs any shape, and a plan's options may leave out any instance.
-        if self.has_block(run, |kind| kind == "override_module" || kind == "plan_options") {
-            return;
-        }
+        found
+    }
+
+    fn check_assertions(&self, evaluator: &Evaluator, run: &Block, known: &TestValues, found: &mut Vec<Diagnostic>) {
         for assert in run.body.blocks_of("assert") {
-            let condition = evaluator.assertion(assert);
+            let condition = evaluator.assertion(assert, known);
             found.extend(condition.and_then(|condition| self.unknown_condition(run, assert, &condition)));
         }
-        self.report_faults(&evaluator, found);
+        self.report_faults(evaluator, found);
+    }
+
+    /// The types of the outputs that the file reads from a run. `None` if it reads the run as a whole.
+    fn outputs_read(&self, evaluator: &Evaluator, run: &Name) -> Option<Value> {
+        let mut outputs = BTreeMap::new();
+        for reference in
+            self.file.references().iter().filter(|it| matches!(&it.target, Target::Run(read) if read == run))
+        {
+            let name = &reference.member.as_ref().filter(|_| reference.key.is_none())?.name;
+            let output = evaluator.module().declaration(&Symbol::Output(name.clone()));
+            let value = output.map_or(Value::opaque(Type::Any), |output| evaluator.value(output));
+            outputs.insert(name.clone(), Value::opaque(value.ty()).with_marks(value.deep_marks()));
+        }
+        Some(Value::object(outputs))
     }
 
     /// The given values as the module's variables take them. Those that do not fit are reported.
@@ -117,7 +132,7 @@ impl<'a> Check<'a, '_> {
     }
 
     /// The faults in the module are reported where it is checked. Which folder a path starts from is not modelled.
-    fn report_faults(&self, evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    pub(super) fn report_faults(&self, evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
         if evaluator.faults().iter().any(|scoped| scoped.fault.span.file == self.file.id()) {
             let findings = self.source.findings_in(evaluator).into_iter();
             found.extend(findings.filter(|it| it.span.file == self.file.id() && !it.is_of(&missing_file::RULE)));
@@ -125,10 +140,14 @@ impl<'a> Check<'a, '_> {
     }
 }
 
+fn expects_failure(run: &Block) -> bool {
+    run.body.attribute("expect_failures").is_some_and(|list| list.value.kind != ExprKind::Tuple(Vec::new()))
+}
+
 /// What the `variables` block in a body gives.
-fn given_in(evaluator: &Evaluator, body: &Body, readable: &BTreeMap<Name, Value>) -> Given {
+fn given_in(evaluator: &Evaluator, body: &Body, known: &TestValues) -> Given {
     let arguments = body.blocks_of("variables").take(1).flat_map(|variables| variables.body.attributes());
-    arguments.map(|it| (it.name.name.clone(), (evaluator.value_in_test(&it.value, readable), it.value.span))).collect()
+    arguments.map(|it| (it.name.name.clone(), (evaluator.value_in_test(&it.value, known), it.value.span))).collect()
 }
 
 /// A variable that is expected to fail, and that either passes or fails too early.
@@ -138,11 +157,11 @@ fn unmet_expectation(evaluator: &Evaluator, run: &Block, expected: &Reference) -
     if passes_validations(evaluator, variable) {
         let message =
             format!("`{symbol}` passes its validation here, so the failure that this run expects cannot come");
-        return Some(Diagnostic::new(&RULE, expected.span, message));
+        return Some(Diagnostic::new(&RULE, expected.span, message).at_most(Severity::Warning));
     }
     let message = format!("`{symbol}` fails while planning, so this run cannot go on to apply");
     (!only_plans(run) && !evaluator.failed_validations(variable).is_empty())
-        .then(|| Diagnostic::new(&RULE, expected.span, message).help("set `command = plan`"))
+        .then(|| Diagnostic::new(&RULE, expected.span, message).at_most(Severity::Warning).help("set `command = plan`"))
 }
 
 /// False for a variable that has no validation.
