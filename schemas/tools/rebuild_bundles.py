@@ -4,8 +4,9 @@
 import argparse
 import subprocess
 import sys
+import tempfile
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,6 +23,7 @@ class Entry:
     package: str = ""
     shape_only: bool = False
     origin: str = ""
+    neighbours: list[str] = field(default_factory=list)
     default: bool = False
 
 
@@ -32,13 +34,28 @@ class Builder:
     output: Path
 
     def build(self, name: str, entry: Entry) -> None:
-        if entry.package:
-            inputs = [entry.source, entry.version, "--binary", str(self.install(entry.package))]
-            inputs += ["--shape-only"] if entry.shape_only else []
-        else:
-            inputs = ["--text", str(PLAIN / f"{name}.txt")]
-        print(f"{name}: ", end="", flush=True)
         bundle = self.output / f"{name}.bundle"
+        if entry.package:
+            self.run_package(entry.source, entry.package, bundle, ["--shape-only"] if entry.shape_only else [])
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            neighbours = [f"--neighbour={self.find(entry, neighbour, Path(folder))}" for neighbour in entry.neighbours]
+            self.run(bundle, ["--text", str(PLAIN / f"{name}.txt"), *neighbours])
+
+    def find(self, entry: Entry, neighbour: str, scratch: Path) -> Path:
+        """The bundle of a neighbour, which names either a bundle or a package."""
+        if "=" not in neighbour:
+            return BUNDLES / f"{neighbour}.bundle"
+        bundle = scratch / f"{neighbour}.bundle"
+        self.run_package(entry.source, neighbour, bundle, [])
+        return bundle
+
+    def run_package(self, source: str, package: str, bundle: Path, options: list[str]) -> None:
+        version = package.split("=")[1]
+        self.run(bundle, [source, version, "--binary", str(self.install(package)), *options])
+
+    def run(self, bundle: Path, inputs: list[str]) -> None:
+        print(f"{bundle.stem}: ", end="", flush=True)
         subprocess.run([self.analyzer, "schema", "build", *inputs, "--output", str(bundle)], check=True)
 
     def install(self, package: str) -> Path:
@@ -65,7 +82,8 @@ def main() -> None:
 
     analyzer = arguments.analyzer or build_analyzer()
     builder = Builder(analyzer, arguments.packages.resolve(), arguments.output)
-    for name in arguments.names or manifest:
+    # A bundle is built after those that it takes facts from.
+    for name in sorted(arguments.names or manifest, key=lambda name: bool(manifest[name].neighbours)):
         builder.build(name, manifest[name])
 
 

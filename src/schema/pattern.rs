@@ -19,9 +19,17 @@ struct Envelope {
 impl Pattern {
     /// A pattern that does not compile admits everything.
     pub(super) fn admits(&self, text: &str) -> bool {
+        self.compiled().is_none_or(|regex| regex.is_match(text))
+    }
+
+    /// A pattern that does not compile matches nothing.
+    pub fn matches(&self, text: &str) -> bool {
+        self.compiled().is_some_and(|regex| regex.is_match(text))
+    }
+
+    fn compiled(&self) -> Option<Arc<Regex>> {
         static COMPILED: Memo<Regex> = LazyLock::new(DashMap::new);
         remembered(&COMPILED, &self.regex, |regex| Regex::new(&with_ascii_classes(regex)).ok())
-            .is_none_or(|regex| regex.is_match(text))
     }
 
     fn envelope(&self) -> Option<Arc<Envelope>> {

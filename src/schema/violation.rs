@@ -23,11 +23,24 @@ impl Facts {
             let suggestion = if value.marks.sensitive { None } else { allowed.suggest(&text) };
             return Some(Violation { expectation: format!("must be {}", allowed.describe()), suggestion });
         }
-        let unit = if text.is_ascii() { "character" } else { "byte" };
+        let (length, unit) = match self.counts_characters || text.is_ascii() {
+            true => (text.chars().count(), "character"),
+            false => (text.len(), "byte"),
+        };
         let expected = broken_range(self.range.as_ref(), &text)
-            .or_else(|| broken_length(self.length.as_ref(), text.len(), unit))
-            .or_else(|| broken_pattern(self.pattern.as_ref(), &text))?;
+            .or_else(|| broken_length(self.length.as_ref(), length, unit))
+            .or_else(|| broken_pattern(self.pattern.as_ref(), &text))
+            .or_else(|| Some(self.forbidden.iter().find(|pattern| pattern.matches(&text))?.meaning.clone()))?;
         Some(Violation { expectation: format!("must be {expected}"), suggestion: None })
+    }
+
+    /// The first key of a map that breaks the facts of its keys. A provider does not see the key of a null.
+    pub fn check_keys(&self, map: &Value) -> Option<(Value, Violation)> {
+        let facts = self.keys.as_ref()?;
+        map.fields()?.iter().filter(|(_, value)| !value.may_be_null()).find_map(|(key, _)| {
+            let key = Value::string(key.clone()).with_marks(map.marks);
+            facts.check(&key).map(|violation| (key, violation))
+        })
     }
 
     /// Checks the size of a list or set that has been converted to its argument's type.

@@ -7,6 +7,7 @@ mod support;
 
 mod bad_input;
 mod baselines;
+mod bundles;
 mod capabilities;
 mod cases;
 mod changes;

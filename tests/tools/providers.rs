@@ -146,17 +146,16 @@ resource "aws_iam_role" "d" {
 }
 
 #[test]
-#[ignore = "needs providers; .ci/run runs it"]
-fn the_small_bundles_are_what_the_probe_builds() {
-    let folder = tempfile::tempdir().unwrap();
-    let only_entry = |folder: PathBuf| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
-    for (name, major) in [("random", 3), ("tls", 4)] {
-        let release = only_entry(mirror().join("registry.terraform.io/hashicorp").join(name));
-        let mut build = analyzer(folder.path());
-        build.args(["schema", "build", name]).arg(release.file_name().unwrap());
-        assert!(build.args(["-o", name, "--binary"]).arg(only_entry(only_entry(release))).status().unwrap().success());
-        let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schemas/bundles/{name}-{major}.bundle"));
-        assert!(fs::read(folder.path().join(name)).unwrap() == fs::read(shipped).unwrap(), "`{name}` is out of date");
+#[ignore = "needs micromamba; .ci/run runs it"]
+fn the_small_bundles_are_what_their_packages_give() {
+    let (folder, schemas) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("schemas"));
+    let names = ["helm-3", "random-3", "tls-4"];
+    let mut rebuild = Command::new(schemas.join("tools/rebuild_bundles.py"));
+    rebuild.args(["--analyzer", env!("CARGO_BIN_EXE_tf-analyzer"), "--packages", "packages", "--output", "."]);
+    assert!(rebuild.args(names).current_dir(&folder).status().unwrap().success());
+    for name in names {
+        let read = |folder: &Path| fs::read(folder.join(format!("{name}.bundle"))).unwrap();
+        assert!(read(folder.path()) == read(&schemas.join("bundles")), "`{name}` is out of date");
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
+use super::print::read_bundle;
 use crate::cli::terminal;
 use crate::plugin::{Plugin, Timeouts};
 use crate::schema::{Address, BlockSchema, Facts, ProviderDescription, Version};
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Read the binary's schema, and do not probe it
     #[arg(long, conflicts_with_all = ["json", "text"])]
     shape_only: bool,
+    /// Take facts from these bundles of nearby releases: those that several agree on, and other values as suggestions
+    #[arg(long, value_name = "FILE", conflicts_with = "binary")]
+    neighbour: Vec<PathBuf>,
     /// Where to write the bundle
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -53,7 +57,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
     tempfile::tempfile_in(std::path::absolute(output)?.with_file_name("")).with_context(cannot_write)?;
 
-    let description = describe(arguments)?.without_descriptions();
+    let mut description = describe(arguments)?.without_descriptions();
+    if !arguments.neighbour.is_empty() {
+        let neighbours: Vec<_> = arguments.neighbour.iter().map(|path| read_bundle(path)).collect::<Result<_>>()?;
+        description.borrow_facts(&neighbours);
+    }
     disk::write_atomically(output, description.to_archive(BEST_COMPRESSION)).with_context(cannot_write)?;
     terminal::print(&summary(&description))
 }
@@ -102,12 +110,14 @@ fn summary(description: &ProviderDescription) -> String {
     let facts: Vec<_> = attributes.filter_map(|attribute| attribute.facts.as_deref()).collect();
     let count = |has: fn(&Facts) -> bool| facts.iter().filter(|facts| has(facts)).count();
     format!(
-        "{} types, {} value lists, {} ranges, {} lengths, {} patterns, {} item counts, {} relations\n",
+        "{} types, {} value lists, {} ranges, {} lengths, {} patterns, {} exclusions, {} maps' keys, {} item counts, {} relations\n",
         description.types.len(),
         count(|facts| facts.allowed.is_some()),
         count(|facts| facts.range.is_some()),
         count(|facts| facts.length.is_some()),
         count(|facts| facts.pattern.is_some()),
+        count(|facts| !facts.forbidden.is_empty()),
+        count(|facts| facts.keys.is_some()),
         count(|facts| facts.items.is_some()),
         description.types.values().map(|block| block.relations.len()).sum::<usize>(),
     )

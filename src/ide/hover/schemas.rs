@@ -28,7 +28,7 @@ pub fn argument(name: &str, schema: &AttributeSchema, contents: &mut Markdown) {
     contents.text(traits.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect::<Vec<_>>().join(" · "));
     prose(schema, contents);
     if let Some(facts) = &schema.facts {
-        value_facts(facts, is_secret, contents);
+        value_facts(facts, &schema.ty, is_secret, contents);
     }
 }
 
@@ -48,7 +48,7 @@ pub fn block(kind: &str, nested: &NestedBlock, contents: &mut Markdown) {
     });
     prose(&part_schema::of_block(nested), contents);
     if let Some(facts) = &nested.facts {
-        value_facts(facts, false, contents);
+        value_facts(facts, &Type::Any, false, contents);
     }
 }
 
@@ -65,7 +65,7 @@ fn prose(schema: &AttributeSchema, contents: &mut Markdown) {
     contents.text(part_schema::documentation(schema).unwrap_or_default());
 }
 
-fn value_facts(facts: &Facts, is_secret: bool, contents: &mut Markdown) {
+fn value_facts(facts: &Facts, ty: &Type, is_secret: bool, contents: &mut Markdown) {
     if let Some(allowed) = &facts.allowed {
         let title = if allowed.open { "Known values" } else { "Allowed values" };
         list(
@@ -74,12 +74,16 @@ fn value_facts(facts: &Facts, is_secret: bool, contents: &mut Markdown) {
             contents,
         );
     }
+    if let Some(keys) = facts.keys.as_ref().and_then(|keys| keys.allowed.as_ref()) {
+        let title = if keys.open { "Known keys" } else { "Allowed keys" };
+        list(title, keys.values.iter().map(ToString::to_string).collect(), contents);
+    }
     let published = facts.published.as_deref();
     let sentences = [
-        facts.range.as_ref().map(|range| format!("Must be {}.", range.describe())),
-        facts.length.as_ref().map(|length| format!("Its length must be {}.", length.describe())),
+        facts.keys.as_deref().and_then(demands).map(|demands| format!("Each key: {demands}")),
+        demands(facts)
+            .map(|demands| if matches!(ty, Type::Map(_)) { format!("Each value: {demands}") } else { demands }),
         facts.items.as_ref().map(|items| format!("The number of elements must be {}.", items.describe())),
-        facts.pattern.as_ref().map(|pattern| format!("Must be {}.", pattern.meaning)),
         published.and_then(|it| it.range.as_ref()).map(|range| format!("The service takes {}.", range.describe())),
         published
             .and_then(|it| it.length.as_ref())
@@ -89,6 +93,17 @@ fn value_facts(facts: &Facts, is_secret: bool, contents: &mut Markdown) {
         replacement(facts).map(str::to_owned),
     ];
     contents.text(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
+}
+
+/// What the provider demands of one string or number.
+fn demands(facts: &Facts) -> Option<String> {
+    let forms: Vec<_> = facts.pattern.iter().chain(&facts.forbidden).map(|pattern| pattern.meaning.as_str()).collect();
+    let sentences = [
+        facts.range.as_ref().map(|range| format!("Must be {}.", range.describe())),
+        facts.length.as_ref().map(|length| format!("Its length must be {}.", length.describe())),
+        (!forms.is_empty()).then(|| format!("Must be {}.", forms.join("; "))),
+    ];
+    sentences.into_iter().flatten().reduce(|text, sentence| format!("{text} {sentence}"))
 }
 
 fn replacement(facts: &Facts) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use regex::{Regex, regex};
 
-use super::values::{Specimen, quoted_words};
+use super::specimen::{Specimen, quoted_words};
 use crate::schema::Pattern;
 
 /// ARNs, URLs, paths and templates may be allowed beside plain names, in shapes that we cannot guess.

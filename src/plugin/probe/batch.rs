@@ -6,6 +6,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::task::{Context, Poll, Waker};
 
+use regex::regex;
+
 use super::examiner::Examiner;
 use super::outline::{Draft, Filler, NodeId, NodeKind, Outline};
 use super::{candidates, values};
@@ -20,11 +22,12 @@ const MOST_VALUES_PER_CALL: usize = 60;
 /// The errors that a sample draws: none if it is accepted.
 pub type Verdict = Vec<Complaint>;
 
-/// Where a study leaves its next sample and finds the verdict.
+/// Where a study leaves its next sample and its findings, and finds the verdict.
 #[derive(Default)]
 pub struct Mailbox {
     trial: Cell<Option<Trial>>,
     verdict: RefCell<Option<Verdict>>,
+    findings: RefCell<Facts>,
 }
 
 struct Trial {
@@ -39,6 +42,14 @@ impl Mailbox {
         self.trial.set(Some(Trial { sample, alone }));
         std::future::poll_fn(|_| self.verdict.take().map_or(Poll::Pending, Poll::Ready)).await
     }
+
+    pub fn keep(&self, findings: Facts) {
+        self.findings.replace(findings);
+    }
+
+    pub fn kept(&self) -> Facts {
+        self.findings.borrow().clone()
+    }
 }
 
 pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
@@ -47,16 +58,13 @@ pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
     let mut studies = Vec::new();
     for (id, node) in outline.nodes.iter().enumerate() {
         if let NodeKind::Attribute(ty) = node.kind {
-            studies.push((id, Box::pin(values::study(&mailboxes[id], ty))));
+            studies.push((id, Box::pin(values::study(&mailboxes[id], node.name, ty))));
         }
     }
-    let mut learned = BTreeMap::new();
     while !studies.is_empty() {
         let (mut together, mut apart) = (Vec::new(), Vec::new());
         studies.retain_mut(|(node, study)| {
-            if let Poll::Ready(facts) = study.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-                learned.insert(*node, facts);
-            }
+            _ = study.as_mut().poll(&mut Context::from_waker(Waker::noop()));
             let Some(Trial { sample, alone }) = mailboxes[*node].trial.take() else { return false };
             if alone { &mut apart } else { &mut together }.push((*node, sample));
             true
@@ -65,8 +73,8 @@ pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
             judge(examiner, samples, &mailboxes);
         }
     }
-    learned.retain(|_, facts| *facts != Facts::default());
-    learned.into_iter().map(|(node, facts)| (outline.nodes[node].path.as_str().into(), facts)).collect()
+    let findings = outline.nodes.iter().zip(&mailboxes).map(|(node, mailbox)| (node.path.as_str(), mailbox.kept()));
+    findings.filter(|(_, facts)| *facts != Facts::default()).map(|(path, facts)| (path.into(), facts)).collect()
 }
 
 /// Delivers a verdict for each sample, splitting the batch wherever one is unclear.
@@ -127,10 +135,14 @@ fn clear_verdicts(outline: &Outline, draft: &Draft, complaints: Vec<Complaint>) 
         }
     }
     // The framework refuses a fraction for an integer with a decoding error, and then skips the rest of the outermost
-    // block.
+    // block, or all of the type.
     for complaint in undecoded {
-        let Some(outer) = outline.find(complaint.path_names()) else { continue };
-        let within: Vec<_> = attributes.iter().copied().filter(|&node| outline.is_within(node, outer)).collect();
+        let outer = outline.find(complaint.path_names());
+        if outer.is_none() && !complaint.detail.contains("integer") {
+            continue;
+        }
+        let is_within = |node: NodeId| outer.is_none_or(|outer| outline.is_within(node, outer));
+        let within: Vec<_> = attributes.iter().copied().filter(|&node| is_within(node)).collect();
         for node in &within {
             if !verdicts.get(node).is_some_and(Vec::is_empty) {
                 continue;
@@ -166,7 +178,13 @@ fn suspects(outline: &Outline, attributes: &[NodeId], complaint: &Complaint) -> 
         return Vec::new();
     }
     let within: Vec<_> = attributes.iter().copied().filter(|&node| outline.is_within(node, named)).collect();
-    let name = complaint.bare_name();
+    let name = last_name(complaint).or_else(|| complaint.bare_name());
     let namesakes: Vec<_> = within.iter().copied().filter(|&node| Some(&**outline.nodes[node].name) == name).collect();
     if namesakes.is_empty() { within } else { namesakes }
+}
+
+/// The last name of a path through a set, which the framework prints in full only in the text.
+fn last_name(complaint: &Complaint) -> Option<&str> {
+    let path = regex!(r"(?s)(?:Attribute|Path:) .*\)\][a-z0-9_.\[\]]*\.([a-z0-9_]+)(?:\[[0-9]+\])?(?:\s|\[Value)");
+    Some(path.captures(&complaint.detail)?.get(1)?.as_str())
 }

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::values::Specimen;
+use super::specimen::Specimen;
 use crate::schema::Allowed;
 
 /// The most words that one value of an unquoted list is assumed to have.

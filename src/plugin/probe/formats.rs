@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Regex, RegexSet, regex};
 
-use super::values::{FOREIGN, Specimen, quoted_words};
-use super::{regex_example, sizes};
+use super::specimen::{FOREIGN, Specimen, quoted_words};
+use super::{lengths, regex_example};
 use crate::schema::Pattern;
 use crate::value::go_regex;
 
@@ -18,7 +18,7 @@ struct KnownFormat {
     examples: &'static [&'static str],
 }
 
-const FORMATS: [KnownFormat; 12] = [
+const FORMATS: [KnownFormat; 15] = [
     KnownFormat {
         cue: r"look like AWS Account ID|valid AWS account ID",
         regex: r"^[0-9]{12}$",
@@ -68,7 +68,7 @@ const FORMATS: [KnownFormat; 12] = [
         examples: &["12345678-1234-4234-8234-123456789012"],
     },
     KnownFormat {
-        cue: r"(?i)valid JSON",
+        cue: r"(?i)valid JSON|invalid character .{3} looking for beginning of value",
         regex: r#"^\s*(?:[\[{"0-9-]|true|false|null|$)"#,
         meaning: "JSON",
         examples: &[r#"{"a":1}"#],
@@ -80,7 +80,7 @@ const FORMATS: [KnownFormat; 12] = [
         examples: &["https://example.com/a"],
     },
     KnownFormat {
-        cue: r"(?i)(?:valid|in) RFC ?3339",
+        cue: r"(?i)(?:valid|in|parsed as) RFC ?3339",
         regex: r"^[0-9]{4}-[0-9]{2}-[0-9]{2}",
         meaning: "an RFC 3339 timestamp",
         examples: &["2030-01-02T03:04:05Z"],
@@ -91,10 +91,28 @@ const FORMATS: [KnownFormat; 12] = [
         meaning: "an ISO 8601 duration",
         examples: &["PT5M", "P1D"],
     },
+    KnownFormat {
+        cue: r"as int: strconv\.ParseInt",
+        regex: r"^[+-]?[0-9]",
+        meaning: "a whole number",
+        examples: &["1", "100"],
+    },
+    KnownFormat {
+        cue: r"as float: strconv\.ParseFloat",
+        regex: r"^[+-]?(?:[0-9.]|(?i:inf|nan))",
+        meaning: "a number",
+        examples: &["1", "100"],
+    },
+    KnownFormat {
+        cue: r"(?i)must be base64.encoded|to be a base64 string",
+        regex: r"^[A-Za-z0-9+/=_\r\n-]*$",
+        meaning: "encoded in base64",
+        examples: &["YWJj"],
+    },
 ];
 
 /// Values that validators let through beside their format.
-const OUTSIDERS: [&str; 10] = [
+const OUTSIDERS: [&str; 12] = [
     "",
     "*",
     "default",
@@ -104,6 +122,8 @@ const OUTSIDERS: [&str; 10] = [
     "example.com",
     "30d",
     "alias/a",
+    "arn:aws:iam::123456789012:role/a",
+    "https://example.com/a",
     "12345678-1234-4234-8234-123456789012",
 ];
 
@@ -111,6 +131,8 @@ struct Alternative {
     regex: String,
     meaning: String,
     examples: Vec<String>,
+    /// Values that would pass if the rule were a little wider than its error says.
+    near_misses: Vec<String>,
 }
 
 /// Learns a pattern from the errors. They may stand for rules that must all hold, or for alternatives, and their union
@@ -119,8 +141,8 @@ pub async fn learn(specimen: &mut Specimen<'_>, errors: &[String]) -> Option<Pat
     let mut alternatives: Vec<Alternative> = Vec::new();
     let mut outsiders: Vec<_> = OUTSIDERS.iter().map(|text| text.to_string()).chain(quoted_words(errors)).collect();
     for error in errors {
-        if sizes::is_standard_length(error) {
-            outsiders.extend(sizes::printed_lengths(error).map(|length| "a".repeat(length)));
+        if lengths::is_standard(error) {
+            outsiders.extend(lengths::printed_lengths(error).map(|length| "a".repeat(length)));
             continue;
         }
         let alternative = read(error)?;
@@ -131,6 +153,7 @@ pub async fn learn(specimen: &mut Specimen<'_>, errors: &[String]) -> Option<Pat
     for alternative in &alternatives {
         let example = confirming_example(specimen, alternative).await?;
         outsiders.extend([example.to_uppercase(), format!(" {example}"), format!("{example},{example}")]);
+        outsiders.extend(alternative.near_misses.iter().cloned());
     }
 
     let mut regexes: Vec<_> = alternatives.iter().map(|alternative| format!("(?:{})", alternative.regex)).collect();
@@ -169,13 +192,37 @@ fn read(error: &str) -> Option<Alternative> {
             regex,
             meaning: format!("a match for `{quoted}`"),
             examples,
+            near_misses: Vec::new(),
         });
     }
-    let format = &FORMATS[CUES.as_ref()?.matches(error).iter().next()?];
+    if offers_more.is_match(error.lines().next()?.split("such as").next()?) {
+        return None;
+    }
+    let Some(position) = CUES.as_ref()?.matches(error).iter().next() else { return required_start(error) };
+    let format = &FORMATS[position];
     let shown = shown_id.captures(error).map(|found| found[1].to_owned());
     let examples = shown.into_iter().chain(format.examples.iter().map(|example| example.to_string())).collect();
-    let is_whole_rule = !offers_more.is_match(error.lines().next()?.split("such as").next()?);
-    is_whole_rule.then(|| Alternative { regex: format.regex.into(), meaning: format.meaning.into(), examples })
+    Some(Alternative { regex: format.regex.into(), meaning: format.meaning.into(), examples, near_misses: Vec::new() })
+}
+
+/// Reads "must begin with X". A word in lower case counts only in quotes, since it may be the "a" of "a letter".
+fn required_start(error: &str) -> Option<Alternative> {
+    let cue = regex!(r#"(?:(?:must|to|should) (?:begin|start) with|to have prefix) (["'`]?)([\w/:.@$-]+)"#);
+    let found = cue.captures(error)?;
+    let is_quoted = !found[1].is_empty();
+    let start = if is_quoted { &found[2] } else { found[2].trim_end_matches('.') };
+    if !start.is_ascii() || start.is_empty() || (!is_quoted && start.bytes().all(|byte| byte.is_ascii_lowercase())) {
+        return None;
+    }
+    let tails = ["abc", "0123456789abcdef0", "01234567", "abc/abc"];
+    let wrong_starts = [&start[..start.len() - 1], &start[1..], &start.to_lowercase(), &format!("/{start}")];
+    let near_misses = wrong_starts.iter().flat_map(|wrong| tails[..2].iter().map(move |tail| format!("{wrong}{tail}")));
+    Some(Alternative {
+        regex: format!("^{}", regex::escape(start)),
+        meaning: format!("a value that starts with `{start}`"),
+        examples: tails.map(|tail| format!("{start}{tail}")).into(),
+        near_misses: near_misses.collect(),
+    })
 }
 
 /// The expression that a validator prints as it runs it. One that is retold in prose may differ, so it is not read.

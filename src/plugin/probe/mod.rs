@@ -8,11 +8,14 @@ mod batch;
 mod candidates;
 mod choices;
 mod examiner;
+mod exclusions;
 mod formats;
+mod lengths;
 mod outline;
 mod regex_example;
 mod relations;
 mod sizes;
+mod specimen;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -8,9 +8,11 @@ use crate::schema::{BlockSchema, NestedBlock, Nesting};
 use crate::syntax::Name;
 use crate::value::{Type, Value};
 
-/// A type with more arguments and blocks than this is recursive. A call that fills its blocks can take a minute, so
-/// they are left empty.
+/// A type with more arguments and blocks than this is recursive. A call that fills its large blocks can take a
+/// minute, so those are left empty.
 const MOST_MEMBERS: usize = 2000;
+/// In a recursive type, a block with more arguments and blocks than this is large.
+const MOST_MEMBERS_OF_SMALL_BLOCK: usize = 20;
 /// Only this many nodes are probed, the outermost first.
 const MOST_NODES: usize = 700;
 const MOST_CALLS: usize = 2500;
@@ -26,6 +28,7 @@ pub type Draft = BTreeMap<NodeId, Option<Value>>;
 pub struct Outline<'a> {
     pub nodes: Vec<Node<'a>>,
     pub call_budget: usize,
+    is_recursive: bool,
     by_path: FxHashMap<String, NodeId>,
 }
 
@@ -56,15 +59,16 @@ pub enum Filler {
 
 impl<'a> Outline<'a> {
     pub fn new(schema: &'a BlockSchema) -> Self {
-        let mut remaining = WORK_BUDGET;
-        count_members(schema, &mut remaining);
-        let members = WORK_BUDGET - remaining;
+        let members = member_count(schema, WORK_BUDGET);
         let call_budget = (WORK_BUDGET / members.max(1)).min(MOST_CALLS);
-        let mut outline = Self { nodes: Vec::new(), call_budget, by_path: FxHashMap::default() };
+        let is_recursive = members > MOST_MEMBERS;
+        let mut outline = Self { nodes: Vec::new(), call_budget, is_recursive, by_path: FxHashMap::default() };
         outline.add_children(schema, None);
         let mut next = 0;
-        while members <= MOST_MEMBERS && next < outline.nodes.len() && outline.nodes.len() < MOST_NODES {
-            if let NodeKind::Block(nested) = outline.nodes[next].kind {
+        while next < outline.nodes.len() && outline.nodes.len() < MOST_NODES {
+            if let NodeKind::Block(nested) = outline.nodes[next].kind
+                && (!is_recursive || is_small(&nested.block))
+            {
                 outline.add_children(&nested.block, Some(next));
             }
             next += 1;
@@ -85,6 +89,11 @@ impl<'a> Outline<'a> {
             self.by_path.insert(path.clone(), self.nodes.len());
             self.nodes.push(Node { name, path, parent, depth, position, kind });
         }
+    }
+
+    /// The first nodes, among which relations are looked for. A recursive type has calls only for the outermost.
+    pub fn related_nodes(&self) -> &[Node<'a>] {
+        &self.nodes[..self.nodes.partition_point(|node| !self.is_recursive || node.depth == 0)]
     }
 
     pub fn find<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Option<NodeId> {
@@ -134,6 +143,17 @@ fn nest(nested: &NestedBlock, body: Value) -> Value {
         Nesting::List | Nesting::Set => Value::tuple(vec![body]),
         Nesting::Map => Value::object([("a".into(), body)].into()),
     }
+}
+
+fn is_small(block: &BlockSchema) -> bool {
+    member_count(block, MOST_MEMBERS_OF_SMALL_BLOCK + 1) <= MOST_MEMBERS_OF_SMALL_BLOCK
+}
+
+/// Counts the arguments and blocks at every depth, up to `limit`.
+fn member_count(block: &BlockSchema, limit: usize) -> usize {
+    let mut remaining = limit;
+    count_members(block, &mut remaining);
+    limit - remaining
 }
 
 fn count_members(block: &BlockSchema, remaining: &mut usize) {

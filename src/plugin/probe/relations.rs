@@ -31,7 +31,7 @@ pub fn learn(examiner: &mut Examiner) -> Vec<Relation> {
 
 /// Sets of nodes to try together, so that nearly every node is seen both with and without every other.
 fn selections(outline: &Outline) -> Vec<Vec<NodeId>> {
-    let nodes = &outline.nodes;
+    let nodes = outline.related_nodes();
     let select = |keep: &dyn Fn(NodeId) -> bool| (0..nodes.len()).filter(|&node| keep(node)).collect::<Vec<_>>();
     let mut selections = vec![Vec::new(), select(&|_| true)];
     for depth in 0..=nodes.last().map_or(0, |node| node.depth) {

@@ -1,15 +1,12 @@
-//! Finds bounds: on a number, on a string's length and on the count of a collection's elements.
+//! Finds bounds: on a number, and on the count of a collection's elements.
 
 use regex::{Regex, regex};
 
 use super::batch::Mailbox;
-use super::values::Specimen;
+use super::specimen::Specimen;
 use crate::schema::Bounds;
 use crate::value::{Type, Value};
 
-/// This length is just past the largest of the common limits.
-const LONG_STRING: usize = 4200;
-const LONGEST_SAMPLE: f64 = 70_000.0;
 /// This is kept small, since the framework takes many seconds over a nested set of a hundred.
 const MANY_ITEMS: usize = 21;
 /// This step is small enough to tell an exclusive bound on a fraction from an inclusive one.
@@ -46,71 +43,9 @@ pub async fn range(specimen: &mut Specimen<'_>, low: &[String], high: &[String])
     non_trivial(bounds)
 }
 
-pub async fn length(specimen: &mut Specimen<'_>) -> Option<Bounds> {
-    let empty = specimen.errors("").await;
-    let long = specimen.errors("a".repeat(LONG_STRING).as_str()).await;
-    let mut bounds = Bounds::default();
-    if !empty.is_empty() {
-        bounds.min = Some(shortest(specimen).await.unwrap_or(1.0));
-    }
-    let errors = if long.is_empty() { &empty } else { &long };
-    let mut limits: Vec<_> = errors.iter().flat_map(|error| printed_lengths(error)).collect();
-    limits.sort_unstable_by(|a, b| b.cmp(a));
-    limits.dedup();
-    for limit in limits.into_iter().filter(|&limit| !long.is_empty() || limit >= LONG_STRING).take(3) {
-        // An error such as "less than 64" prints the first length that fails.
-        let limit = if specimen.accepts("a".repeat(limit).as_str()).await { limit } else { limit - 1 };
-        if limit > 0 && is_longest(specimen, limit).await {
-            bounds.max = Some(limit as f64);
-            break;
-        }
-    }
-    non_trivial(bounds)
-}
-
-async fn shortest(specimen: &mut Specimen<'_>) -> Option<f64> {
-    let errors = specimen.errors("a").await;
-    let limit = errors.iter().flat_map(|error| printed_lengths(error)).filter(|&limit| limit > 1).min()?;
-    let is_shortest = specimen.accepts("a".repeat(limit).as_str()).await
-        && is_only_about_length(&specimen.errors("a".repeat(limit - 1).as_str()).await)
-        && !specimen.accepts_any(["*", "@", "1"]).await;
-    is_shortest.then_some(limit as f64)
-}
-
-async fn is_longest(specimen: &mut Specimen<'_>, limit: usize) -> bool {
-    let longest = "a".repeat(limit);
-    if !specimen.accepts(longest.as_str()).await {
-        return false;
-    }
-    let errors = specimen.errors(format!("{longest}a").as_str()).await;
-    // Our bound is in bytes, and on the whole value rather than on each label or segment.
-    let mut longer = vec!["é".repeat(limit)];
-    if !errors.iter().all(|error| is_standard_length(error)) {
-        longer.extend([".abc", "/abc", "-abc"].map(|tail| format!("{longest}{tail}")));
-    }
-    is_only_about_length(&errors) && !specimen.accepts_any(longer.iter().map(String::as_str)).await
-}
-
-/// A second error, or talk of another form, means that values of another kind may be of any length.
-fn is_only_about_length(errors: &[String]) -> bool {
-    matches!(errors, [error] if is_standard_length(error) || !super::alphabet::mentions_another_form(error))
-}
-
-pub fn is_standard_length(error: &str) -> bool {
-    error.contains("expected length of") || error.contains("string length must be")
-}
-
-pub fn printed_lengths(error: &str) -> impl Iterator<Item = usize> {
-    let cue = regex!(r"(?i)length|char|long|bytes");
-    let is_about_length = cue.is_match(error);
-    // In "3-24 characters" the dash is not a minus sign.
-    let lengths = printed_numbers(error).map(f64::abs).filter(move |_| is_about_length);
-    lengths.filter(|&length| (1.0..=LONGEST_SAMPLE).contains(&length)).map(|length| length as usize)
-}
-
 /// The numbers in an error, except the echo of our own extreme samples and limits that only restate the width of an
 /// integer.
-fn printed_numbers(error: &str) -> impl Iterator<Item = f64> {
+pub fn printed_numbers(error: &str) -> impl Iterator<Item = f64> {
     let numeral = regex!(r"-?\b[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?");
     let numbers = numeral.find_iter(error).flat_map(|found| {
         let before = error[..found.start()].chars().next_back();
@@ -151,6 +86,6 @@ pub async fn item_count(mailbox: &Mailbox, element: &Type) -> Option<Bounds> {
     non_trivial(bounds)
 }
 
-fn non_trivial(bounds: Bounds) -> Option<Bounds> {
+pub fn non_trivial(bounds: Bounds) -> Option<Bounds> {
     (bounds.min.is_some() || bounds.max.is_some()).then_some(bounds)
 }

@@ -26,22 +26,23 @@ fn unless(is_valid: bool, error: &str) -> Vec<String> {
     Vec::from_iter((!is_valid).then(|| error.to_owned()))
 }
 
-fn summary(discoveries: &Discoveries) -> String {
-    let facts = discoveries.facts.iter().map(|(path, facts)| {
-        let allowed = facts.allowed.iter().map(|allowed| {
-            let traits = [
-                (allowed.open, " open"),
-                (allowed.ignore_case, " any case"),
-                (!allowed.unlisted.is_empty(), " or empty"),
-            ];
-            traits.iter().filter(|(holds, _)| *holds).fold(allowed.describe(), |text, (_, name)| text + name)
-        });
-        let parts = allowed
-            .chain(facts.range.iter().map(|range| range.describe()))
-            .chain(facts.length.iter().map(|length| format!("length {}", length.describe())))
-            .chain(facts.pattern.iter().map(|pattern| pattern.meaning.clone()));
-        format!("{path}: {}\n", parts.collect::<Vec<_>>().join("; "))
+fn described(facts: &Facts) -> String {
+    let allowed = facts.allowed.iter().map(|allowed| {
+        let traits =
+            [(allowed.open, " open"), (allowed.ignore_case, " any case"), (!allowed.unlisted.is_empty(), " or empty")];
+        traits.iter().filter(|(holds, _)| *holds).fold(allowed.describe(), |text, (_, name)| text + name)
     });
+    let unit = if facts.counts_characters { " characters" } else { "" };
+    let parts = allowed
+        .chain(facts.range.iter().map(|range| range.describe()))
+        .chain(facts.length.iter().map(|length| format!("length {}{unit}", length.describe())))
+        .chain(facts.pattern.iter().chain(&facts.forbidden).map(|pattern| pattern.meaning.clone()))
+        .chain(facts.keys.iter().map(|keys| format!("keys ({})", described(keys))));
+    parts.collect::<Vec<_>>().join("; ")
+}
+
+fn summary(discoveries: &Discoveries) -> String {
+    let facts = discoveries.facts.iter().map(|(path, facts)| format!("{path}: {}\n", described(facts)));
     let relations =
         discoveries.relations.iter().map(|it| format!("{} {:?} {}\n", it.subject, it.kind, it.others.join(" ")));
     facts.chain(relations).collect()
@@ -135,11 +136,132 @@ fn lengths_and_patterns_leave_room_for_other_forms() {
             arn: an ARN
             arn_or_star: length at least 1
             bytes: length between 3 and 24
-            characters: length at least 3
+            characters: length between 3 and 24 characters
             misquoted: free of spaces and `!`
             quoted: a match for `^[a-z\d]*$`
         "#]],
     );
+}
+
+#[test]
+fn a_length_counts_beside_a_pattern_but_not_beside_another_form() {
+    fn length(text: &str) -> Vec<String> {
+        unless((3..=24).contains(&text.len()), "expected length of a to be in the range (3 - 24)")
+    }
+    fn is_path(text: &str) -> Vec<String> {
+        unless(text.starts_with('/'), "invalid value for a (path must begin with /)")
+    }
+    check(
+        Type::String,
+        &[
+            ("both", |text| [length(text), is_path(text)].concat()),
+            ("either", |text| match length(text).is_empty() || is_path(text).is_empty() {
+                true => vec![],
+                false => [length(text), is_path(text)].concat(),
+            }),
+            ("path_or_arn", |text| {
+                match text.starts_with("arn:") || (length(text).is_empty() && text.starts_with('/')) {
+                    true => vec![],
+                    false => [length(text), is_path(text), vec!["is an invalid ARN".into()]].concat(),
+                }
+            }),
+            ("unanchored", |text| unless(text.contains("s3://"), "must begin with s3://")),
+            ("any_case", |text| unless(text.to_lowercase().starts_with("aws-"), "must begin with 'AWS-'")),
+        ],
+        expect![[r#"
+            any_case: length at least 1
+            both: length between 3 and 24; a value that starts with `/`
+            either: length at least 1
+            path_or_arn: length at least 1; a value that starts with `/` or an ARN
+            unanchored: length at least 1
+        "#]],
+    );
+}
+
+#[test]
+fn finds_what_a_name_must_not_be() {
+    fn identifier(text: &str) -> Vec<String> {
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        [
+            unless(is_plain, "only alphanumeric characters and hyphens"),
+            unless(text.starts_with(char::is_alphabetic), "must begin with a letter"),
+            unless(!text.contains("--"), "cannot contain two consecutive hyphens"),
+            unless(!text.ends_with('-'), "cannot end with a hyphen"),
+        ]
+        .concat()
+    }
+    const RESERVED: &str = "expected a to not be any of [admin root guest]";
+    check(
+        Type::String,
+        &[
+            ("edges", identifier),
+            ("edges_or_account", |text| if text == "123456789012" { vec![] } else { identifier(text) }),
+            ("group_name", |text| unless(!text.starts_with("sg-"), r#"cannot begin with "sg-""#)),
+            ("user_name", |text| unless(!["admin", "root"].contains(&text), RESERVED)),
+            ("no_match", |text| unless(!text.contains('<'), r#"expected a to not match regular expression "<""#)),
+            ("none_of", |text| unless(!text.contains(['/', '^']), r#"expected a to not contain any of "/^""#)),
+        ],
+        expect![[r#"
+            edges: length at least 1; free of spaces, `!`, `/`, `_` and `.`; a value that does not start with a digit; a value that does not start with `-`; a value that does not end with `-`; free of `--`
+            edges_or_account: length at least 1; free of spaces, `!`, `/`, `_` and `.`; a value that does not start with `-`; a value that does not end with `-`; free of `--`
+            group_name: a value that does not start with `sg-`
+            no_match: free of any match for `<`
+            none_of: free of the characters `/^`
+            user_name: a value that is not reserved
+        "#]],
+    );
+}
+
+#[test]
+fn tells_the_keys_of_a_map_from_its_values() {
+    type EntryValidator = fn(&str, &str) -> Vec<String>;
+    let validators: [(&str, EntryValidator); 5] = [
+        ("tags", |key, value| {
+            let key_errors = unless(key.len() <= 12, "a key can have 12 characters");
+            [key_errors, unless(value.len() <= 20, "a value can have 20 characters")].concat()
+        }),
+        ("listed_keys", |key, _| unless(key == "cpu", r#"expected a to be one of ["cpu"]"#)),
+        ("listed_values", |_, value| unless(value == "on", r#"expected a to be one of ["on"]"#)),
+        ("needs_a_key", |key, _| unless(key == "region", "lacks the key region")),
+        ("by_key", |key, value| unless(key != "abc" || !value.is_empty(), "is empty")),
+    ];
+    let discoveries = probe(&schema(&Type::map(Type::String), validators.map(|(name, _)| name)), &mut |body| {
+        let mut complaints = Vec::new();
+        for (name, validator) in validators {
+            for (key, value) in body.fields().unwrap().get(name).and_then(Value::fields).into_iter().flatten() {
+                let errors = validator(key, value.as_str().unwrap());
+                complaints.extend(errors.iter().map(|error| complaint(name, error, "")));
+            }
+        }
+        Ok(complaints)
+    });
+    expect![[r#"
+        listed_keys: keys (`cpu`)
+        listed_values: `on`
+        tags: length at most 20; keys (length at most 12)
+    "#]]
+    .assert_eq(&summary(&discoveries.unwrap()));
+}
+
+#[test]
+fn a_fraction_that_ends_the_validation_hides_no_other_error() {
+    let mut schema = schema(&Type::String, ["color"]);
+    schema.attributes.append(&mut self::schema(&Type::Number, ["count"]).attributes);
+    let discoveries = probe(&schema, &mut |body| {
+        let fields = body.fields().unwrap();
+        let count = fields.get("count").map_or(1.0, |count| count.as_number().unwrap().to_f64());
+        if count.fract() != 0.0 {
+            let (summary, detail) = ("Value Conversion Error".into(), "it is not an integer".into());
+            return Ok(vec![Complaint { summary, detail, ..Complaint::default() }]);
+        }
+        let is_red = fields.get("color").is_none_or(|color| color.as_str().unwrap() == "red");
+        let errors = [
+            (!is_red).then(|| complaint("color", "Invalid", r#"must be one of: ["red"]"#)),
+            (!(1.0..=10.0).contains(&count)).then(|| complaint("count", "Invalid", "must be between 1 and 10")),
+        ];
+        Ok(errors.into_iter().flatten().collect())
+    });
+    assert_eq!(summary(&discoveries.unwrap()), "color: `red`\ncount: between 1 and 10\n");
 }
 
 #[test]

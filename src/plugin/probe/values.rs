@@ -1,48 +1,97 @@
 //! The study of one attribute's values.
 
-use regex::regex;
+use std::sync::Arc;
 
 use super::batch::Mailbox;
-use super::{alphabet, choices, formats, sizes};
-use crate::plugin::Complaint;
+use super::specimen::{FOREIGN, Slot, Specimen};
+use super::{alphabet, choices, exclusions, formats, lengths, sizes};
 use crate::schema::Facts;
-use crate::value::{Number, Type, Value};
+use crate::value::{Type, Value};
 
-/// No name, keyword or format looks like this.
-pub const FOREIGN: &str = "~Zq xJ!;";
 const FAR_OUT: f64 = 987_654_321.0;
+/// Keys that no validator should treat in a way of their own.
+const PLAIN_KEYS: [&str; 2] = ["abc", "zyxw"];
 
-pub async fn study(mailbox: &Mailbox, ty: &Type) -> Facts {
-    let (element, is_element) = match ty {
-        Type::List(element) | Type::Set(element) => (&**element, true),
-        _ => (ty, false),
-    };
-    let mut facts = Facts::default();
-    if !matches!(element, Type::String | Type::Number) {
-        return facts;
-    }
-    if is_element {
-        facts.items = sizes::item_count(mailbox, element).await;
-        if facts.items.as_ref().is_some_and(|items| items.min > Some(1.0)) {
-            return facts;
+/// Leaves the facts in the mailbox step by step, since any sample may be the last to get a verdict.
+pub async fn study(mailbox: &Mailbox, name: &str, ty: &Type) {
+    match ty {
+        Type::String | Type::Number => study_slot(mailbox, Slot::Whole, name, ty).await,
+        Type::List(element) | Type::Set(element) if is_studied(element) => {
+            let items = sizes::item_count(mailbox, element).await;
+            let takes_one = items.as_ref().is_none_or(|items| items.min <= Some(1.0));
+            mailbox.keep(Facts { items, ..Facts::default() });
+            if takes_one {
+                study_slot(mailbox, Slot::Element, name, element).await;
+            }
         }
+        Type::Map(element) if is_studied(element) => study_map(mailbox, element).await,
+        _ => {}
     }
-    let mut specimen = Specimen { mailbox, is_element, history: Vec::new() };
-    let mut learned = facts.clone();
-    match element {
-        Type::String => study_string(&mut specimen, &mut learned).await,
-        _ => study_number(&mut specimen, &mut learned).await,
-    }
-    if learned != facts && specimen.is_independent().await { learned } else { facts }
 }
 
-async fn study_string(specimen: &mut Specimen<'_>, facts: &mut Facts) {
+fn is_studied(ty: &Type) -> bool {
+    matches!(ty, Type::String | Type::Number)
+}
+
+async fn study_slot(mailbox: &Mailbox, slot: Slot, name: &str, ty: &Type) {
+    let before = mailbox.kept();
+    let mut specimen = Specimen::new(mailbox, slot);
+    let mut facts = learn(&mut specimen, ty, before.clone()).await;
+    if facts != before && !specimen.bears_out(&facts).await {
+        return;
+    }
+    mailbox.keep(facts.clone());
+    if *ty == Type::String && facts.allowed.is_none() {
+        facts.forbidden = exclusions::learn(&mut specimen, name, &facts).await;
+        if !specimen.admits_all_accepted(&facts) {
+            mailbox.keep(before);
+        } else if !facts.forbidden.is_empty() && specimen.bears_out(&facts).await {
+            mailbox.keep(facts);
+        }
+    }
+}
+
+/// An error does not say whether a key or its value is at fault, so a fact counts only beside a sample that passes.
+async fn study_map(mailbox: &Mailbox, element: &Type) {
+    let plain_value = if *element == Type::String { Value::string("abc") } else { Value::number(1) };
+    let mut keys = Specimen::new(mailbox, Slot::Key(plain_value));
+    let key_facts = learn(&mut keys, &Type::String, Facts::default()).await;
+    if key_facts != Facts::default() && keys.has_accepted() && keys.bears_out(&key_facts).await {
+        let are_listed = key_facts.allowed.is_some();
+        mailbox.keep(Facts { keys: Some(Arc::new(key_facts)), ..Facts::default() });
+        // Each of the listed keys may take values of its own.
+        if are_listed {
+            return;
+        }
+    }
+
+    let before = mailbox.kept();
+    let mut values = Specimen::new(mailbox, Slot::Entry(PLAIN_KEYS[0]));
+    let facts = learn(&mut values, element, before.clone()).await;
+    if facts != before && values.has_accepted() && values.bears_out(&facts).await {
+        let elsewhere = values.moved_to(Slot::Entry(PLAIN_KEYS[1]));
+        if elsewhere.repeats_verdicts(false).await {
+            mailbox.keep(facts);
+        }
+    }
+}
+
+/// Adds the value facts of a string or number.
+async fn learn(specimen: &mut Specimen<'_>, ty: &Type, mut facts: Facts) -> Facts {
+    match ty {
+        Type::String => learn_string(specimen, &mut facts).await,
+        _ => learn_number(specimen, &mut facts).await,
+    }
+    facts
+}
+
+async fn learn_string(specimen: &mut Specimen<'_>, facts: &mut Facts) {
     let errors = specimen.errors(FOREIGN).await;
     facts.allowed = choices::of_strings(specimen, &errors).await;
     if facts.allowed.is_some() {
         return;
     }
-    facts.length = sizes::length(specimen).await;
+    lengths::learn(specimen, facts).await;
     if !errors.is_empty() {
         facts.pattern = match formats::learn(specimen, &errors).await {
             Some(pattern) => Some(pattern),
@@ -51,112 +100,10 @@ async fn study_string(specimen: &mut Specimen<'_>, facts: &mut Facts) {
     }
 }
 
-async fn study_number(specimen: &mut Specimen<'_>, facts: &mut Facts) {
+async fn learn_number(specimen: &mut Specimen<'_>, facts: &mut Facts) {
     let (low, high) = (specimen.errors(-FAR_OUT).await, specimen.errors(FAR_OUT).await);
     facts.allowed = choices::of_numbers(specimen, &low).await;
     if facts.allowed.is_none() {
         facts.range = sizes::range(specimen, &low, &high).await;
     }
-}
-
-/// The attribute under study, or its one element, with every verdict on it so far.
-pub struct Specimen<'a> {
-    mailbox: &'a Mailbox,
-    is_element: bool,
-    history: Vec<(Value, Vec<Complaint>)>,
-}
-
-pub trait Sample {
-    fn value(&self) -> Value;
-}
-
-impl Sample for &str {
-    fn value(&self) -> Value {
-        Value::string(*self)
-    }
-}
-
-impl Sample for f64 {
-    fn value(&self) -> Value {
-        Value::number(Number::parse(&self.to_string()).unwrap_or_else(|| 0.into()))
-    }
-}
-
-impl Specimen<'_> {
-    /// The texts of the errors, without their echo of a long or odd sample.
-    pub async fn errors(&mut self, sample: impl Sample) -> Vec<String> {
-        let sample = sample.value();
-        let known = self.history.iter().position(|(earlier, _)| *earlier == sample);
-        if known.is_none() {
-            let verdict = self.mailbox.ask(self.wrap(&sample), false).await;
-            self.history.push((sample.clone(), verdict));
-        }
-        let verdict = &self.history[known.unwrap_or(self.history.len() - 1)].1;
-        let echo = sample.as_str().filter(|text| text.len() >= FOREIGN.len());
-        let texts = verdict.iter().map(|complaint| tidy(complaint, echo.map(|echo| echo.as_str())));
-        // The empty string is tested in any case, so an error that only offers it says nothing.
-        let (offers, mut others): (Vec<_>, Vec<_>) = texts.partition(|text| text.contains("to be an empty string"));
-        others.dedup();
-        if others.is_empty() { offers } else { others }
-    }
-
-    pub async fn accepts(&mut self, sample: impl Sample) -> bool {
-        self.errors(sample).await.is_empty()
-    }
-
-    pub async fn accepts_any<S: Sample>(&mut self, samples: impl IntoIterator<Item = S>) -> bool {
-        for sample in samples {
-            if self.accepts(sample).await {
-                return true;
-            }
-        }
-        false
-    }
-
-    pub fn accepted_strings(&self) -> impl Iterator<Item = &str> {
-        let accepted = self.history.iter().filter(|(_, verdict)| verdict.is_empty());
-        accepted.filter_map(|(sample, _)| Some(sample.as_str()?.as_str()))
-    }
-
-    fn wrap(&self, sample: &Value) -> Value {
-        if self.is_element { Value::tuple(vec![sample.clone()]) } else { sample.clone() }
-    }
-
-    /// Whether the verdicts also hold without the other samples. An SDKv2 validator sees one value, but one of the
-    /// framework, known by its detail text, can see them all.
-    async fn is_independent(&self) -> bool {
-        if self.history.iter().flat_map(|(_, verdict)| verdict).all(|complaint| complaint.detail.is_empty()) {
-            return true;
-        }
-        for was_accepted in [true, false] {
-            let witness = self.history.iter().find(|(_, verdict)| verdict.is_empty() == was_accepted);
-            if let Some((sample, _)) = witness
-                && self.mailbox.ask(self.wrap(sample), true).await.is_empty() != was_accepted
-            {
-                return false;
-            }
-        }
-        true
-    }
-}
-
-/// Drops what varies with the sample and its place, so that what is left speaks of the rule.
-fn tidy(complaint: &Complaint, echo: Option<&str>) -> String {
-    let places = regex!(
-        r#"(?s:(?:Attribute|Path:) [a-z0-9_.\[\]]*\[Value\(.*\)\][a-z0-9_.\[\]]*)|[a-z][a-z0-9_]*(?:\.[0-9]+|\[[0-9]+\])[a-z0-9_.\[\]]*\b\]?"#
-    );
-    let text = echo.map_or_else(|| complaint.text(), |echo| complaint.text().replace(echo, ""));
-    // A list or a regular expression may hold something that looks like a path, and comes after the real one.
-    let rule = text.find(['^', '\n']).into_iter().chain(text.find(" [")).chain(text.find("regular expression")).min();
-    match places.find(&text).filter(|place| rule.is_none_or(|rule| place.start() < rule)) {
-        Some(place) => format!("{}_{}", &text[..place.start()], &text[place.end()..]),
-        None => text,
-    }
-}
-
-/// Words that an error puts in quotes, which may be values that are allowed besides.
-pub fn quoted_words(errors: &[String]) -> Vec<String> {
-    let quoted = regex!(r#""([^"]{0,40})"|'([^']{0,40})'|`([^`]{0,40})`"#);
-    let quotes = errors.iter().flat_map(|error| quoted.captures_iter(error));
-    quotes.filter_map(|quote| Some(quote.iter().skip(1).flatten().next()?.as_str().to_owned())).take(6).collect()
 }

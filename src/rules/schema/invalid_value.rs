@@ -30,6 +30,14 @@ pub(super) fn check(described: Described) -> Option<Diagnostic> {
             let message = format!("`{name}` {}, not {}", violation.expectation, count.unwrap_or_else(|| shown(value)));
             described.suggest(described.report(&RULE, message).topic(""), violation.suggestion.as_deref())
         }
+        None if let Some((key, violation)) = facts.check_keys(value) => {
+            let message = format!("a key of `{name}` {}, not {}", violation.expectation, shown(&key));
+            let finding = described.report(&RULE, message).topic("");
+            match violation.suggestion {
+                Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+                None => finding,
+            }
+        }
         None => {
             let broken = broken_by_parts(outline_of(value)?, facts.length.as_ref(), facts.pattern.as_ref())?;
             described.report(&RULE, format!("`{name}` {broken}")).topic("")
@@ -88,6 +96,30 @@ resource "azurerm_storage_account" "fine" { name = "shop${var.stage}logs" }
 "#,
             expect![[r#"
                 main.tf:2 warning at «"${var.stage}applicationdiagnosticslogs"»: `name` must be between 3 and 24 characters long, and its known parts have 26 characters already (assuming hashicorp/azurerm 4.74.0)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn judges_the_keys_and_values_of_a_map_and_the_ends_of_a_name() {
+        check(
+            &RULE,
+            r#"
+resource "kubernetes_namespace_v1" "main" {
+  metadata {
+    name        = "shop-"
+    labels      = { team = "web shop", "app.kubernetes.io/name" = "shop" }
+    annotations = { "cost centre" = "12" }
+  }
+}
+resource "kubernetes_namespace_v1" "unsent" {
+  metadata { annotations = { "cost centre" = null } }
+}
+"#,
+            expect![[r#"
+                main.tf:3 warning at «"shop-"»: `name` must be a value that does not end with `-`, not "shop-" (assuming hashicorp/kubernetes 3.1.0)
+                main.tf:4 warning at «{ team = "web shop", "app.kubernetes.io/name" = "shop" }»: `labels` must be free of spaces and `!`, not "web shop" (assuming hashicorp/kubernetes 3.1.0)
+                main.tf:5 warning at «{ "cost centre" = "12" }»: a key of `annotations` must be free of spaces and `!`, not "cost centre" (assuming hashicorp/kubernetes 3.1.0)
             "#]],
         );
     }

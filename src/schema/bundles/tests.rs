@@ -16,6 +16,8 @@ struct ManifestEntry {
     package: Option<String>,
     #[serde(default)]
     shape_only: bool,
+    #[serde(default)]
+    neighbours: Vec<String>,
 }
 
 fn read(path: &str) -> String {
@@ -55,9 +57,14 @@ fn every_bundle_is_what_the_manifest_says_and_holds_no_prose() {
 
 #[test]
 fn a_bundle_without_a_package_is_its_plain_file() {
-    for (name, bundle, _) in listed().into_iter().filter(|(_, _, entry)| entry.package.is_none()) {
-        let printed = bundle.schema().unwrap().describe().unwrap().to_text();
-        assert!(printed.lines().eq(read(&format!("plain/{name}.txt")).lines()), "`{name}` is out of date");
+    for (name, bundle, entry) in listed().into_iter().filter(|(_, _, entry)| entry.package.is_none()) {
+        let bundled = bundle.schema().unwrap().describe().unwrap();
+        let mut plain = ProviderDescription::read_text(&read(&format!("plain/{name}.txt"))).unwrap();
+        // A neighbour may be a package, so the facts are the bundle's own, and only the shape is compared.
+        if !entry.neighbours.is_empty() {
+            plain.borrow_facts(&[bundled.clone(), bundled.clone()]);
+        }
+        assert!(plain == bundled, "`{name}` is out of date");
     }
 }
 

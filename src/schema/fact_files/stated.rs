@@ -62,7 +62,10 @@ impl StatedFacts {
             facts.range = self.range.clone();
             facts.length = self.length.clone();
             facts.pattern = self.pattern.clone();
+            facts.counts_characters = false;
+            facts.forbidden.clear();
             facts.items = None;
+            facts.keys = None;
             facts.curated = true;
         }
     }

@@ -1,5 +1,7 @@
 //! A provider's whole schema in an owned form, for building archives.
 
+mod neighbours;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
