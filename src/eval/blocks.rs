@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::scope::Scope;
 use super::variables::is_blank;
 use super::{Argument, BlockValue, FaultKind, Inputs, Presence};
-use crate::module::iterator_of;
+use crate::module::{iterator_of, variables_behind};
 use crate::schema::{BlockSchema, Usage};
 use crate::syntax::{Attribute, Block, Body, Expr, Item, Name};
 use crate::value::{Confidence, Marks, Type, Value, convert};
@@ -130,8 +130,8 @@ impl Scope<'_, '_> {
                 Item::Block(block) => {
                     if let Some(nested) = schema.blocks.get(&block.kind.name) {
                         self.check_language_body(&block.body, nested.body_for(block), &[]);
-                        if block.kind.name == "precondition" {
-                            self.check_precondition(&block.body);
+                        if matches!(block.kind.name.as_str(), "precondition" | "postcondition") {
+                            self.check_condition(block);
                         }
                     }
                 }
@@ -139,17 +139,26 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// One that fails for the defaults, or in a block that may not exist, is there to catch just that case.
-    fn check_precondition(&self, body: &Body) {
-        if self.presence != Presence::Certain || matches!(self.evaluator.inputs, Inputs::Defaults) {
+    /// One that fails for the defaults alone, or in a block that may not exist, is there to catch just that case.
+    fn check_condition(&self, Block { kind, body, .. }: &Block) {
+        let Some(condition) = body.attribute("condition").map(|condition| &condition.value) else { return };
+        let module = self.evaluator.module();
+        let reads_value_file = || {
+            !module.automatic_values.is_empty()
+                && variables_behind(module, condition.span, false)
+                    .iter()
+                    .any(|it| module.automatic_values.contains_key(it))
+        };
+        if self.presence != Presence::Certain
+            || matches!(self.evaluator.inputs, Inputs::Defaults) && !reads_value_file()
+        {
             return;
         }
-        let Some(condition) = body.attribute("condition").map(|condition| &condition.value) else { return };
         let holds = self.evaluate(condition);
-        if holds.as_bool() == Some(false) && !self.evaluator.module().references_in(condition.span).is_empty() {
+        if holds.as_bool() == Some(false) && !module.references_in(condition.span).is_empty() {
             let reason = body.attribute("error_message").and_then(|message| self.error_message(&message.value));
             let message =
-                format!("the precondition fails{}", reason.map(|reason| format!(": {reason}")).unwrap_or_default());
+                format!("the {} fails{}", kind.name, reason.map(|reason| format!(": {reason}")).unwrap_or_default());
             self.refuse(FaultKind::InvalidValue, condition.span, &holds, message);
         }
     }

@@ -52,5 +52,8 @@ fn suggested_keys(place: &Place, subexpr: &Subexpr) -> Vec<Suggestion> {
         assists::ask(place, |assist, enclosing| Some(assist.keys(enclosing, argument, subexpr.keys.as_deref()?)));
     let mut keys = of_assist.unwrap_or_default();
     keys.extend(values::choices(place, subexpr).into_iter().flatten().map(Suggestion::from));
+    keys.extend(
+        values::validated(place, subexpr).iter().flatten().filter_map(|key| Some(key.as_str()?.clone().into())),
+    );
     keys
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::word::Quotes;
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, fields, registry, sources};
 use crate::ide::assists::{self, Suggestion};
-use crate::ide::place::{Place, Subexpr};
+use crate::ide::place::{Part, Place, Subexpr};
 use crate::ide::written;
 use crate::module::{Symbol, Target};
 use crate::schema::{Usage, catalogues};
@@ -111,7 +111,7 @@ fn indexed_collection(subexpr: &Subexpr) -> Option<Span> {
 }
 
 /// What a validation lists for the variable that this sets, or is compared with.
-fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
+pub fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
     if let Some(ExprKind::Binary(BinaryOperator::Equal | BinaryOperator::NotEqual, left, _)) =
         subexpr.parent().map(|parent| &parent.kind)
     {
@@ -120,14 +120,18 @@ fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
             return None;
         };
         let keys: Vec<Name> = written::attributes(&steps[used..]).cloned().collect();
-        return Some(place.validated_values(place.scope(), place.scope().module.declaration(&symbol)?, &keys));
+        return Some(place.validated_values(
+            place.scope(),
+            place.scope().module.declaration(&symbol)?,
+            Part { keys: &keys, is_key: false },
+        ));
     }
     if subexpr.attribute.name.name == "inputs" && place.file.kind.is_of_stack() {
         let (interface, (name, keys)) = (place.interface()?, subexpr.keys.as_ref()?.split_first()?);
         return Some(place.validated_values(interface.linked, interface.variable(name)?, keys));
     }
     let (owner, variable) = place.variable_set_by(&subexpr.attribute.name.name)?;
-    Some(place.validated_values(owner, variable, subexpr.keys.as_ref()?))
+    Some(place.validated_values(owner, variable, Part { keys: subexpr.keys.as_ref()?, is_key: subexpr.is_key }))
 }
 
 /// The values or keys that go with another argument's value. While that value is not known, all keys are offered.

@@ -2,7 +2,7 @@
 
 use super::{schemas, values};
 use crate::ide::markdown::Markdown;
-use crate::ide::place::{Evaluated, Place};
+use crate::ide::place::{Evaluated, Part, Place};
 use crate::ide::written;
 use crate::module::{Declaration, LinkedModule, RepeatedBy, StackKind, Symbol};
 use crate::schema::Provider;
@@ -115,7 +115,7 @@ pub fn allowed_values<'a>(
     keys: &[Name],
     contents: &mut Markdown,
 ) {
-    let values = place.validated_values(owner, variable, keys);
+    let values = place.validated_values(owner, variable, Part { keys, is_key: false });
     schemas::list("Allowed values", values.iter().map(|value| value.render(60)).collect(), contents);
 }
 

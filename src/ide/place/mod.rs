@@ -1,5 +1,6 @@
 //! Where in a file a request points: the blocks around it, and what may be written there.
 
+mod allowed;
 mod evaluated;
 mod manuals;
 mod mocks;
@@ -12,6 +13,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
+pub use allowed::Part;
 pub use evaluated::{Evaluated, Premise};
 pub use subexpr::Subexpr;
 
