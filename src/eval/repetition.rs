@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{FaultKind, Inputs, Presence};
-use crate::module::{RepeatedBy, repetition_of};
+use crate::module::{RepeatedBy, enabled_of, repetition_of};
 use crate::syntax::{Attribute, Block, Expr, Name, quote};
 use crate::value::{Cause, Computation, Kind, Marks, Type, Value};
 
@@ -65,7 +65,8 @@ pub(super) fn assemble(
     let is_possible = present.iter().any(|(_, presence, _)| *presence == Presence::Possible);
     match repetition.map(Repetition::is_count) {
         None if is_possible => Value::opaque(like),
-        None => present.pop().map_or_else(|| Value::opaque(like), |(.., value)| value),
+        // `enabled` is false.
+        None => present.pop().map_or_else(|| Value::null(like), |(.., value)| value),
         Some(true) if is_possible => Value::opaque(Type::list(like)),
         // A sensitive key gives an instance no name.
         Some(false) if is_possible || present.iter().any(|(key, ..)| key.is_none()) => Value::opaque(Type::map(like)),
@@ -207,8 +208,7 @@ impl<'s, 'a> Scope<'s, 'a> {
 }
 
 fn switch_of(block: &Block) -> Option<&Expr> {
-    let enabled = || block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
-    Some(&repetition_of(block).map(|(_, argument)| argument).or_else(enabled)?.value)
+    Some(&repetition_of(block).map(|(_, argument)| argument).or_else(|| enabled_of(block))?.value)
 }
 
 fn pair(key: Value, value: Value, marks: Marks) -> Value {

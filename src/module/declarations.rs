@@ -358,6 +358,10 @@ impl Module {
         self.behind_tofu_files.contains(&file.id())
     }
 
+    pub fn has_files_behind_tofu_files(&self) -> bool {
+        !self.behind_tofu_files.is_empty()
+    }
+
     /// The start of its `main.tf`, or of its first file.
     pub fn start(&self) -> Option<Span> {
         let entry = self.declaring_files().min_by_key(|file| file.path.file_stem() != Some("main".as_ref()))?;

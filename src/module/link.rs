@@ -105,6 +105,7 @@ impl Snapshot {
                 snapshot.callers.entry(callee).or_default().push((linked.id, call.clone()));
             }
         }
+        snapshot.for_terraform = snapshot.link_for_terraform(directories, loader);
         snapshot
     }
 }

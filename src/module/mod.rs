@@ -33,6 +33,7 @@ mod snapshot;
 mod stack_names;
 mod states;
 mod symbol;
+mod terraform_view;
 mod unit;
 
 pub use changes::{Effects, Revision, effects};
@@ -55,7 +56,7 @@ pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_t
 pub use remote::{Origin, Package, RemoteSource, location_of, module_constraints};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, only_plans, picks_module};
-pub use scope::{Availability, RepeatedBy, iterators_in_scope, repetition_of};
+pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, repetition_of};
 pub use secrecy::{declares_secret, starts_afresh};
 pub use sites::{Site, for_each_site, iterator_of};
 pub use snapshot::{LinkedModule, ModuleId, Snapshot, Unlinked};

@@ -59,6 +59,11 @@ pub fn repetition_of(block: &Block) -> Option<(RepeatedBy, &Arc<Attribute>)> {
     RepeatedBy::ALL.into_iter().find_map(|by| Some((by, by.argument_of(block)?)))
 }
 
+/// The `enabled` in a block's `lifecycle`, with which OpenTofu makes its one instance conditional.
+pub fn enabled_of(block: &Block) -> Option<&Arc<Attribute>> {
+    block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"))
+}
+
 /// The iterators that an argument sees, innermost last. `blocks` enclose it, outermost first.
 pub fn iterators_in_scope<'a>(blocks: impl ExactSizeIterator<Item = &'a Block>, argument: &Attribute) -> Vec<Ident> {
     // A `dynamic` block's collection is worked out before its iterator has a value.

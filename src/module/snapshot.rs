@@ -68,6 +68,8 @@ pub struct Snapshot {
     pub(super) absent_picks: FxHashMap<(PathBuf, Name), Unlinked>,
     pub data_files: DataFiles,
     pub published: Option<Arc<dyn Published>>,
+    /// The folders whose `.tofu` files stand in for others, as Terraform reads them.
+    pub for_terraform: Option<Box<Snapshot>>,
     /// The files that environments draw on, each with the roots that it gives values to. Their folders need not be linked.
     pub(super) borrowed: FxHashMap<FileId, (Arc<SourceFile>, BTreeSet<PathBuf>)>,
     /// By their folders.

@@ -40,6 +40,7 @@ pub enum Feature {
     ComputedPreventDestroy,
     ComputedSource,
     ConfigurationAliases,
+    DeprecatedRootOutput,
     DestroyEvent,
     ImportInCalledModule,
     NamespacedFunction,

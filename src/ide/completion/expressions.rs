@@ -9,6 +9,12 @@ use crate::syntax::{ExprKind, Span, StepKind};
 pub fn complete(place: &Place, subexpr: &Subexpr, marker: Span) -> Option<Completions> {
     let word = |marked: Span| Word::new(place, marker, marked).filter(|_| marked.contains(marker));
     match &subexpr.expr.kind {
+        ExprKind::Variable(_) | ExprKind::Traversal { .. }
+            if subexpr.usage == Usage::Unchecked
+                && let Some(addresses) = meta::encryption_addresses(place, subexpr) =>
+        {
+            Some(Completions::new(&word(subexpr.expr.span)?, addresses))
+        }
         ExprKind::String(_) if subexpr.is_key => Some(keys::complete(place, subexpr, &word(subexpr.expr.span)?)),
         ExprKind::String(_) => {
             let word = word(subexpr.expr.span).filter(|word| word.quotes != Quotes::None)?;

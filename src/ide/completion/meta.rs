@@ -3,6 +3,7 @@
 use super::{Completion, CompletionKind, Rank, Word};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::module::{LinkedModule, ProviderName, Requirement, Symbol};
+use crate::rules::addressed_in;
 use crate::schema::releases::Feature;
 use crate::syntax::{Block, Expr, ExprKind, Name};
 
@@ -45,6 +46,15 @@ pub fn keywords(place: &Place, subexpr: &Subexpr) -> Vec<Completion> {
     let words = allowed.into_iter().flat_map(|allowed| &allowed.values);
     let words = words.filter(|word| place.may_use(Feature::of_keyword(word).map(Feature::since)));
     words.map(|word| Completion::new(word.clone(), CompletionKind::Keyword)).collect()
+}
+
+/// The methods or key providers that an argument in an `encryption` block can name.
+pub fn encryption_addresses(place: &Place, subexpr: &Subexpr) -> Option<Vec<Completion>> {
+    let encryption = place.blocks.get(1).filter(|block| block.kind.name == "encryption")?;
+    let kind = if subexpr.attribute.name.name == "method" { "method" } else { "key_provider" };
+    let is_wanted = |block: &Block| block.kind.name == kind && !block.span.contains(subexpr.expr.span);
+    let wanted = addressed_in(encryption).filter(|(_, block)| is_wanted(block));
+    Some(wanted.map(|(address, _)| Completion::new(address, CompletionKind::Reference)).collect())
 }
 
 /// The enclosing resource's attributes, for `ignore_changes`.

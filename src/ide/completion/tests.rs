@@ -566,3 +566,67 @@ fn completes_the_rules_of_a_pack() {
     "#]],
     );
 }
+
+#[test]
+fn offers_what_a_validation_allows_however_it_is_written() {
+    let case = |condition: &str, given: &str| {
+        let validation = format!("validation {{\ncondition = {condition}\nerror_message = \"No.\"\n}}");
+        format!("variable \"v\" {{\n{validation}\n}}\n#- terraform.tfvars\nv = {given} # {condition}")
+    };
+    check_labels(
+        [
+            case(r#"var.v == null || var.v == "a" || "b" == var.v"#, "\"$0\""),
+            case(r#"var.v == "a" || var.size > 1"#, "\"$0\""),
+            case(r#"can(regex("^(a|b)$", lower(var.v)))"#, "\"$0\""),
+            case(r#"can(regex("^(a|b+)$", var.v))"#, "\"$0\""),
+            case("can(local.zones[var.v])", "\"$0\""),
+            case(r#"anytrue([for it in ["a", "b"] : it == var.v])"#, "\"$0\""),
+            case(r#"length(setsubtract(var.v, ["a", "b"])) == 0"#, "[\"$0\"]"),
+            case(r#"length([for it in var.v : it if !contains(["a"], it)]) == 0"#, "[\"$0\"]"),
+            case(r#"!contains(["a"], var.v)"#, "\"$0\""),
+            case(r#"alltrue([for key in keys(var.v) : contains(["a"], key)])"#, "{ $0 }"),
+            case(r#"alltrue([for key, it in var.v : contains(["a"], key)])"#, "{ a = \"$0\" }"),
+            case(r#"alltrue([for it in values(var.v) : contains(["a"], it.kind)])"#, "{ x = { kind = \"$0\" } }"),
+        ],
+        expect![[r#"
+            v = "$0" # var.v == null || var.v == "a" || "b" == var.v → a b
+            v = "$0" # var.v == "a" || var.size > 1 →
+            v = "$0" # can(regex("^(a|b)$", lower(var.v))) → a b
+            v = "$0" # can(regex("^(a|b+)$", var.v)) →
+            v = "$0" # can(local.zones[var.v]) → eu-1 us
+            v = "$0" # anytrue([for it in ["a", "b"] : it == var.v]) → a b
+            v = ["$0"] # length(setsubtract(var.v, ["a", "b"])) == 0 → a b
+            v = ["$0"] # length([for it in var.v : it if !contains(["a"], it)]) == 0 → a
+            v = "$0" # !contains(["a"], var.v) →
+            v = { $0 } # alltrue([for key in keys(var.v) : contains(["a"], key)]) → a
+            v = { a = "$0" } # alltrue([for key, it in var.v : contains(["a"], key)]) →
+            v = { x = { kind = "$0" } } # alltrue([for it in values(var.v) : contains(["a"], it.kind)]) → a
+        "#]],
+    );
+}
+
+#[test]
+fn offers_only_what_the_releases_in_use_have() {
+    let under = |version_file: &str, case: String| format!("{case}\n#- {version_file}");
+    let (terraform, opentofu) = (".terraform-version\n1.1.9", ".opentofu-version\n1.11.5");
+    let encrypting =
+        |lines: &str| format!("terraform {{\nencryption {{\nmethod \"aes_gcm\" \"a\" {{}}\n{lines}\n}}\n}}");
+    check_labels(
+        [
+            under(terraform, in_resource("lifecycle {\n$0\n}")),
+            under(opentofu, in_resource("lifecycle {\n$0\n}")),
+            under(terraform, in_resource("prefix = urldec$0")),
+            under(opentofu, in_resource("prefix = urldec$0")),
+            under(".opentofu-version\n1.9.0", encrypting("key_provider \"$0\"")),
+            encrypting("state { method = method.$0 }"),
+        ],
+        expect![[r#"
+            $0 → create_before_destroy ignore_changes prevent_destroy
+            $0 → create_before_destroy enabled ignore_changes prevent_destroy replace_triggered_by postcondition precondition
+            prefix = urldec$0 → path terraform null
+            prefix = urldec$0 → path terraform urldecode null
+            key_provider "$0" → aws_kms gcp_kms openbao pbkdf2
+            state { method = method.$0 } → method.aes_gcm.a
+        "#]],
+    );
+}

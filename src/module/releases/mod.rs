@@ -67,6 +67,11 @@ impl Releases<'_> {
         }
     }
 
+    /// False for a file that only one tool reads, where the setting names just the other.
+    pub fn admit_reader(&self) -> bool {
+        self.reader.is_none_or(|reader| self.runtimes.iter().all(|runtime| runtime.may_be(reader)))
+    }
+
     /// Whether some admitted release has it.
     pub fn may_have(&self, since: &Since) -> bool {
         !matches!(self.lack_of(since), Some(Lack::InAll { is_for_every_root: true, .. }))
@@ -105,7 +110,7 @@ impl Releases<'_> {
 }
 
 /// Whether only OpenTofu reads a file of this name.
-fn is_tofu_file(path: &Path) -> bool {
+pub(super) fn is_tofu_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     [".tofu", ".tofu.json", ".tofutest.hcl", ".tofutest.json"].iter().any(|ending| name.ends_with(ending.as_bytes()))
 }

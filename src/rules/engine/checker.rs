@@ -15,7 +15,7 @@ use super::run::{Blame, runs_of};
 use super::settle::settle;
 use super::{faults, sources};
 use crate::eval::{Evaluator, Inputs};
-use crate::module::{Focus, LinkedModule, Snapshot, reached_by_variables};
+use crate::module::{Focus, LinkedModule, Snapshot, SourceFile, reached_by_variables};
 use crate::rules::{Diagnostic, Registry, Source, language};
 use crate::syntax::Span;
 
@@ -107,7 +107,24 @@ impl<'a> Checker<'a> {
             sources::move_to_source(finding);
             finding.fixes.retain(|fix| fix.edits.iter().all(|edit| self.is_editable(edit.span)));
         }
+        found.extend(self.check_behind_tofu_files(linked, &found));
         found.sort_by(|left, right| (left.span, &left.code).cmp(&(right.span, &right.code)));
+        found
+    }
+
+    /// What Terraform's view of the module adds to the `earlier` findings, in the files that only Terraform reads.
+    fn check_behind_tofu_files(&self, linked: &LinkedModule, earlier: &[Diagnostic]) -> Vec<Diagnostic> {
+        let module = &linked.module;
+        let Some(snapshot) = self.snapshot.for_terraform.as_deref() else { return Vec::new() };
+        let is_run = |file: &Arc<SourceFile>| {
+            module.is_behind_tofu_file(file) && self.snapshot.releases_for(file).admit_reader()
+        };
+        let Some(view) = snapshot.module_at(&module.directory).filter(|_| module.files.iter().any(is_run)) else {
+            return Vec::new();
+        };
+        let known: FxHashSet<Identity> = earlier.iter().map(Diagnostic::identity).collect();
+        let mut found = Checker::new(snapshot, self.registries, self.cancelled).with_breadth(self.breadth).check(view);
+        found.retain(|it| module.file(it.span.file).is_some_and(is_run) && !known.contains(&it.identity()));
         found
     }
 

@@ -1,13 +1,14 @@
 //! Reports an attribute read from a block with `count` or `for_each`, without picking an instance.
 
 use crate::module::{Module, Reference, RepeatedBy, Symbol};
-use crate::rules::{Diagnostic, Source};
+use crate::rules::{Diagnostic, Source, releases};
 use crate::schema::Usage;
 use crate::syntax::Span;
 
 rule!("missing-instance-key", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    releases::provider_instances::check_missing_keys(source, &RULE, found);
     found.extend(source.references().filter_map(|reference| check_reference(source.module, reference)));
 }
 

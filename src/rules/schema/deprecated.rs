@@ -13,6 +13,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         found.extend(described.body().items.iter().filter_map(|item| check_item(source, described, item)));
     }
     found.extend(source.references().filter_map(|reference| check_reference(source, reference)));
+    found.extend(source.references().filter_map(|reference| check_output(source, reference)));
 }
 
 fn check_type(described: &DescribedBody) -> Option<Diagnostic> {
@@ -55,6 +56,18 @@ fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic>
     finding.fix(fix).resting_on(schema.confidence, [provider])
 }
 
+/// An output that is itself deprecated may pass one on.
+fn check_output(source: &Source, reference: &Reference) -> Option<Diagnostic> {
+    let (Symbol::Call(name), Some(member)) = (reference.symbol()?, &reference.member) else { return None };
+    let output =
+        source.snapshot.child(source.linked, name)?.module.declaration(&Symbol::Output(member.name.clone()))?;
+    let advice = output.argument("deprecated")?.value.as_str()?;
+    let reader = source.module.declaration_around(reference.span);
+    let passes_on =
+        reader.is_some_and(|it| matches!(it.symbol, Symbol::Output(_)) && it.argument("deprecated").is_some());
+    (!passes_on).then(|| describe(&member.name, member.span, advice))
+}
+
 fn describe(name: &str, span: Span, advice: &str) -> Diagnostic {
     let diagnostic = Diagnostic::new(&RULE, span, format!("`{name}` is deprecated"));
     if advice.is_empty() { diagnostic } else { diagnostic.help(advice) }
@@ -66,6 +79,30 @@ mod tests {
 
     use super::RULE;
     use crate::rules::testing::check;
+
+    #[test]
+    fn reports_an_output_unless_it_is_passed_on_as_deprecated() {
+        check(
+            &RULE,
+            r#"
+module "kid" { source = "./kid" }
+output "read" { value = module.kid.old }
+output "passed_on" {
+  value      = module.kid.old
+  deprecated = "It goes too."
+}
+#- kid/main.tf
+output "old" {
+  value      = 1
+  deprecated = "Read the new one."
+}
+"#,
+            expect![[r#"
+                main.tf:2 warning at «old»: `old` is deprecated
+                  help: Read the new one.
+            "#]],
+        );
+    }
 
     #[test]
     fn reports_arguments_blocks_attributes_and_variables() {

@@ -4,7 +4,7 @@ use super::described::{self, Described};
 use crate::eval::{Evaluator, FaultKind};
 use crate::module::UnitProblemKind;
 use crate::rules::diagnostic::shown;
-use crate::rules::{Diagnostic, Source, faults, language, terragrunt};
+use crate::rules::{Diagnostic, Source, faults, language, releases, terragrunt};
 use crate::schema::broken_by_parts;
 use crate::value::Value;
 
@@ -17,6 +17,8 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
 
 fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     language::check_validations(evaluator, &RULE, found);
+    releases::enabled::check_values(evaluator, &RULE, found);
+    releases::provider_instances::check_literal_keys(evaluator, &RULE, found);
     faults::report_kind(evaluator, found, &RULE, FaultKind::InvalidValue);
     described::check_all(evaluator, found);
 }

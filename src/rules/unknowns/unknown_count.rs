@@ -1,12 +1,16 @@
-//! Reports a `count` that the first plan cannot know.
+//! Reports a `count` or an `enabled` that the first plan cannot know.
 
 use super::{depends_on, repetitions};
 use crate::eval::Evaluator;
-use crate::rules::Diagnostic;
+use crate::rules::{Diagnostic, releases};
 
 rule!("unknown-count", Warning, evaluated: check);
 
 fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    for (enabled, value) in releases::enabled::values(evaluator) {
+        let Some(unknown) = value.as_unknown() else { continue };
+        found.push(depends_on(&RULE, enabled.name.span, "`enabled` depends", &unknown.cause, "the first plan fails"));
+    }
     for count in repetitions(evaluator).filter(|repetition| repetition.is_count()) {
         let Some(cause) = count.unknown_cause() else { continue };
         let diagnostic = depends_on(&RULE, count.syntax.name.span, "`count` depends", cause, "the first plan fails");

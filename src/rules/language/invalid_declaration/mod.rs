@@ -7,7 +7,7 @@ mod overrides;
 
 use crate::eval::type_constraint;
 use crate::module::{Declaration, FileKind, Module, Requirement, Symbol};
-use crate::rules::{Diagnostic, Source};
+use crate::rules::{Diagnostic, Source, releases};
 use crate::schema::{Address, Constraints};
 use crate::syntax::{Expr, ExprKind, is_identifier};
 
@@ -35,6 +35,8 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     calls::check_picks(source, found);
     overrides::check(source, found);
     meta_arguments::check(source, found);
+    releases::enabled::check_beside_repetition(source, &RULE, found);
+    releases::provider_instances::check_forms(source, &RULE, found);
     addresses::check(module, found);
     found.extend(check_second_requirements(module));
     found.extend(module.requirements.values().flat_map(check_requirement));

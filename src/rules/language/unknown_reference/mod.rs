@@ -9,13 +9,14 @@ use std::mem::discriminant;
 use rustc_hash::FxHashSet;
 
 use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target};
-use crate::rules::{Diagnostic, Fix, Severity, Source, terragrunt};
+use crate::rules::{Diagnostic, Fix, Severity, Source, releases, terragrunt};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, ExprKind, Item, Span, TextEdit, quote};
 
 rule!("unknown-reference", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    releases::encryption::check_references(source, &RULE, found);
     terragrunt::check_references(source, &RULE, found);
     let named: LazyCell<FxHashSet<&Symbol>, _> = LazyCell::new(|| {
         source.module.files.iter().flat_map(|file| file.references()).filter_map(Reference::symbol).collect()

@@ -22,7 +22,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let mut hinted = FxHashSet::default();
     for file in module.files.iter().filter(|file| file.kind.schema().is_some() && !file.is_generated) {
         let releases = source.snapshot.releases_for(file);
-        if !releases.are_open() {
+        if !releases.are_open() && releases.admit_reader() {
             check_file(module, file, releases, &mut hinted, found);
         }
     }
@@ -106,6 +106,12 @@ fn uses_in_context(module: &Module, file: &SourceFile, releases: Releases) -> Ve
             let subject = format!("choosing a module by `{plain}`, which lacks `const = true`,");
             uses.push(FeatureUse::new(used.span, subject, Feature::SourceFromAnyVariable.since()));
         }
+    }
+    // Any other module may be one that is published for others to call.
+    if module.backend().is_some() {
+        let deprecations = file.body().blocks_of("output").filter_map(|output| output.body.attribute("deprecated"));
+        let since = Feature::DeprecatedRootOutput.since();
+        uses.extend(deprecations.map(|it| FeatureUse::new(it.name.span, "`deprecated` on a root's output", since)));
     }
     if releases.are_of_callers() {
         let since = Feature::ImportInCalledModule.since();

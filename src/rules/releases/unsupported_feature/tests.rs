@@ -186,3 +186,25 @@ tools.terraform = "1.15"
     "#]],
     );
 }
+
+#[test]
+fn a_file_behind_a_tofu_file_is_checked_as_terraform_reads_it() {
+    crate::rules::testing::check_all(
+        r#"
+#- main.tf
+variable "for_terraform" {}
+output "a" { value = [var.for_terraform, var.for_opentofu, var.shared] }
+#- main.tofu
+variable "for_opentofu" {}
+output "a" { value = [var.for_terraform, var.for_opentofu, var.shared] }
+#- variables.tf
+variable "shared" {}
+"#,
+        expect![[r#"
+            main.tf:2 error at «for_opentofu»: variable `for_opentofu` is not declared
+              fix: Declare variable `for_opentofu`
+            main.tofu:2 error at «for_terraform»: variable `for_terraform` is not declared
+              fix: Declare variable `for_terraform`
+        "#]],
+    );
+}
