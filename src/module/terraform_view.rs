@@ -9,7 +9,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::releases::is_tofu_file;
-use super::{DataFiles, Disk, LinkedModule, Loader, Module, Relations, Snapshot, StateLocation, Unlinked};
+use super::{
+    DataFiles, Disk, LinkedModule, Loader, Module, RegistryModule, Relations, Snapshot, StateLocation, Unlinked,
+};
 use crate::schema::{Address, Constraints, Provider};
 
 impl Snapshot {
@@ -70,6 +72,14 @@ impl Loader for WithoutTofuFiles<'_> {
 
     fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf> {
         self.loader.installed_module(root, key, source, version)
+    }
+
+    fn registry_module(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<RegistryModule> {
+        self.loader.registry_module(caller, source, version)
+    }
+
+    fn is_download(&self, directory: &Path) -> bool {
+        self.loader.is_download(directory)
     }
 
     fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider> {

@@ -11,6 +11,7 @@ mod language;
 mod releases;
 mod safe_fixes;
 mod schema;
+mod style;
 mod terragrunt;
 mod unknowns;
 mod unused_ignore;
@@ -33,9 +34,10 @@ pub use language::RESERVED_VARIABLES;
 pub use safe_fixes::{may_follow_a_safe_fix, safe_fix};
 pub use unused_ignore::unused_ignores;
 pub use releases::encryption::addressed_in;
+pub use style::Style;
 
 /// The packs whose findings a more particular rule may replace.
-static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, releases::RULES, schema::RULES];
+static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, releases::RULES, schema::RULES, style::RULES];
 /// The packs about one provider. A user's rule with the same code takes the place of one of these.
 static PROVIDER_PACKS: &[&[&Rule]] = &[
     // One line for each pack.

@@ -19,7 +19,8 @@ pub fn safe_fix(snapshot: &Snapshot, linked: &LinkedModule, policy: &Policy, fin
     // Terraform refuses the code as it is, so there is no plan to change. A severity from the settings tells nothing.
     let is_refused = finding.severity == Severity::Error && !policy.severities.contains_key(&finding.code);
     let is_safe = match finding.code.as_str() {
-        "unused-ignore" => true,
+        "unused-ignore" | "comment-syntax" | "legacy-index" => true,
+        "legacy-interpolation" | "legacy-lookup" | "missing-provider-source" => fix.edits.iter().all(|edit| !has_comment(module, edit.span)),
         "unused-declaration" => return removal_of_local(module, fix),
         "undeclared-provider" => names_only_what_is_implied(linked),
         "exposed-secret" => is_refused,

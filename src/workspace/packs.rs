@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use super::Workspace;
 use super::settings::Settings;
 use crate::module::{Module, Snapshot};
-use crate::rules::{Diagnostic, Pack, Registry};
+use crate::rules::{Diagnostic, Pack, Registry, Style};
 
 #[derive(Default)]
 pub(super) struct Packs {
@@ -78,18 +78,19 @@ impl Workspace {
 
     /// The built-in rules and those of these packs. What is wrong with `settings` is told once for each state of the packs.
     pub fn registry_of(&self, folders: Vec<PathBuf>, settings: &Settings) -> Arc<Registry> {
-        if folders.is_empty() {
+        let style = settings.style_over(&self.options().settings);
+        if folders.is_empty() && style == Style::default() {
             return Registry::built_in();
         }
         let packs: Vec<Arc<Pack>> = folders.iter().map(|folder| self.pack(folder)).collect();
         let key = (settings.file.clone(), folders);
-        let known = self.packs.registries.get(&key).map(|known| known.clone());
+        let known = self.packs.registries.get(&key).map(|known| known.clone()).filter(|known| *known.style() == style);
         if let Some(known) =
             known.filter(|known| known.packs().iter().map(Arc::as_ptr).eq(packs.iter().map(Arc::as_ptr)))
         {
             return known;
         }
-        let registry = Arc::new(Registry::new(packs));
+        let registry = Arc::new(Registry::new(packs).with_style(style));
         self.packs.registries.insert(key, registry.clone());
         self.tell_of_faults(settings, &registry);
         registry

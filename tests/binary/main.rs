@@ -30,11 +30,13 @@ mod packs;
 mod protocol;
 #[cfg(unix)]
 mod providers;
+mod releases;
 mod remote_modules;
 mod safe_edits;
 mod saved_files;
 mod secrets;
 mod settings;
 mod soak;
+mod style;
 mod terragrunt;
 mod unchecked;

@@ -66,7 +66,7 @@ fn convert(view: &SnapshotView, diagnostic: &Diagnostic) -> Option<lsp::Diagnost
         }
     }
     let tag = match diagnostic.code.as_str() {
-        "unused-declaration" => Some(lsp::DiagnosticTag::UNNECESSARY),
+        "unused-declaration" | "unused-provider" => Some(lsp::DiagnosticTag::UNNECESSARY),
         "deprecated" => Some(lsp::DiagnosticTag::DEPRECATED),
         _ => None,
     };

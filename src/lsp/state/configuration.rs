@@ -52,7 +52,7 @@ impl Configuration {
             problems.push(format!("`scope` is set to {scope}; use `workspace` or `openFiles`"));
         }
         let named = setting("environment").and_then(Value::as_str).filter(|name| !name.is_empty()).map(Name::from);
-        let shared = ["rules", "manuals", "modules", "schemas", "runtime"]
+        let shared = ["rules", "manuals", "modules", "schemas", "runtime", "style"]
             .into_iter()
             .filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
         let base = self.roots.first().cloned().or_else(|| std::env::current_dir().ok()).unwrap_or_default();

@@ -3,7 +3,7 @@
 use crate::module::{FileKind, Reference, Site, SourceFile, Symbol, Target, for_each_site, non_constant_parts};
 use crate::schema::Usage;
 use crate::schema::releases::{self, Additions, Feature, Since};
-use crate::syntax::{Block, Body, Expr, ExprKind, Ident, Item, Name, Span};
+use crate::syntax::{Block, Body, Call, Expr, ExprKind, Ident, Item, Name, Span};
 
 #[derive(Debug)]
 pub struct FeatureUse {
@@ -84,15 +84,20 @@ impl Collector<'_> {
     }
 
     fn calls(&mut self, value: &Expr) {
-        value.walk_calls(&mut |call, is_skippable| {
-            let name = &call.name.name;
-            let of_namespace = name.contains("::").then(|| Feature::NamespacedFunction.since());
-            // The parser refuses a namespace, wherever the call stands.
-            let found = of_namespace.map(|since| (since, false));
-            if let Some((since, is_skippable)) = found.or_else(|| Some((releases::of_function(name)?, is_skippable))) {
-                let subject = format!("`{name}`");
-                self.found.push(FeatureUse { is_skippable, ..FeatureUse::new(call.name.span, subject, since) });
+        value.walk_calls(&mut |Call { name, .. }, is_skippable| {
+            if let Some(since) = releases::of_function(&name.name) {
+                let used = FeatureUse::new(name.span, format!("`{}`", name.name), since);
+                self.found.push(FeatureUse { is_skippable, ..used });
             }
+        });
+        // An older parser refuses a namespace even in a call that is guarded or never made.
+        value.walk(&mut |expr, _| {
+            if let ExprKind::Call(call) = &expr.kind
+                && call.name.name.contains("::")
+            {
+                self.add(call.name.span, format!("`{}`", call.name.name), Feature::NamespacedFunction);
+            }
+            true
         });
     }
 

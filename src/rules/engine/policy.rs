@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conceal::conceal;
 use crate::module::{FileKind, Snapshot, SourceFile};
+use crate::rules::style::tflint;
 use crate::rules::{Diagnostic, Severity};
 use crate::syntax::{FileId, Name, Span, Tree, directive};
 
@@ -38,11 +39,19 @@ impl Policy {
             let mut covering = candidates.iter().take_while(|ignore| ignore.covers.start <= start);
             covering.find(|ignore| ignore.code == code).map(|ignore| used.insert(ignore.span)).is_some()
         };
+        let mut for_tflint: FxHashMap<FileId, Vec<(&str, Span)>> = FxHashMap::default();
+        let mut is_ignored_for_tflint = |code: &str, Span { file, start, .. }: Span| {
+            let read = || snapshot.file(file).map(|file| tflint::ignores(&file.tree)).unwrap_or_default();
+            let mut ignores = for_tflint.entry(file).or_insert_with(read).iter();
+            ignores.any(|&(ignored, covers)| ignored == code && covers.contains(Span::at(file, start)))
+        };
         diagnostics.retain_mut(|diagnostic| {
             let severity = self.severities.get(&diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
             diagnostic.severity = severity.unwrap_or(diagnostic.severity);
             let places = [diagnostic.span, diagnostic.place_in_module()];
-            severity.is_some() && !places.into_iter().any(|place| is_ignored(&diagnostic.code, place))
+            severity.is_some()
+                && !places.into_iter().any(|place| is_ignored(&diagnostic.code, place))
+                && !is_ignored_for_tflint(&diagnostic.code, diagnostic.span)
         });
         conceal(snapshot, diagnostics);
         used

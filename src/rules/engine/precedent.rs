@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use crate::module::{Effects, Focus, LinkedModule, ModuleId, Revision, Snapshot, Symbol, effects};
-use crate::rules::{Checker, Diagnostic, language, releases};
+use crate::rules::{Checker, Diagnostic, language, releases, style};
 
 pub struct Precedent {
     snapshot: Arc<Snapshot>,
@@ -30,7 +30,9 @@ impl Precedent {
         }
         // These are common, and their rules read the whole module anyway.
         let of_whole = [&language::unused_declaration::RULE, &releases::unsupported_feature::RULE];
-        let of_focus = found.iter().filter(|finding| !of_whole.iter().any(|rule| finding.is_of(rule)));
+        let of_focus = found
+            .iter()
+            .filter(|finding| !of_whole.iter().chain(&style::OF_WHOLE_MODULE).any(|rule| finding.is_of(rule)));
         let faulty = of_focus.filter_map(|finding| linked.module.declaration_around(finding.place_in_module()));
         let faulty = faulty.map(|declaration| declaration.symbol.clone()).collect();
         let is_loose = |finding: &Diagnostic| {

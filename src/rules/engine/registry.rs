@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::data::{DataRule, Pack, built_in};
 use super::type_name::TypeName;
-use crate::rules::{PROVIDER_PACKS, Rule, Severity, coded_rule, coded_rules};
+use crate::rules::{PROVIDER_PACKS, Rule, Severity, Style, coded_rule, coded_rules};
 use crate::syntax::Name;
 
 static BUILT_IN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::new(Vec::new())));
@@ -17,6 +17,9 @@ pub struct Registry {
     /// Where two packs have one code, the rule of the first.
     loaded: BTreeMap<Name, Arc<DataRule>>,
     coded: Vec<&'static Rule>,
+    /// Those of `coded` that the style has not turned off.
+    running: Vec<&'static Rule>,
+    style: Style,
 }
 
 /// What `explain` and SARIF say of a rule.
@@ -38,7 +41,17 @@ impl Registry {
         }
         let is_replaced = |rule: &Rule| loaded_codes.contains(rule.code) && Self::may_replace(rule.code);
         let coded = coded_rules().filter(|rule| !is_replaced(rule)).collect();
-        Self { packs, loaded_codes, loaded, coded }
+        Self { packs, loaded_codes, loaded, coded, running: Vec::new(), style: Style::default() }
+            .with_style(Style::default())
+    }
+
+    pub fn with_style(self, style: Style) -> Self {
+        let running = self.coded.iter().copied().filter(|rule| style.runs(rule)).collect();
+        Self { running, style, ..self }
+    }
+
+    pub fn style(&self) -> &Style {
+        &self.style
     }
 
     /// The registry of a folder that has no pack.
@@ -85,7 +98,7 @@ impl Registry {
     }
 
     pub(in crate::rules) fn coded(&self) -> &[&'static Rule] {
-        &self.coded
+        &self.running
     }
 
     pub(in crate::rules) fn data_rule(&self, code: &str) -> Option<&DataRule> {
@@ -110,7 +123,7 @@ mod tests {
 
     use super::*;
     use crate::module::fixture::Fixture;
-    use crate::rules::testing::{assert_fixes_work, example, findings};
+    use crate::rules::testing::{assert_fixes_work, example, findings_with};
 
     /// The examples of the others are tested where their findings are made.
     fn rules_of_the_checker() -> impl Iterator<Item = &'static Rule> {
@@ -123,7 +136,7 @@ mod tests {
             let code = rule.code;
             assert!(rule.page.starts_with(&format!("# {code}\n\n")) && rule.page.contains("\n## Why\n"), "{code}");
             let text = example(rule, "Bad");
-            let found = findings(&Fixture::new(&text));
+            let found = findings_with(rule, &Fixture::new(&text));
             assert!(found.iter().any(|finding| finding.is_of(rule)), "`{code}` is not among {found:#?}");
             assert_fixes_work(&text, rule);
         }
@@ -132,7 +145,7 @@ mod tests {
     #[test]
     fn good_examples_are_clean() {
         for rule in rules_of_the_checker() {
-            let mut found = findings(&Fixture::new(&example(rule, "Good")));
+            let mut found = findings_with(rule, &Fixture::new(&example(rule, "Good")));
             found.retain(|finding| finding.severity <= Severity::Warning || finding.is_of(rule));
             assert!(found.is_empty(), "the good example of `{}` has {found:#?}", rule.code);
         }

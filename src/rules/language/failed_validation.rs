@@ -171,7 +171,9 @@ resource "terraform_data" "pool" {
     #[test]
     fn a_condition_may_read_the_defaults_of_other_variables() {
         let values = "#- env/a.tfvars\nmax = 0\n#- env/b.tfvars\nmin = 7\n#- env/c.tfvars\nmin = 3\nmax = 2";
-        check_all(&format!("{SIZES}{values}"), expect![[r#"
+        check_all(
+            &format!("{SIZES}{values}"),
+            expect![[r#"
             env/a.tfvars:1 warning at «0»: `max` fails its validation: Below the minimum. (in the environment `a`)
               help: this holds unless something else overrides the value; `tf-analyzer roots` lists the files
               main.tf:5: it is used here
@@ -180,17 +182,23 @@ resource "terraform_data" "pool" {
               main.tf:5: it is used here
             env/c.tfvars:2 error at «2»: `max` fails its validation: Below the minimum.
               main.tf:5: the condition
-        "#]]);
-        check_all(&format!("{SIZES}#- terraform.tfvars\nmax = 0"), expect![[r#"
+        "#]],
+        );
+        check_all(
+            &format!("{SIZES}#- terraform.tfvars\nmax = 0"),
+            expect![[r#"
             terraform.tfvars:1 warning at «0»: `max` fails its validation: Below the minimum.
               help: this rests on a variable's default or tfvars value, which may be overridden
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]
     fn each_failed_condition_is_reported() {
         let call = |max: i32| format!("module \"m{max}\" {{\n  source = \"./kid\"\n  max    = {max}\n}}\n");
-        check_all(&format!("{}#- kid/main.tf{SIZES}", [-1, 13, 14].map(call).concat()), expect![[r#"
+        check_all(
+            &format!("{}#- kid/main.tf{SIZES}", [-1, 13, 14].map(call).concat()),
+            expect![[r#"
             main.tf:3 error at «max»: in `module.m-1`: `max` fails its validation: Below the minimum.
               kid/main.tf:5: the called module fails here
             main.tf:3 error at «max»: in `module.m-1`: `max` fails its validation: There must be a limit.
@@ -199,11 +207,15 @@ resource "terraform_data" "pool" {
               kid/main.tf:16: the called module fails here
             main.tf:11 error at «max»: in `module.m14`: the postcondition fails: Next to unlucky.
               kid/main.tf:20: the called module fails here
-        "#]]);
-        check_all(&format!("{SIZES}#- terraform.tfvars\nmax = 13"), expect![[r#"
+        "#]],
+        );
+        check_all(
+            &format!("{SIZES}#- terraform.tfvars\nmax = 13"),
+            expect![[r#"
             main.tf:16 warning at «var.max != 13»: the precondition fails: Unlucky.
               help: this rests on a variable's default or tfvars value, which may be overridden
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]

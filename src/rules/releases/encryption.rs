@@ -19,21 +19,38 @@ const ADDRESSED: [&str; 2] = ["key_provider", "method"];
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for encryption in encryption_blocks(source.module) {
-        let mut first_by_address = FxHashMap::default();
+        let (mut by_address, mut of_blocks) = (FxHashMap::<String, &Block>::default(), Vec::new());
         for (address, block) in addressed_in(encryption) {
-            found.extend(check_type(source, block));
-            found.extend(check_derived_key(block));
-            if let Some(first) = first_by_address.get(&address).map(|first: &&Block| first.header()) {
+            of_blocks.extend(check_type(source, block));
+            of_blocks.extend(check_derived_key(block));
+            if let Some(first) = by_address.get(&address) {
                 let finding = Diagnostic::new(&RULE, block.header(), format!("`{address}` is declared twice"));
-                found.push(finding.related(first, "the first is here"));
+                found.push(finding.related(first.header(), "the first is here"));
             }
-            first_by_address.entry(address).or_insert(block);
+            by_address.entry(address).or_insert(block);
         }
-        found.extend(check_chains(&first_by_address));
-        for target in encryption.body.blocks().filter(|block| !ADDRESSED.contains(&block.kind.name.as_str())) {
-            check_methods_of(target, false, found);
-        }
+        of_blocks.extend(check_chains(&by_address));
+        found.extend(softened_where_unused(encryption, of_blocks));
+        targets_in(encryption).for_each(|target| check_methods_of(target, false, found));
     }
+}
+
+/// The blocks that say which method encrypts what.
+fn targets_in(encryption: &Block) -> impl Iterator<Item = &Block> {
+    encryption.body.blocks().map(|block| &**block).filter(|block| !ADDRESSED.contains(&block.kind.name.as_str()))
+}
+
+/// OpenTofu sets up only the methods and key providers that a target leads to.
+fn softened_where_unused(encryption: &Block, found: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+    let mut unused = FxHashMap::from_iter(addressed_in(encryption));
+    let mut pending = Vec::from_iter(targets_in(encryption));
+    while let Some(user) = pending.pop() {
+        for_each_address(user, &mut |address, _| pending.extend(unused.remove(&address)));
+    }
+    found.into_iter().map(move |finding| match unused.values().any(|block| block.span.contains(finding.span)) {
+        true => finding.at_most(Severity::Warning),
+        false => finding,
+    })
 }
 
 fn encryption_blocks(module: &Module) -> impl Iterator<Item = &Block> {
@@ -111,6 +128,8 @@ fn check_methods_of(target: &Block, is_in_enforced: bool, found: &mut Vec<Diagno
                 Some("an unencrypted method cannot be used where `enforced` is true")
             }
             (Some((address, _)), _) if address.starts_with("method.") => None,
+            // Some releases take an address in quotes.
+            (_, ExprKind::String(text)) if text.starts_with("method.") => None,
             (Some(_), _) | (_, ExprKind::String(_)) => Some("`method` takes an address such as `method.aes_gcm.main`"),
             _ => None,
         };
@@ -124,7 +143,7 @@ pub fn check_references(source: &Source, rule: &'static Rule, found: &mut Vec<Di
     let module = source.module;
     for encryption in encryption_blocks(module).filter(|block| !block.body.damaged) {
         let declared: Vec<String> = encryption_blocks(module).flat_map(addressed_in).map(|(it, _)| it).collect();
-        let known = FxHashSet::from_iter(&declared);
+        let (known, mut of_block) = (FxHashSet::from_iter(&declared), Vec::new());
         for_each_address(encryption, &mut |address, span| {
             let alike =
                 || declared.iter().map(String::as_str).filter(|it| it.split('.').next() == address.split('.').next());
@@ -132,13 +151,14 @@ pub fn check_references(source: &Source, rule: &'static Rule, found: &mut Vec<Di
                 return;
             }
             let finding = Diagnostic::new(rule, span, format!("`{address}` is not declared"));
-            found.push(match source.nearest(&address, alike()) {
+            of_block.push(match source.nearest(&address, alike()) {
                 Some(closest) => finding.suggest(span, Some(closest)),
                 None => finding.at_most(Severity::Warning).help("this fails unless `TF_ENCRYPTION` declares it"),
             });
         });
         let references = module.references_in(encryption.span).iter().filter(|reference| !reference.salvaged);
-        found.extend(references.filter_map(|it| Some(Diagnostic::new(rule, it.span, refusal_of(module, it)?))));
+        of_block.extend(references.filter_map(|it| Some(Diagnostic::new(rule, it.span, refusal_of(module, it)?))));
+        found.extend(softened_where_unused(encryption, of_block));
     }
 }
 
@@ -188,7 +208,11 @@ key_provider "pbkdf2" "b" { chain = key_provider.pbkdf2.a }
 key_provider "pbkdf2" "b" { passphrase = "${var.phrase}${var.nope}${random_pet.a.id}" }
 key_provider "aws_ksm" "cloud" {}
 method "aes_gcm" "main" { keys = key_provider.openbao.elsewhere }
+method "aes_gcm" "weak" { keys = key_provider.pbkdf2.short }
 method "unencrypted" "old" {}
+remote_state_data_sources {
+  default { method = method.aes_gcm.weak }
+}
 state {
   enforced = true
   method   = method.aes_gcm.mian
@@ -196,28 +220,31 @@ state {
 }
 plan { method = "aes_gcm" }
 "#;
-        check_all(&encrypting(lines), expect![[r#"
-            main.tf:4 error at «passphrase»: `passphrase` needs at least 16 bytes
-            main.tf:5 error at «iterations»: `iterations` must be at least 200000
-            main.tf:6 error at «salt_lenght»: `key_provider` has no argument `salt_lenght`
-              help: did you mean `salt_length`?
-              fix: Change to `salt_length`
-            main.tf:8 error at «key_provider.pbkdf2.b»: the `chain` of `key_provider.pbkdf2.a` leads back to it
-            main.tf:10 error at «key_provider "pbkdf2" "b"»: `key_provider.pbkdf2.b` is declared twice
-              main.tf:9: the first is here
-            main.tf:10 error at «var.nope»: variable `nope` is not declared
-            main.tf:10 error at «random_pet.a»: `encryption` is needed at `init`, before `random_pet.a` exists
-            main.tf:11 error at «aws_ksm»: there is no `key_provider` of the type `aws_ksm`
-              help: did you mean `aws_kms`?
-              fix: Change to `aws_kms`
-            main.tf:12 warning at «key_provider.openbao.elsewhere»: `key_provider.openbao.elsewhere` is not declared
-              help: this fails unless `TF_ENCRYPTION` declares it
-            main.tf:16 error at «method.aes_gcm.mian»: `method.aes_gcm.mian` is not declared
-              help: did you mean `method.aes_gcm.main`?
-              fix: Change to `method.aes_gcm.main`
-            main.tf:17 error at «method.unencrypted.old»: an unencrypted method cannot be used where `enforced` is true
-            main.tf:19 error at «"aes_gcm"»: `method` takes an address such as `method.aes_gcm.main`
-        "#]]);
+        check_all(
+            &encrypting(lines),
+            expect![[r#"
+                main.tf:4 error at «passphrase»: `passphrase` needs at least 16 bytes
+                main.tf:5 error at «iterations»: `iterations` must be at least 200000
+                main.tf:6 error at «salt_lenght»: `key_provider` has no argument `salt_lenght`
+                  help: did you mean `salt_length`?
+                  fix: Change to `salt_length`
+                main.tf:8 warning at «key_provider.pbkdf2.b»: the `chain` of `key_provider.pbkdf2.a` leads back to it
+                main.tf:10 error at «key_provider "pbkdf2" "b"»: `key_provider.pbkdf2.b` is declared twice
+                  main.tf:9: the first is here
+                main.tf:10 warning at «var.nope»: variable `nope` is not declared
+                main.tf:10 warning at «random_pet.a»: `encryption` is needed at `init`, before `random_pet.a` exists
+                main.tf:11 warning at «aws_ksm»: there is no `key_provider` of the type `aws_ksm`
+                  help: did you mean `aws_kms`?
+                  fix: Change to `aws_kms`
+                main.tf:12 warning at «key_provider.openbao.elsewhere»: `key_provider.openbao.elsewhere` is not declared
+                  help: this fails unless `TF_ENCRYPTION` declares it
+                main.tf:20 error at «method.aes_gcm.mian»: `method.aes_gcm.mian` is not declared
+                  help: did you mean `method.aes_gcm.main`?
+                  fix: Change to `method.aes_gcm.main`
+                main.tf:21 error at «method.unencrypted.old»: an unencrypted method cannot be used where `enforced` is true
+                main.tf:23 error at «"aes_gcm"»: `method` takes an address such as `method.aes_gcm.main`
+            "#]],
+        );
     }
 
     #[test]

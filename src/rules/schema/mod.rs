@@ -14,7 +14,7 @@ mod read_only_argument;
 mod relations;
 mod schema_unavailable;
 pub(super) mod service_limit;
-mod undeclared_provider;
+pub(super) mod undeclared_provider;
 pub(super) mod unknown_argument;
 mod unknown_block;
 pub(super) mod unknown_type;

@@ -11,18 +11,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::paths::{folder_of, normalize};
 use super::{NamedEnvironment, Workspace, disk};
 use crate::module::location_of;
 use crate::module::releases::Sign;
-use crate::rules::{Registry, Severity};
+use crate::rules::{Registry, Severity, Style};
 use crate::schema::{Address, nearest};
 use crate::syntax::Name;
 
 const SETTINGS_FILE: &str = ".tf-analyzer.toml";
-const KNOWN_SETTINGS: &str = "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime` and `base`";
+const KNOWN_SETTINGS: &str = "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime`, `style` and `base`";
 
 #[derive(Default)]
 pub struct Settings {
@@ -43,6 +44,7 @@ pub struct Settings {
     pub runtime: Vec<Sign>,
     /// The file of the findings that are accepted.
     pub(super) baseline: Option<PathBuf>,
+    style: Option<Style>,
     excluded: Option<Gitignore>,
     /// The modules to which a generator adds files.
     generated: Option<Gitignore>,
@@ -65,6 +67,10 @@ impl Settings {
                 "generated" => settings.generated = read_patterns(key, value, base, problems),
                 "environments" => settings.environments = environments::read(value, base, problems),
                 "runtime" => settings.runtime = runtime::read(value, problems),
+                "style" => match Style::deserialize(value) {
+                    Ok(style) => settings.style = Some(style),
+                    Err(error) => problems.push(format!("`style` cannot be read: {error}")),
+                },
                 "schemas" => settings.schemas = read_paths(strings(key, value, problems), base),
                 "manuals" => settings.manuals = read_folders(key, value, base, Address::parse, problems),
                 "modules" => settings.modules = read_folders(key, value, base, |it| Ok(location_of(it)), problems),
@@ -85,6 +91,15 @@ impl Settings {
         unknown.retain(|code| !registries.iter().any(|registry| registry.has(code)));
         unknown.sort();
         unknown.into_iter().map(|code| unknown_rule(code, registries)).collect()
+    }
+
+    /// The style of these settings or else of the editor's, with the optional rules that either turns on.
+    pub(super) fn style_over(&self, of_editor: &Self) -> Style {
+        let mut style = self.style.as_ref().or(of_editor.style.as_ref()).cloned().unwrap_or_default();
+        let named = self.severities.iter().chain(&of_editor.severities);
+        let turned_on = named.filter(|(code, severity)| severity.is_some() && Style::is_optional(code));
+        style.turned_on = turned_on.map(|(code, _)| code.clone()).collect();
+        style
     }
 
     pub fn excludes(&self, file: &Path) -> bool {
