@@ -31,10 +31,10 @@ pub use engine::testing;
 pub use engine::{data, edits, view};
 use engine::{diagnostic, faults, policy, source};
 pub use language::RESERVED_VARIABLES;
-pub use safe_fixes::{may_follow_a_safe_fix, safe_fix};
-pub use unused_ignore::unused_ignores;
 pub use releases::encryption::addressed_in;
+pub use safe_fixes::{may_follow_a_safe_fix, safe_fix};
 pub use style::Style;
+pub use unused_ignore::unused_ignores;
 
 /// The packs whose findings a more particular rule may replace.
 static GENERIC_PACKS: &[&[&Rule]] = &[language::RULES, releases::RULES, schema::RULES, style::RULES];

@@ -20,7 +20,9 @@ pub fn safe_fix(snapshot: &Snapshot, linked: &LinkedModule, policy: &Policy, fin
     let is_refused = finding.severity == Severity::Error && !policy.severities.contains_key(&finding.code);
     let is_safe = match finding.code.as_str() {
         "unused-ignore" | "comment-syntax" | "legacy-index" => true,
-        "legacy-interpolation" | "legacy-lookup" | "missing-provider-source" => fix.edits.iter().all(|edit| !has_comment(module, edit.span)),
+        "legacy-interpolation" | "legacy-lookup" | "missing-provider-source" => {
+            fix.edits.iter().all(|edit| !has_comment(module, edit.span))
+        }
         "unused-declaration" => return removal_of_local(module, fix),
         "undeclared-provider" => names_only_what_is_implied(linked),
         "exposed-secret" => is_refused,

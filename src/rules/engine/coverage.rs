@@ -24,7 +24,8 @@ const NEED_ONLY_TEXT: [&str; 6] = [
     "unknown-rule-code",
 ];
 /// These also read what a check may lack without knowing it: the module's callers, or a download.
-const NEED_MORE_THAN_THE_MODULE: [&str; 2] = ["deferred-read", "newer-module"];
+const NEED_MORE_THAN_THE_MODULE: [&str; 4] =
+    ["deferred-read", "newer-module", "unsupported-feature", "version-conflict"];
 
 /// What the check of one module has had.
 pub struct Coverage<'a> {

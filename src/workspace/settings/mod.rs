@@ -67,10 +67,7 @@ impl Settings {
                 "generated" => settings.generated = read_patterns(key, value, base, problems),
                 "environments" => settings.environments = environments::read(value, base, problems),
                 "runtime" => settings.runtime = runtime::read(value, problems),
-                "style" => match Style::deserialize(value) {
-                    Ok(style) => settings.style = Some(style),
-                    Err(error) => problems.push(format!("`style` cannot be read: {error}")),
-                },
+                "style" => settings.style = read_style(value).map_err(|problem| problems.push(problem)).ok(),
                 "schemas" => settings.schemas = read_paths(strings(key, value, problems), base),
                 "manuals" => settings.manuals = read_folders(key, value, base, Address::parse, problems),
                 "modules" => settings.modules = read_folders(key, value, base, |it| Ok(location_of(it)), problems),
@@ -165,6 +162,11 @@ fn parse(text: &str, base: &Path, problems: &mut Vec<String>) -> Settings {
             Settings::default()
         }
     }
+}
+
+fn read_style(value: &Value) -> Result<Style, String> {
+    let table = Some(value).filter(|value| value.is_object()).ok_or("`style` must be a table")?;
+    Style::deserialize(table).map_err(|error| format!("in `style`: {error}").replace(", expected", "; use"))
 }
 
 fn read_severities(value: &Value, problems: &mut Vec<String>) -> HashMap<Name, Option<Severity>> {
