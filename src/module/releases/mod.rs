@@ -40,6 +40,14 @@ pub enum Lack {
     InOldest(Tool, Version),
 }
 
+/// Something admits none of the releases that a constraint does.
+pub struct Conflict {
+    /// A clause that says what.
+    pub reason: String,
+    /// False for a version file, which a pipeline may never read.
+    pub is_binding: bool,
+}
+
 impl Snapshot {
     /// Every release is admitted in a folder that the snapshot was not asked for.
     pub fn releases_for(&self, file: &SourceFile) -> Releases<'_> {
@@ -98,9 +106,10 @@ impl Releases<'_> {
         runtime.tool_to_raise(since, self.reader)
     }
 
-    /// A clause that says what admits none of the releases that `required` does.
-    pub fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<String> {
-        self.runtimes.iter().find_map(|runtime| runtime.conflict_with(required, scope))
+    /// A binding conflict, if there is one, and otherwise any.
+    pub fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<Conflict> {
+        let conflicts = self.runtimes.iter().filter_map(|runtime| runtime.conflict_with(required, scope));
+        conflicts.min_by_key(|conflict| !conflict.is_binding)
     }
 
     /// Whether the module runs only when a root calls it.

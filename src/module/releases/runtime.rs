@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use super::{Lack, Range, RequiredVersion, Scope, Sign};
+use super::{Conflict, Lack, Range, RequiredVersion, Scope, Sign};
 use crate::schema::Version;
 use crate::schema::releases::{self, FIRST_OPENTOFU, Since, Tool};
 
@@ -115,21 +115,22 @@ impl Runtime {
         (!self.signs.iter().enumerate().any(holds_down)).then_some(tool)
     }
 
-    pub(super) fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<String> {
+    pub(super) fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<Conflict> {
         let tool = match scope {
             Scope::Only(tool) => tool,
             Scope::Shared if self.tools.contains(&Tool::OpenTofu) => return None,
             Scope::Shared => Tool::Terraform,
         };
         let is_overruled = |sign: &Sign| {
-            matches!(sign, Sign::VersionFile { .. })
-                && self.signs.iter().any(|other| is_setting(other) && other.range_for(tool).is_some())
+            is_version_file(sign) && self.signs.iter().any(|other| is_setting(other) && other.range_for(tool).is_some())
         };
         let excludes = |sign: &Sign| {
             !is_overruled(sign)
                 && sign.range_for(tool).is_some_and(|range| !range.is_empty() && !range.overlaps(&required.range))
         };
-        self.signs.iter().position(excludes).filter(|_| self.may_be(tool)).map(|position| self.cite(position))
+        let excluding = self.signs.iter().enumerate().filter(|(_, sign)| self.may_be(tool) && excludes(sign));
+        let (position, sign) = excluding.min_by_key(|(_, sign)| is_version_file(sign))?;
+        Some(Conflict { reason: self.cite(position), is_binding: !is_version_file(sign) })
     }
 
     fn cite(&self, position: usize) -> String {
@@ -144,6 +145,10 @@ fn is_setting(sign: &Sign) -> bool {
     matches!(sign, Sign::Setting { .. })
 }
 
+fn is_version_file(sign: &Sign) -> bool {
+    matches!(sign, Sign::VersionFile { .. })
+}
+
 fn is_constraint(sign: &Sign) -> bool {
     matches!(sign, Sign::Required(..))
 }
@@ -153,7 +158,7 @@ fn tools_shown(signs: &[Sign]) -> (Vec<Tool>, bool) {
     let has_setting = signs.iter().any(is_setting);
     let shows = |tool: &Tool| signs.iter().any(|sign| sign.tool() == Some(*tool) && is_setting(sign) == has_setting);
     let tools = Vec::from_iter(Tool::ALL.into_iter().filter(shows));
-    let has_version_file = signs.iter().any(|sign| matches!(sign, Sign::VersionFile { .. }));
+    let has_version_file = signs.iter().any(is_version_file);
     let is_sure = match tools[..] {
         // Nobody is left with OpenTofu's version file from before a change of tool.
         [Tool::OpenTofu] => has_version_file,
@@ -168,7 +173,7 @@ fn range_of(tool: Tool, all: Range, signs: &[Sign]) -> Range {
     let settings = signs.iter().filter(|sign| is_setting(sign));
     let constraints = signs.iter().filter(|sign| is_constraint(sign));
     let has_setting = settings.clone().any(|sign| sign.range_for(tool).is_some());
-    let version_files = signs.iter().filter(|sign| matches!(sign, Sign::VersionFile { .. }) && !has_setting);
+    let version_files = signs.iter().filter(|sign| is_version_file(sign) && !has_setting);
     let ranges = settings.chain(constraints).chain(version_files).filter_map(|sign| sign.range_for(tool));
     ranges.fold(all, |so_far, next| if so_far.overlaps(next) { so_far.intersection(next) } else { so_far })
 }

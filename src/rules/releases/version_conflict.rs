@@ -1,8 +1,9 @@
 //! Reports a `required_version` that admits none of the releases which run the module.
 
-use crate::module::releases::Releases;
+use crate::module::releases::{Conflict, Releases, RequiredVersion};
 use crate::module::{Declaration, LinkedModule, Symbol};
-use crate::rules::{Diagnostic, Source};
+use crate::rules::{Diagnostic, Severity, Source};
+use crate::syntax::Span;
 
 rule!("version-conflict", Warning, written: check);
 
@@ -10,12 +11,11 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let releases_at = |file| Some(source.snapshot.releases_for(source.module.file(file)?));
     for (required, scope, argument) in source.module.required_versions() {
         let span = argument.value.span;
-        let message = match releases_at(span.file).and_then(|releases| releases.conflict_with(&required, scope)) {
-            _ if required.range.is_empty() => format!("no release meets `{}`", required.written),
-            Some(reason) => format!("the module asks for `{}`, but {reason}", required.written),
-            None => continue,
-        };
-        found.push(Diagnostic::new(&RULE, span, message));
+        if required.range.is_empty() {
+            found.push(Diagnostic::new(&RULE, span, format!("no release meets `{}`", required.written)));
+        } else if let Some(conflict) = releases_at(span.file).and_then(|it| it.conflict_with(&required, scope)) {
+            found.push(describe(span, "the module", &required, &conflict));
+        }
     }
     // A local module reports this itself.
     for call in source.focus.declarations.iter().filter(|declared| matches!(declared.symbol, Symbol::Call(_))) {
@@ -26,10 +26,15 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 
 fn check_call(call: &Declaration, child: &LinkedModule, releases: Releases) -> Option<Diagnostic> {
     child.module.required_versions().into_iter().find_map(|(required, scope, argument)| {
-        let reason = releases.conflict_with(&required, scope)?;
-        let message = format!("`{}` asks for `{}`, but {reason}", call.symbol, required.written);
-        Some(Diagnostic::new(&RULE, call.name_span, message).related(argument.span, "it is asked for here"))
+        let conflict = releases.conflict_with(&required, scope)?;
+        let finding = describe(call.name_span, &format!("`{}`", call.symbol), &required, &conflict);
+        Some(finding.related(argument.span, "it is asked for here"))
     })
+}
+
+fn describe(span: Span, asker: &str, required: &RequiredVersion, conflict: &Conflict) -> Diagnostic {
+    let message = format!("{asker} asks for `{}`, but {}", required.written, conflict.reason);
+    Diagnostic::new(&RULE, span, message).at_most(if conflict.is_binding { Severity::Warning } else { Severity::Hint })
 }
 
 #[cfg(test)]
@@ -65,7 +70,7 @@ terraform { required_version = ">= 1.7" }
 "#,
             expect![[r#"
                 empty/main.tf:1 warning at «">= 1.9, < 1.5"»: no release meets `>= 1.9, < 1.5`
-                pinned/main.tf:1 warning at «">= 1.9"»: the module asks for `>= 1.9`, but `.terraform-version` names Terraform 1.5.7
+                pinned/main.tf:1 hint at «">= 1.9"»: the module asks for `>= 1.9`, but `.terraform-version` names Terraform 1.5.7
                 old/main.tf:3 warning at «remote»: `module.remote` asks for `>= 1.8`, but `required_version` is `~> 1.5.0`
                   old/.terraform/modules/remote/main.tf:1: it is asked for here
                 kid/main.tf:1 warning at «">= 1.7"»: the module asks for `>= 1.7`, but `required_version` is `~> 1.5.0` for the root `../old`
