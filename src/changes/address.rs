@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use smol_str::{ToSmolStr, format_smolstr};
+use smol_str::ToSmolStr;
 
 use crate::eval::{Key, Presence};
-use crate::module::Symbol;
-use crate::syntax::{Expr, ExprKind, Name, StepKind, json_expression, quote};
+use crate::module::{AddressKey, AddressPart, ObjectAddress, Symbol};
+use crate::syntax::{Expr, Name, json_expression, quote};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address(pub(super) Vec<Segment>);
@@ -48,24 +48,17 @@ impl Address {
     /// Reads the `from` or `to` of a block.
     pub(super) fn parse(written: &Expr) -> Option<Self> {
         let from_json = json_expression(written);
-        let (root, steps) = from_json.as_ref().unwrap_or(written).as_reference()?;
-        let (mut segments, mut first) = (Vec::<Segment>::new(), Some(root.name));
-        for step in steps {
-            match (&step.kind, first.take()) {
-                (StepKind::Attribute(name), None) => first = Some(name.name.clone()),
-                (StepKind::Attribute(name), Some(first)) => {
-                    segments.push(Segment { name: format_smolstr!("{first}.{}", name.name), slot: Slot::Single })
-                }
-                (StepKind::Index(key), None) => {
-                    segments.last_mut()?.slot = match &key.kind {
-                        ExprKind::Number(digits) => Slot::Index(digits.parse().ok()?),
-                        _ => Slot::Name(key.as_str()?.clone()),
-                    }
-                }
-                _ => return None,
-            }
-        }
-        first.is_none().then_some(Self(segments))
+        let address = ObjectAddress::parse(from_json.as_ref().unwrap_or(written)).ok()?;
+        let segment = |AddressPart { symbol, key }: &AddressPart| {
+            let slot = match key {
+                None => Slot::Single,
+                Some(AddressKey::Index(index)) => Slot::Index(*index),
+                Some(AddressKey::Name(name)) => Slot::Name(name.clone()),
+                Some(AddressKey::Computed(_)) => return None,
+            };
+            Some(Segment { name: symbol.to_smolstr(), slot })
+        };
+        address.parts().iter().map(segment).collect::<Option<_>>().map(Self)
     }
 
     pub(super) fn joined(&self, segment: Segment) -> Self {

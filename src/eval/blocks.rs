@@ -124,7 +124,11 @@ impl Scope<'_, '_> {
                 Item::Attribute(attribute) => {
                     let name = &attribute.name.name;
                     if let Some(described) = schema.attributes.get(name).filter(|found| found.usage == Usage::Value) {
-                        self.evaluate_as(&attribute.value, &described.ty, name);
+                        let value = self.evaluate_as(&attribute.value, &described.ty, name);
+                        if name == "condition" && described.required && value.is_null() {
+                            let message = "a condition must be true or false, but this is null".to_owned();
+                            self.refuse(FaultKind::InvalidValue, attribute.value.span, &value, message);
+                        }
                     }
                 }
                 Item::Block(block) => {

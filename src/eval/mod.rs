@@ -2,6 +2,7 @@
 //!
 //! An [`Evaluator`] works out one module under one set of [`Inputs`], lazily, as the first plan would see it.
 
+mod addresses;
 mod attributes;
 mod blocks;
 mod calls;
@@ -23,6 +24,7 @@ mod stacks;
 mod test_runs;
 mod variables;
 
+pub use addresses::Import;
 pub use calls::{Call, CallInstance};
 pub use deferral::Deferral;
 pub use environment::Given;
@@ -31,7 +33,7 @@ pub use expression::{CONCATENATION, Fault, FaultKind, FileAccess, Resolver, entr
 pub use instance::{Argument, BlockValue, Instance, Presence, Setting};
 pub use module_instance::ModuleInstance;
 pub use repetition::{Key, Repetition};
-pub use resources::{Import, Resource};
+pub use resources::Resource;
 pub use secrets::{Secrets, secrecy_of, suggests_secret};
 pub use shape::{BodyShape, inputs_of, variables_of_any};
 pub use test_runs::TestValues;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{Key, Presence};
-use crate::module::{DeclarationId, LinkedModule, ModuleId, ProviderName, Snapshot, Symbol};
-use crate::syntax::{Block, ExprKind, Name};
+use crate::module::{DeclarationId, ModuleId, ProviderName, Snapshot};
+use crate::syntax::Name;
 
 /// The outermost module of an evaluation, or one instance of a call below it.
 pub struct ModuleInstance {
@@ -48,40 +48,13 @@ impl ModuleInstance {
     /// `None` if an index such as `aws.region[each.key]` picks the configuration.
     pub fn configurer_of(&self, snapshot: &Snapshot, name: ProviderName) -> Option<(&ModuleInstance, ProviderName)> {
         let linked = snapshot.get(self.module);
-        let Some(call) = self.call.as_ref().filter(|_| !configures(linked, &name)) else { return Some((self, name)) };
-        let caller = snapshot.get(call.caller.module);
-        let block = caller.module.declarations[call.declaration.0].block()?;
-        let outer_name = match block.body.attribute("providers") {
-            Some(_) => passed_as(block, &name)?,
-            None => inherited_as(linked, caller, &name),
+        let Some(call) = self.call.as_ref().filter(|_| linked.module.configuration_of(&name).is_none()) else {
+            return Some((self, name));
         };
-        match outer_name {
+        let caller = snapshot.get(call.caller.module);
+        match caller.handed_over(&caller.module.declarations[call.declaration.0], linked, &name)? {
             Some(outer_name) => call.caller.configurer_of(snapshot, outer_name),
             None => Some((self, name)),
         }
     }
-}
-
-/// A `provider` block with nothing but an alias only asks the caller for a configuration.
-fn configures(linked: &LinkedModule, name: &ProviderName) -> bool {
-    let symbol = Symbol::Provider { name: name.local_name.clone(), alias: name.alias.clone() };
-    let Some(declaration) = linked.module.declaration(&symbol) else { return false };
-    declaration.parts().any(|part| !matches!(part.name().name.as_str(), "alias" | "version"))
-}
-
-/// What a call's `providers` hands over as `name`: `Some(None)` for nothing, and `None` if that cannot be told.
-fn passed_as(call: &Block, name: &ProviderName) -> Option<Option<ProviderName>> {
-    let ExprKind::Object(items) = &call.body.attribute("providers")?.value.kind else { return None };
-    match items.iter().find(|item| ProviderName::written_as(&item.key).as_ref() == Some(name)) {
-        Some(item) => ProviderName::fixed_by(&item.value).map(Some),
-        None => Some(None),
-    }
-}
-
-/// A default configuration is inherited by the provider's address, whatever its local names are.
-fn inherited_as(callee: &LinkedModule, caller: &LinkedModule, name: &ProviderName) -> Option<ProviderName> {
-    let address = &callee.providers.get(&name.local_name).filter(|_| name.alias.is_none())?.address;
-    let known = caller.providers.iter().find(|(_, provider)| provider.address == *address);
-    let local_name = known.map_or(&name.local_name, |(local_name, _)| local_name).clone();
-    Some(ProviderName { local_name, alias: None })
 }

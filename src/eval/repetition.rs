@@ -93,7 +93,8 @@ impl<'s, 'a> Scope<'s, 'a> {
         } else {
             let value = self.evaluate(&syntax.value);
             // An `import` block has no addresses to key, so any collection will do.
-            let fits = block.kind.name == "import" || self.check_for_each(syntax, &value);
+            let is_exempt = block.kind.name == "import" && (value.is_null() || !value.outline().is_primitive());
+            let fits = is_exempt || self.check_for_each(syntax, &value);
             let value = if fits { value } else { Value::opaque(Type::Any) };
             let iterations = self.expand_collection(block, "each".into(), &value);
             (value, iterations)

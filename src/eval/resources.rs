@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Shape;
 use super::scope::Scope;
-use super::{Argument, Deferral, Evaluator, Instance, Presence, Repetition};
+use super::{Deferral, Evaluator, Instance, Presence, Repetition};
 use crate::module::{Declaration, ProviderName, Symbol};
 use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, TypeSchema, language};
 use crate::syntax::{Block, Name};
@@ -27,13 +27,6 @@ pub struct Resource {
     pub read_as: Option<&'static str>,
     pub(super) deferral: OnceCell<Option<Deferral>>,
     pub(super) attributes_read: RefCell<FxHashMap<Name, Value>>,
-}
-
-pub struct Import {
-    pub syntax: Arc<Block>,
-    pub repetition: Option<Repetition>,
-    /// One for each element of the `for_each`.
-    pub ids: Vec<Argument>,
 }
 
 impl Resource {
@@ -151,19 +144,6 @@ impl Evaluator<'_> {
                 }
             }
         }
-    }
-
-    pub fn imports(&self) -> &[Import] {
-        let evaluate = |block: &Arc<Block>| {
-            let (repetition, iterations) = Scope::new(self).expand(block);
-            let id_in = |scope: &Scope| {
-                let syntax = block.body.attribute("id")?.clone();
-                Some(Argument { value: scope.evaluate_as(&syntax.value, &Type::String, "id"), syntax })
-            };
-            let ids = iterations.iter().filter_map(|iteration| id_in(&iteration.scope)).collect();
-            Import { syntax: block.clone(), repetition, ids }
-        };
-        self.imports.get_or_init(|| self.module().unnamed_blocks_of("import").map(evaluate).collect())
     }
 }
 

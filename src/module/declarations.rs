@@ -66,6 +66,7 @@ pub struct Module {
     /// The arguments and blocks that override files replace, in order.
     overridden: Vec<Span>,
     size: OnceLock<usize>,
+    has_ephemeral_declarations: OnceLock<bool>,
     read: OnceLock<FxHashSet<Symbol>>,
     /// The variables' values from the files that Terraform loads by itself.
     pub automatic_values: FxHashMap<Name, Arc<Attribute>>,
@@ -109,6 +110,10 @@ impl Declaration {
         !self.is_for_query
             && self.argument("default").is_none()
             && self.block().is_some_and(|block| !block.body.damaged)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.flag("const") == Some(true)
     }
 
     pub fn is_nullable(&self) -> bool {
@@ -164,6 +169,7 @@ impl Module {
                 .collect(),
             overridden: Vec::new(),
             size: OnceLock::new(),
+            has_ephemeral_declarations: OnceLock::new(),
             read: OnceLock::new(),
             automatic_values: automatic_values(&files),
             files,
@@ -371,6 +377,10 @@ impl Module {
     /// The number of arguments and blocks at any depth.
     pub fn size(&self) -> usize {
         *self.size.get_or_init(|| self.configuration_files().map(|file| file.body().size()).sum())
+    }
+
+    pub fn has_ephemeral_declarations(&self) -> bool {
+        *self.has_ephemeral_declarations.get_or_init(|| self.declarations.iter().any(Declaration::is_ephemeral))
     }
 
     /// Whether a later value file gives the variable again, so that Terraform never evaluates this value.

@@ -2,67 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, LinkedModule, ProviderName, Snapshot, Symbol, Target, TestFile, parse_target};
+use super::{LinkedModule, Located, ObjectAddress, ProviderName, Symbol, TestFile};
 use crate::schema::{Provider, TypeKind, TypeSchema};
-use crate::syntax::{Block, Expr, Span};
-
-/// An address such as `module.a[0].aws_vpc.main`: module calls, and perhaps a resource after them.
-pub struct ObjectAddress {
-    /// Each with the span of its name. There is at least one.
-    parts: Vec<(Symbol, Span)>,
-}
-
-pub enum Located<'a> {
-    Found(&'a LinkedModule, &'a Declaration),
-    /// The module lacks this part of the address.
-    Absent(&'a LinkedModule, Symbol, Span),
-    /// The address leads through a module that is not at hand.
-    Unknown,
-}
+use crate::syntax::Block;
 
 /// What the `defaults`, `values` or `outputs` of a block are for.
 pub enum Mocked<'a> {
     Type(&'a Arc<Provider>, TypeSchema),
     Module(&'a LinkedModule),
-}
-
-impl ObjectAddress {
-    /// `None` for any other expression, such as a reference to a variable or to an attribute.
-    pub fn parse(expr: &Expr) -> Option<Self> {
-        let ((mut root, mut steps), mut parts) = (expr.as_reference()?, Vec::new());
-        loop {
-            let (Target::Symbol(symbol @ (Symbol::Call(_) | Symbol::Resource { .. })), used) =
-                parse_target(&root.name, steps)
-            else {
-                return None;
-            };
-            let is_call = matches!(symbol, Symbol::Call(_));
-            parts.push((symbol, steps[used - 1].as_attribute()?.span));
-            let has_key = steps.get(used).is_some_and(|step| step.as_attribute().is_none());
-            let Some((next, rest)) = steps[used + usize::from(has_key)..].split_first() else {
-                return Some(Self { parts });
-            };
-            (root, steps) = (next.as_attribute().filter(|_| is_call)?.clone(), rest);
-        }
-    }
-
-    /// What the address ends with.
-    pub fn last(&self) -> &Symbol {
-        &self.parts[self.parts.len() - 1].0
-    }
-
-    pub fn locate<'a>(&self, snapshot: &'a Snapshot, start: &'a LinkedModule) -> Located<'a> {
-        let (mut owner, mut located) = (Some(start), Located::Unknown);
-        for (symbol, span) in &self.parts {
-            let Some(linked) = owner else { return Located::Unknown };
-            match linked.module.declaration(symbol) {
-                Some(declaration) => located = Located::Found(linked, declaration),
-                None => return Located::Absent(linked, symbol.clone(), *span),
-            }
-            owner = snapshot.child(linked, symbol.name());
-        }
-        located
-    }
 }
 
 /// The kind of type that a `mock_resource` or a `mock_data` block names.
@@ -102,7 +49,7 @@ impl<'a> TestFile<'a> {
             let provider = self.provider_of_mock(top, block)?;
             return Some(Mocked::Type(provider, provider.block(kind, block.label(0)?)?));
         }
-        let target = ObjectAddress::parse(&block.body.attribute("target")?.value)?;
+        let (target, _) = ObjectAddress::of(block, "target")?;
         let Located::Found(owner, declaration) = self.locate(top, &target) else { return None };
         if let Symbol::Call(name) = &declaration.symbol {
             return self.snapshot.child(owner, name).map(Mocked::Module);

@@ -1,6 +1,8 @@
 //! What a folder declares and refers to, and the snapshot that links folders.
 
+mod addresses;
 mod changes;
+mod configurations;
 mod constants;
 mod data_files;
 mod declarations;
@@ -36,6 +38,7 @@ mod symbol;
 mod terraform_view;
 mod unit;
 
+pub use addresses::{AddressError, AddressKey, AddressPart, Located, ObjectAddress};
 pub use changes::{Effects, Revision, effects};
 pub use data_files::{Answer, DataFile, DataFiles, Disk, Listing, Question, path_words};
 pub use declarations::{Declaration, DeclarationId, Module, span_around};
@@ -48,7 +51,7 @@ pub use in_memory::InMemory;
 pub use interface::{Interface, has_plain_inputs, written_inputs};
 pub use layout::{Callee, Contents, Layout, ListedFile, Relations, Summary, Tie, folder_of, start_of};
 pub use link::{Loader, MAX_FOLDERS_BELOW_MODULE, is_in_data_folder, local_source, module_at_or_above};
-pub use mocks::{Located, Mocked, ObjectAddress, mocked_kind};
+pub use mocks::{Mocked, mocked_kind};
 pub use paths::{normalize, relative};
 pub use published::{ModuleReleases, Offer, Published, RegistryCall, RegistryModule};
 pub use real_file::RealFile;
@@ -56,7 +59,7 @@ pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_t
 pub use remote::{Origin, Package, RemoteSource, location_of, module_constraints};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, only_plans, picks_module};
-pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, repetition_of};
+pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, members_of, repetition_of};
 pub use secrecy::{declares_secret, starts_afresh};
 pub use sites::{Site, for_each_site, iterator_of};
 pub use snapshot::{LinkedModule, ModuleId, Snapshot, Unlinked};

@@ -54,6 +54,17 @@ impl RepeatedBy {
     }
 }
 
+/// The attributes of a name that the language defines. Empty for one that stands for a resource, as `self` does.
+pub fn members_of(name: &str) -> &'static [&'static str] {
+    match name {
+        "count" => &["index"],
+        "each" => &["key", "value"],
+        "path" => &["module", "root", "cwd"],
+        "terraform" | "tofu" => &["workspace", "applying"],
+        _ => &[],
+    }
+}
+
 /// A block's `count` or `for_each`. Having both is an error, and `count` is taken then.
 pub fn repetition_of(block: &Block) -> Option<(RepeatedBy, &Arc<Attribute>)> {
     RepeatedBy::ALL.into_iter().find_map(|by| Some((by, by.argument_of(block)?)))

@@ -1,11 +1,31 @@
 //! Whether a `variable` or `output` block says that its value is secret, or was meant to.
 
-use super::SourceFile;
 use super::declarations::flag_of;
-use crate::schema::nearest;
+use super::{Declaration, Reference, SourceFile, Symbol, Target};
+use crate::schema::{TypeKind, nearest};
 use crate::syntax::{Block, Item, Span};
 
 const FLAGS: [&str; 2] = ["sensitive", "ephemeral"];
+
+impl Declaration {
+    pub fn is_ephemeral(&self) -> bool {
+        match self.symbol {
+            Symbol::Resource { kind, .. } => kind == TypeKind::Ephemeral,
+            Symbol::Variable(_) | Symbol::Output(_) => {
+                self.block().and_then(|block| flag_of(block, "ephemeral")) == Some(true)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Reference {
+    /// Whether it is `terraform.applying`, the one ephemeral value that nothing declares.
+    pub fn reads_applying(&self) -> bool {
+        matches!(&self.target, Target::Context(name) if name == "terraform" || name == "tofu")
+            && self.member.as_ref().is_some_and(|member| member.name == "applying")
+    }
+}
 
 /// Whether a block of `file` is marked as secret, or may have been meant to be.
 pub fn declares_secret(file: &SourceFile, block: &Block) -> bool {

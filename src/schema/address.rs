@@ -29,15 +29,8 @@ impl Address {
             [host, namespace, name] => (Some(host), namespace, name),
             _ => bail!("`{source}` is not a provider source such as `hashicorp/aws`: it has more than three parts"),
         };
-        let parts = [(namespace, "-_"), (name, "-_")].into_iter().chain(host.map(|host| (host, "-_.:")));
-        for (part, punctuation) in parts {
-            if let Some(stray) = part.chars().find(|letter| !letter.is_alphanumeric() && !punctuation.contains(*letter))
-            {
-                bail!("`{source}` is not a provider source such as `hashicorp/aws`: it contains `{stray}`");
-            }
-            if !part.contains(char::is_alphanumeric) {
-                bail!("`{source}` is not a provider source such as `hashicorp/aws`: a part has no name");
-            }
+        if let Some(fault) = fault_in_source(host, namespace, name) {
+            bail!("`{source}` is not a provider source such as `hashicorp/aws`: {fault}");
         }
         let host = host.filter(|host| !PUBLIC_REGISTRIES.contains(host));
         Ok(Self { host: host.map(Name::from), namespace: namespace.into(), name: name.into() })
@@ -58,6 +51,38 @@ impl Address {
 
     fn built_in() -> Self {
         Self { host: Some("terraform.io".into()), namespace: "builtin".into(), name: "terraform".into() }
+    }
+}
+
+/// Checks the name that a module gives to a provider.
+pub fn check_local_name(name: &str) -> Result<()> {
+    match fault_in_part(name) {
+        Some(fault) => bail!("`{name}` cannot be the name of a provider: {fault}"),
+        None if name != name.to_lowercase() => bail!("`{name}` cannot be the name of a provider: it has capitals"),
+        None => Ok(()),
+    }
+}
+
+fn fault_in_source(host: Option<&str>, namespace: &str, name: &str) -> Option<String> {
+    let in_host = || fault_in_letters(host?, "-_.:");
+    let is_built_in = host == Some("terraform.io") && namespace == "builtin";
+    fault_in_part(namespace).or_else(|| fault_in_part(name)).or_else(in_host).or_else(|| match name {
+        _ if name.starts_with("terraform-") => Some("its last part must not start with `terraform-`".into()),
+        _ if is_built_in && name != "terraform" => Some("the only built-in provider is `terraform`".into()),
+        _ => None,
+    })
+}
+
+/// A namespace and a name are each like one label of a host name.
+fn fault_in_part(part: &str) -> Option<String> {
+    let has_stray_dash = part.starts_with('-') || part.ends_with('-') || part.contains("--");
+    fault_in_letters(part, "-").or_else(|| has_stray_dash.then(|| "a `-` must stand between letters or digits".into()))
+}
+
+fn fault_in_letters(part: &str, punctuation: &str) -> Option<String> {
+    match part.chars().find(|letter| !letter.is_alphanumeric() && !punctuation.contains(*letter)) {
+        Some(stray) => Some(format!("it contains `{stray}`")),
+        None => (!part.contains(char::is_alphanumeric)).then(|| "a part has no name".into()),
     }
 }
 
@@ -88,6 +113,10 @@ mod tests {
             "hashicorp/",
             "../corp/aws",
             "hashicorp/aws ",
+            "my_corp/aws",
+            "corp/aws-",
+            "corp/terraform-provider-aws",
+            "terraform.io/builtin/aws",
         ];
         let lines = sources.map(|source| match Address::parse(source) {
             Ok(address) => format!("{address}\n"),
@@ -103,6 +132,10 @@ mod tests {
             `hashicorp/` is not a provider source such as `hashicorp/aws`: a part has no name
             `../corp/aws` is not a provider source such as `hashicorp/aws`: a part has no name
             `hashicorp/aws ` is not a provider source such as `hashicorp/aws`: it contains ` `
+            `my_corp/aws` is not a provider source such as `hashicorp/aws`: it contains `_`
+            `corp/aws-` is not a provider source such as `hashicorp/aws`: a `-` must stand between letters or digits
+            `corp/terraform-provider-aws` is not a provider source such as `hashicorp/aws`: its last part must not start with `terraform-`
+            `terraform.io/builtin/aws` is not a provider source such as `hashicorp/aws`: the only built-in provider is `terraform`
         "#]]
         .assert_eq(&lines.concat());
     }

@@ -26,7 +26,7 @@ mod text;
 mod version;
 mod violation;
 
-pub use address::{Address, PUBLIC_REGISTRIES};
+pub use address::{Address, PUBLIC_REGISTRIES, check_local_name};
 pub use block::*;
 pub use description::ProviderDescription;
 pub use facts::*;

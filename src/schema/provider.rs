@@ -58,6 +58,10 @@ impl Provider {
         locked: Option<&Version>,
         exact: Option<(Arc<ProviderSchema>, SchemaSource)>,
     ) -> Provider {
+        // `init` has to replace a locked release that the constraints exclude, and the installed copy of it.
+        let is_outdated = locked.is_some_and(|locked| !constraints.spans(locked));
+        let locked = locked.filter(|_| !is_outdated);
+        let exact = exact.filter(|(_, source)| !is_outdated || *source != SchemaSource::Installed);
         let of_exact = exact.as_ref().and_then(|(schema, _)| schema.version.clone());
         let bounded = locked.cloned().or(of_exact).or_else(|| constraints.newest());
         let bundle = majors::bundle_for(&address, constraints, bounded.as_ref());

@@ -11,6 +11,8 @@ use crate::syntax::Name;
 
 /// Stands for the newest release of a series, whichever that is: the `x` of `4.x`.
 const NEWEST: u64 = u64::MAX;
+/// `^` is no operator, but people who know other tools write it as one.
+const OPERATOR_SIGNS: [char; 6] = ['=', '!', '<', '>', '~', '^'];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Version {
@@ -31,7 +33,7 @@ impl Version {
         Self::new(major, NEWEST, NEWEST)
     }
 
-    /// Absent numbers are zero, and build metadata is dropped.
+    /// Absent numbers are zero. Numbers past the third and build metadata are dropped.
     pub fn parse(text: &str) -> Result<Self> {
         Self::parse_counting_numbers(text).map(|(version, _)| version)
     }
@@ -62,7 +64,8 @@ impl Version {
             !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
         };
         let parts: Vec<&str> = rest.split('.').collect();
-        if parts.len() > 3 || !build.into_iter().chain(prerelease).all(is_label) {
+        let has_only_numbers = parts.iter().all(|part| part.parse::<u64>().is_ok());
+        if !has_only_numbers || !build.into_iter().chain(prerelease).all(is_label) {
             bail!(invalid());
         }
         let mut numbers = [0; 3];
@@ -140,7 +143,7 @@ impl Constraints {
             return Ok(Self(conditions));
         }
         for condition in text.split(',').map(str::trim) {
-            let version = condition.trim_start_matches(['=', '!', '<', '>', '~', '^']);
+            let version = condition.trim_start_matches(OPERATOR_SIGNS);
             let symbol = &condition[..condition.len() - version.len()];
             if version.is_empty() {
                 bail!("a version is missing in the constraint `{text}`");
@@ -155,7 +158,7 @@ impl Constraints {
                 "<=" => Operator::AtMost,
                 "~>" => {
                     let [major, minor, _] = version.numbers;
-                    let minor = if count == 3 { minor } else { NEWEST };
+                    let minor = if count >= 3 { minor } else { NEWEST };
                     conditions.push((Operator::AtMost, Version::new(major, minor, NEWEST)));
                     Operator::AtLeast
                 }
@@ -166,6 +169,31 @@ impl Constraints {
         Ok(Self(conditions))
     }
 
+    /// Like [`Self::parse`], but a provider's version has no `v` and at most three numbers.
+    pub fn parse_for_provider(text: &str) -> Result<Self> {
+        let constraints = Self::parse(text)?;
+        for condition in text.split(',').map(str::trim) {
+            let version = condition.trim_start_matches(OPERATOR_SIGNS).trim();
+            if version.starts_with('v') || Version::parse_counting_numbers(version).is_ok_and(|(_, count)| count > 3) {
+                bail!("`{version}` is not a provider version such as `1.2.0`");
+            }
+        }
+        Ok(constraints)
+    }
+
+    pub fn names_prerelease(&self) -> bool {
+        self.0.iter().any(|(_, bound)| bound.prerelease.is_some())
+    }
+
+    /// Whether any version meets every condition. If one does, the oldest is at a bound or just above one.
+    pub fn is_satisfiable(&self) -> bool {
+        let near_bounds = self.0.iter().flat_map(|(_, bound)| {
+            let [major, minor, patch] = bound.numbers;
+            [bound.clone(), Version::new(major, minor, patch), Version::new(major, minor, patch.saturating_add(1))]
+        });
+        near_bounds.chain([Version::new(0, 0, 0)]).any(|version| self.spans(&version))
+    }
+
     /// As in Terraform, a prerelease is admitted only where it is named exactly.
     pub fn admits(&self, version: &Version) -> bool {
         let is_named = || self.0.iter().any(|(operator, _)| *operator == Operator::Equal);
@@ -173,7 +201,7 @@ impl Constraints {
     }
 
     /// Whether the version meets every condition, prerelease or not.
-    pub(super) fn spans(&self, version: &Version) -> bool {
+    pub fn spans(&self, version: &Version) -> bool {
         self.0.iter().all(|(operator, bound)| match operator {
             Operator::Equal => version == bound,
             Operator::NotEqual => version != bound,
@@ -268,6 +296,14 @@ mod tests {
         ] {
             assert_eq!(newest(constraints).as_deref(), Some(expected));
         }
+    }
+
+    #[test]
+    fn tells_whether_any_version_is_left() {
+        let is_satisfiable = |text: &&str| Constraints::parse(text).unwrap().is_satisfiable();
+        let met = ["", "< 1", ">= 1.0.0.0", "~> 3.0, > 3.9", "> 1.0.0, != 1.0.1, < 1.0.3", "= 2.0.0-rc1, < 2"];
+        let unmet = ["~> 2.0, ~> 3.0", "> 1.0.0, < 1.0.1", "1.2, != 1.2.0", "~> 1.2.0, >= 1.3", "1.0.0, 1.0.1"];
+        assert!(met.iter().all(is_satisfiable) && !unmet.iter().any(is_satisfiable));
     }
 
     #[test]

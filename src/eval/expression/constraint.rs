@@ -42,7 +42,7 @@ impl Reader {
                 ),
             },
             ExprKind::Call(call) => self.constructed(call, expr.span),
-            ExprKind::Parenthesized(inner) => self.ty(inner),
+            ExprKind::Parenthesized(_) => invalid(expr.span, "a type is written without parentheses"),
             ExprKind::Unparsed(_) => Ok(Type::Any),
             ExprKind::String(_) => invalid(expr.span, "a type is written without quotes"),
             _ => invalid(expr.span, "expected a type, such as `string` or `list(number)`"),
@@ -80,6 +80,9 @@ impl Reader {
         let mut fields = BTreeMap::new();
         for item in items {
             match &item.key.kind {
+                ExprKind::String(_) if item.key.as_name().is_some_and(|name| name.span != item.key.span) => {
+                    return invalid(item.key.span, "an attribute of an object type is named without quotes");
+                }
                 ExprKind::String(name) => fields.insert(name.clone(), self.field(&item.value)?),
                 ExprKind::Unparsed(_) => return Ok(Type::Any),
                 _ => return invalid(item.key.span, "an attribute of an object type needs a plain name"),

@@ -1,25 +1,18 @@
 //! Reports a sensitive value where Terraform would have to show it.
-//!
-//! The evaluator's marks err on the side of hiding, so this follows only the text that surely passes the mark on.
 
-use rustc_hash::FxHashSet;
-
-use crate::module::{Declaration, FileKind, Symbol, Target, parse_target};
+use super::marks::{self, Extent, Mark};
+use super::root::{Role, role_of};
+use crate::module::{Declaration, Symbol};
 use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
-use crate::syntax::{BinaryOperator, Expr, ExprKind, Item, Span, Step, StepKind, TemplatePart};
-use crate::value::Confidence;
-use crate::value::functions::{self, Sensitivity};
+use crate::syntax::{Expr, Span};
 
 rule!("exposed-secret", Error, written: check);
-
-/// How many expressions one search looks at.
-const MAX_STEPS: usize = 500;
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let root_severity = severity_as_root(source);
     for declaration in &source.focus.declarations {
         if let Some(for_each) = declaration.argument("for_each")
-            && let Some(origin) = sensitive_origin(source, &for_each.value, false)
+            && let Some(origin) = sensitive_origin(source, &for_each.value, Extent::Whole)
         {
             let message = "`for_each` cannot take a sensitive value, since its keys show in addresses";
             let diagnostic = Diagnostic::new(&RULE, for_each.value.span, message)
@@ -34,7 +27,7 @@ fn check_output(source: &Source, output: &Declaration) -> Option<Diagnostic> {
     let value =
         output.argument("value").filter(|_| matches!(output.symbol, Symbol::Output(_)) && !output.is_secret())?;
     let block = output.block().filter(|block| !block.body.damaged)?;
-    let origin = sensitive_origin(source, &value.value, true)?;
+    let origin = sensitive_origin(source, &value.value, Extent::AnyPart)?;
     let message = format!(
         "output `{}` of a root module holds a sensitive value, so it needs `sensitive = true`",
         output.symbol.name()
@@ -44,108 +37,17 @@ fn check_output(source: &Source, output: &Declaration) -> Option<Diagnostic> {
     Some(diagnostic.fix(output.argument("sensitive").is_none().then_some(fix)))
 }
 
-/// A child module may return a sensitive value as it is, so a module has to show that it is a root.
+/// A child module may return a sensitive value as it is.
 fn severity_as_root(source: &Source) -> Option<Severity> {
-    let module = source.module;
-    if source.snapshot.callers_of(source.linked).next().is_some() {
-        return None;
+    match role_of(source) {
+        Role::Child | Role::Uncalled => None,
+        Role::LikelyRoot => Some(Severity::Warning),
+        Role::Root => Some(Severity::Error),
     }
-    let mut settings = module.unnamed_blocks_of("terraform").flat_map(|terraform| terraform.body.blocks());
-    if settings.any(|block| matches!(block.kind.name.as_str(), "backend" | "cloud")) {
-        return Some(Severity::Error);
-    }
-    let has_values = module.files.iter().any(|file| file.kind == FileKind::Values && file.is_loaded_automatically());
-    let has_provider =
-        module.declarations.iter().any(|declared| matches!(declared.symbol, Symbol::Provider { alias: None, .. }));
-    (has_values || has_provider).then_some(Severity::Warning)
 }
 
-/// What surely makes the value sensitive as a whole or, with `in_parts`, anywhere.
-fn sensitive_origin<'a>(source: &'a Source, expr: &'a Expr, in_parts: bool) -> Option<Span> {
-    let mut queue = vec![(expr, in_parts)];
-    let mut seen = FxHashSet::default();
-    for _ in 0..MAX_STEPS {
-        let (expr, in_parts) = queue.pop()?;
-        let mut follow = |part: &'a Expr, in_parts| queue.push((part, in_parts));
-        if let Some((root, steps)) = expr.as_reference() {
-            let (Target::Symbol(symbol), used) = parse_target(&root.name, steps) else { continue };
-            let Some(declaration) = source.module.declaration(&symbol) else { continue };
-            match &declaration.item {
-                Item::Attribute(local) if seen.insert(declaration.id) => {
-                    follow(&local.value, in_parts && used == steps.len())
-                }
-                _ if reads_sensitive(source, declaration, &steps[used..]) => return Some(expr.span),
-                _ => {}
-            }
-            continue;
-        }
-        match &expr.kind {
-            ExprKind::Call(call) if call.function() == "sensitive" => return Some(call.name.span),
-            ExprKind::Call(call) if !call.expands_last && !call.catches_errors() => {
-                let Some(function) = functions::lookup(call.function()) else { continue };
-                for (position, argument) in call.arguments.iter().enumerate() {
-                    match function.sensitivity_from(position, call.arguments.len()) {
-                        Some(Sensitivity::Spreads) => follow(argument, true),
-                        Some(Sensitivity::Stays) => follow(argument, in_parts),
-                        Some(Sensitivity::OnlyOfWhole) => follow(argument, false),
-                        None => {}
-                    }
-                }
-            }
-            ExprKind::Template(parts) => {
-                for part in parts {
-                    if let TemplatePart::Interpolation(inner) = part {
-                        follow(inner, in_parts);
-                    }
-                }
-            }
-            ExprKind::Tuple(elements) if in_parts => elements.iter().for_each(|element| follow(element, true)),
-            ExprKind::Object(items) => {
-                for item in items {
-                    follow(&item.key, false);
-                    if in_parts {
-                        follow(&item.value, true);
-                    }
-                }
-            }
-            ExprKind::For(comprehension) => follow(&comprehension.clause.collection, false),
-            ExprKind::Conditional(conditional) => follow(&conditional.condition, false),
-            ExprKind::Binary(operator, left, right)
-                if !matches!(operator, BinaryOperator::And | BinaryOperator::Or) =>
-            {
-                follow(left, false);
-                follow(right, false);
-            }
-            ExprKind::Parenthesized(inner) => follow(inner, in_parts),
-            ExprKind::Unary(_, inner) => follow(inner, false),
-            _ => {}
-        }
-    }
-    None
-}
-
-/// `steps` follow the declaration's name.
-fn reads_sensitive(source: &Source, declaration: &Declaration, steps: &[Step]) -> bool {
-    let is_repeated = declaration.repeated_by().is_some();
-    let member = match steps {
-        _ if !is_repeated => steps.first(),
-        [Step { kind: StepKind::Index(_) | StepKind::LegacyIndex(_), .. }, member, ..] => Some(member),
-        _ => None,
-    };
-    match (&declaration.symbol, member.and_then(Step::as_attribute)) {
-        (Symbol::Variable(_), _) => declaration.is_sensitive(),
-        (Symbol::Call(name), Some(member)) => {
-            let child = source.snapshot.child(source.linked, name);
-            let output = child.and_then(|child| child.module.declaration(&Symbol::Output(member.name.clone())));
-            output.is_some_and(Declaration::is_sensitive)
-        }
-        (Symbol::Resource { .. }, Some(member)) => {
-            let schema = declaration.block().and_then(|block| source.linked.schema_of(block));
-            let schema = schema.filter(|schema| schema.confidence != Confidence::Mismatched);
-            schema.is_some_and(|schema| schema.block.attributes.get(&member.name).is_some_and(|it| it.sensitive))
-        }
-        _ => false,
-    }
+fn sensitive_origin(source: &Source, expr: &Expr, extent: Extent) -> Option<Span> {
+    marks::origin(source, Mark::Sensitive, expr, extent).filter(|origin| origin.is_certain).map(|origin| origin.span)
 }
 
 #[cfg(test)]
@@ -183,6 +85,23 @@ output "plain" { value = [length([var.users]), keys({ a = var.users }), can(var.
                 main.tf:12 error at «password»: output `password` of a root module holds a sensitive value, so it needs `sensitive = true`
                   main.tf:12: this is sensitive
                   fix: Mark the output as sensitive
+            "#]],
+        );
+    }
+
+    #[test]
+    fn tells_the_sensitive_field_of_an_object_from_the_others() {
+        crate::rules::testing::check_all(
+            r#"
+variable "users" { sensitive = true }
+locals { groups = { secret = var.users, open = { a = 1 } } }
+resource "terraform_data" "secret" { for_each = local.groups.secret }
+resource "terraform_data" "open" { for_each = local.groups["open"] }
+"#,
+            expect![[r#"
+                main.tf:3 error at «local.groups.secret»: `for_each` cannot take a sensitive value, since its keys show in addresses
+                  help: if the keys are no secret, wrap the value in `nonsensitive(...)`
+                  main.tf:2: this is sensitive
             "#]],
         );
     }

@@ -1,9 +1,11 @@
 //! Mistakes in the language itself: syntax, names, types and functions.
 
 mod argument_count;
+mod backends;
 mod block_labels;
 mod dependency_cycle;
 mod duplicate_declaration;
+mod ephemeral_misuse;
 mod exposed_secret;
 mod failed_validation;
 mod foreign_outputs;
@@ -12,15 +14,21 @@ pub(super) mod invalid_rule;
 mod invalid_stack;
 mod invalid_test;
 mod json_files;
+mod marks;
 mod missing_file;
 mod missing_instance_key;
+mod provisioners;
+mod root;
 mod syntax;
 mod type_mismatch;
 mod unknown_attribute;
 mod unknown_function;
 mod unknown_reference;
 mod unknown_rule_code;
+mod unsatisfiable_version;
 pub(super) mod unused_declaration;
+#[cfg(test)]
+mod verdicts;
 
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
 pub use invalid_declaration::RESERVED_VARIABLES;
@@ -41,6 +49,8 @@ pack!(
     missing_file,
     dependency_cycle,
     exposed_secret,
+    ephemeral_misuse,
+    unsatisfiable_version,
     unused_declaration,
     unknown_rule_code,
     invalid_rule,

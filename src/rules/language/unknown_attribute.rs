@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::eval::{Evaluator, FaultKind, Secrets};
-use crate::module::{InstanceKey, LinkedModule, Reference, UnitProblemKind};
+use crate::module::{Availability, InstanceKey, LinkedModule, Reference, Target, UnitProblemKind, members_of};
 use crate::rules::schema::upgrades::ProvidedName;
 use crate::rules::source::MAX_SUGGESTIONS;
 use crate::rules::{Diagnostic, Source, faults, terragrunt};
@@ -15,6 +15,7 @@ rule!("unknown-attribute", Error, written: check_written, evaluated: check_evalu
 /// Terraform holds a plain reference against the resource's schema even in `try` and in a branch not taken.
 fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
     found.extend(source.references().filter_map(|reference| of_resource(source, source.linked, reference)));
+    found.extend(source.references().filter_map(|reference| check_context(source, reference)));
     super::foreign_outputs::check(source, &RULE, found);
     terragrunt::report_problems(source, &RULE, UnitProblemKind::MissingAttribute, found);
     for block in source.focus.declarations.iter().filter_map(|declaration| declaration.block()) {
@@ -40,6 +41,21 @@ pub(super) fn of_resource(source: &Source, linked: &LinkedModule, reference: &Re
     let guess = |finding: Diagnostic| finding.suggest(member.span, source.nearest(&member.name, names));
     ProvidedName::explain_absence(ProvidedName::of_read(provider, block, member), finding, guess)?
         .resting_on_release(schema.confidence, [provider])
+}
+
+/// Likewise for the names that the language defines.
+fn check_context(source: &Source, reference: &Reference) -> Option<Diagnostic> {
+    let (Target::Context(name), None, Some(member)) = (&reference.target, reference.key, &reference.member) else {
+        return None;
+    };
+    let members = members_of(name);
+    if members.is_empty() || members.contains(&member.name.as_str()) {
+        return None;
+    }
+    let top = source.module.items_around(reference.span).next()?.as_block()?;
+    let unknown = missing(Some(name), &member.name, member.span);
+    let is_available = source.module.availability(name, top, reference.span) == Availability::Available;
+    is_available.then(|| unknown.suggest(member.span, source.nearest(&member.name, members.iter().copied())))
 }
 
 fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {

@@ -16,7 +16,7 @@ mod schema_unavailable;
 pub(super) mod service_limit;
 pub(super) mod undeclared_provider;
 pub(super) mod unknown_argument;
-mod unknown_block;
+pub(super) mod unknown_block;
 pub(super) mod unknown_type;
 mod unlisted_name;
 mod unset_variables;

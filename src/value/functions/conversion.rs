@@ -19,7 +19,7 @@ pub(super) fn behaviour(name: &str) -> Option<Behaviour> {
             let is_sensitive = arguments.are_known_at_top().then_some(arguments[0].marks.sensitive);
             Ok(Value::bool(sure(is_sensitive)?).with_marks(Marks { sensitive: false, ..arguments[0].marks }))
         }),
-        // We do not track which values are ephemeral.
+        // Values do not say whether they are ephemeral.
         "ephemeralasnull" => Partial(|arguments| Ok(Value::opaque(arguments[0].ty()))),
         "coalesce" => Partial(coalesce),
         "coalescelist" => Partial(coalesce_lists),

@@ -1,7 +1,7 @@
 //! Module calls that `init` refuses.
 
 use super::{RULE, check_constraints};
-use crate::module::{Declaration, Module, ProviderName, Requirement, Symbol, Unlinked, local_source};
+use crate::module::{Declaration, Symbol, Unlinked, local_source};
 use crate::rules::{Diagnostic, Fix, Source};
 use crate::syntax::{Expr, ExprKind, TextEdit, quote};
 
@@ -9,24 +9,62 @@ pub(super) fn check(source: &Source, call: &Declaration, found: &mut Vec<Diagnos
     found.extend(check_source(call));
     found.extend(check_folder(source, call));
     found.extend(check_version(call));
-    if let Some(child) = source.snapshot.child(source.linked, call.symbol.name()) {
-        found.extend(check_repetition(call, &child.module));
-        found.extend(check_aliases(call, &child.module));
+    found.extend(check_constants(source, call));
+}
+
+/// How `init` gets a module.
+#[derive(PartialEq)]
+enum Origin {
+    Path,
+    Registry,
+    /// A repository, an archive, a bucket or an absolute path.
+    Package,
+}
+
+fn origin_of(source: &str) -> Option<Origin> {
+    let has_scheme = source.split('/').next().is_some_and(|start| start.contains(':'));
+    let is_shorthand = match source.split_once('/') {
+        Some(("github.com" | "bitbucket.org", repository)) => repository.contains('/'),
+        _ => source.contains("googleapis.com/") || source.contains(".amazonaws.com/"),
+    };
+    match source {
+        _ if local_source("".as_ref(), source).is_some() => Some(Origin::Path),
+        _ if source.contains("//../") => None,
+        _ if !is_shorthand && is_registry_address(source) => Some(Origin::Registry),
+        _ => (has_scheme || is_shorthand || source.starts_with(['/', '\\'])).then_some(Origin::Package),
     }
 }
 
-/// A registry address has three parts, and every other remote source a host or a scheme.
+/// `[HOST/]NAMESPACE/NAME/SYSTEM[//FOLDER]`
+fn is_registry_address(source: &str) -> bool {
+    let package = source.split_once("//").map_or(source, |(package, _)| package);
+    let (namespace, name, system) = match Vec::from_iter(package.split('/'))[..] {
+        [host, namespace, name, system] if host.contains('.') && !host.contains('@') => (namespace, name, system),
+        [namespace, name, system] => (namespace, name, system),
+        _ => return false,
+    };
+    let is_system = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+    [namespace, name, system].into_iter().all(is_plain) && system.chars().all(is_system) && !source.contains('?')
+}
+
+fn is_plain(part: &str) -> bool {
+    !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+}
+
 fn check_source(call: &Declaration) -> Option<Diagnostic> {
     let written = &call.argument("source")?.value;
-    let path = written.as_str()?;
-    let is_plain = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-    if path.split('/').count() > 2 || !path.split('/').all(is_plain) {
-        return None;
-    }
-    let local = quote(&format!("./{path}"));
+    let path = match &written.kind {
+        ExprKind::String(path) if origin_of(path).is_none() => path,
+        ExprKind::Null | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Tuple(_) | ExprKind::Object(_) => {
+            return Some(Diagnostic::new(&RULE, written.span, "a module's `source` is a string"));
+        }
+        _ => return None,
+    };
     let diagnostic = Diagnostic::new(&RULE, written.span, format!("`{path}` is not a module source"))
         .help("a local path starts with `./` or `../`, and a registry address is `NAMESPACE/NAME/SYSTEM`");
-    Some(diagnostic.fix(Fix::new(format!("Change to {local}"), [TextEdit::replace(written.span, local)])))
+    let local = quote(&format!("./{path}"));
+    let fix = Fix::new(format!("Change to {local}"), [TextEdit::replace(written.span, local)]);
+    Some(diagnostic.fix(path.split('/').all(is_plain).then_some(fix)))
 }
 
 fn check_folder(source: &Source, call: &Declaration) -> Option<Diagnostic> {
@@ -61,42 +99,34 @@ pub(in crate::rules::language) fn missing_folder(written: &Expr, path: &str, rea
 
 fn check_version(call: &Declaration) -> Option<Diagnostic> {
     let version = call.argument("version")?;
-    if local_source("".as_ref(), call.argument("source")?.value.as_str()?).is_some() && version.value.as_str().is_some()
-    {
-        return Some(Diagnostic::new(&RULE, version.name.span, "a module from a local path cannot have a `version`"));
+    if matches!(version.value.kind, ExprKind::Tuple(_) | ExprKind::Object(_)) {
+        return Some(Diagnostic::new(
+            &RULE,
+            version.value.span,
+            "a version constraint is a string, such as `\"~> 5.0\"`",
+        ));
     }
-    check_constraints(&version.value)
-}
-
-fn check_repetition(call: &Declaration, child: &Module) -> Option<Diagnostic> {
-    let argument = ["count", "for_each", "depends_on"]
-        .into_iter()
-        .filter_map(|name| call.argument(name))
-        .find(|argument| argument.value.kind != ExprKind::Tuple(Vec::new()))?;
-    // A block with no settings only announces a configuration that the caller passes.
-    let configured = child.declarations.iter().find(|declared| {
-        matches!(declared.symbol, Symbol::Provider { .. })
-            && declared.parts().any(|part| !matches!(part.name().name.as_str(), "alias" | "version"))
-    })?;
-    let message = format!("`{}` configures a provider itself, so it cannot take `{}`", call.symbol, argument.name.name);
-    Some(Diagnostic::new(&RULE, argument.name.span, message).related(configured.name_span, "the configuration"))
-}
-
-fn check_aliases(call: &Declaration, child: &Module) -> Option<Diagnostic> {
-    let block = call.block().filter(|block| !block.body.damaged)?;
-    let passed = match call.argument("providers").map(|providers| &providers.value.kind) {
-        None => &[][..],
-        Some(ExprKind::Object(items)) => items.as_slice(),
-        Some(_) => return None,
+    let message = match origin_of(call.argument("source")?.value.as_str()?).filter(|_| version.value.as_str().is_some())
+    {
+        Some(Origin::Path) => "a module from a local path cannot have a `version`",
+        Some(Origin::Package) => "only a module from a registry can have a `version`\na Git source takes `?ref=TAG`",
+        Some(Origin::Registry) | None => return check_constraints(&version.value),
     };
-    let passed: Vec<_> = passed.iter().filter_map(|item| ProviderName::written_as(&item.key)).collect();
-    let asked = child.requirements.values().flat_map(Requirement::aliases);
-    let (name, span) = asked
-        .filter(|(name, _)| name.alias.is_some() && !passed.contains(name))
-        .map(|(name, span)| (Symbol::Provider { name: name.local_name, alias: name.alias }, span))
-        .find(|(symbol, _)| child.declaration(symbol).is_none())?;
-    let message = format!("`{}` needs the provider configuration `{name}` in its `providers`", call.symbol);
-    Some(Diagnostic::new(&RULE, block.header(), message).related(span, "it is asked for here"))
+    Some(Diagnostic::new(&RULE, version.name.span, message))
+}
+
+/// A `const` variable gets its value at `init`, before any resource or module has one.
+fn check_constants(source: &Source, call: &Declaration) -> Option<Diagnostic> {
+    let child = source.snapshot.child(source.linked, call.symbol.name())?;
+    call.block()?.body.attributes().find_map(|argument| {
+        argument.value.as_reference()?;
+        let reference = source.module.references_in(argument.value.span).first()?;
+        let read = reference.symbol().filter(|read| matches!(read, Symbol::Resource { .. } | Symbol::Call(_)))?;
+        let name = &argument.name.name;
+        child.module.declaration(&Symbol::Variable(name.clone())).filter(|variable| variable.is_constant())?;
+        let message = format!("`{name}` is `const`, so it is needed at `init`, before `{read}` exists");
+        Some(Diagnostic::new(&RULE, reference.span, message))
+    })
 }
 
 #[cfg(test)]
@@ -104,38 +134,32 @@ mod tests {
     use expect_test::expect;
 
     #[test]
-    fn reports_sources_repetition_and_aliases() {
+    fn reports_sources_and_versions() {
         crate::rules::testing::check_all(
             r#"
 module "bare" { source = "modules/child" }
 module "registry" { source = "acme/child/aws" }
-module "lacking" {
-  source = "./child"
-  count  = 2
-}
-module "whole" {
-  source    = "./child"
-  providers = { random.west = random }
-  depends_on = []
-}
-#- child/main.tf
-terraform {
-  required_providers {
-    random = { source = "hashicorp/random", configuration_aliases = [random.west] }
-  }
-}
-provider "tls" {
-  proxy { from_env = true }
+module "deep" { source = "modules/net/core_vpc" }
+module "private" { source = "app.example.com:8443/acme/child/aws//modules/core" }
+module "secure" { source = "git@example.com:acme/child.git//core?ref=v1" }
+module "bucket" { source = "acme.s3-eu-west-1.amazonaws.com/child.zip" }
+module "hostless" { source = "example.com/acme/child.git" }
+module "tagged" {
+  source  = "github.com/acme/child"
+  version = "1.0.0"
 }
 "#,
             expect![[r#"
                 main.tf:1 error at «"modules/child"»: `modules/child` is not a module source
                   help: a local path starts with `./` or `../`, and a registry address is `NAMESPACE/NAME/SYSTEM`
                   fix: Change to "./modules/child"
-                main.tf:3 error at «module "lacking"»: `module.lacking` needs the provider configuration `random.west` in its `providers`
-                  child/main.tf:3: it is asked for here
-                main.tf:5 error at «count»: `module.lacking` configures a provider itself, so it cannot take `count`
-                  child/main.tf:6: the configuration
+                main.tf:3 error at «"modules/net/core_vpc"»: `modules/net/core_vpc` is not a module source
+                  help: a local path starts with `./` or `../`, and a registry address is `NAMESPACE/NAME/SYSTEM`
+                  fix: Change to "./modules/net/core_vpc"
+                main.tf:7 error at «"example.com/acme/child.git"»: `example.com/acme/child.git` is not a module source
+                  help: a local path starts with `./` or `../`, and a registry address is `NAMESPACE/NAME/SYSTEM`
+                main.tf:10 error at «version»: only a module from a registry can have a `version`
+                  help: a Git source takes `?ref=TAG`
             "#]],
         );
     }

@@ -1,10 +1,10 @@
 //! Arguments that Terraform reads without evaluating them, and which must therefore have a fixed form.
 
-use super::RULE;
-use crate::module::{InstanceKey, Module, Reference, Symbol, Target, parse_target};
+use super::{RULE, triggers};
+use crate::module::{InstanceKey, Module, ProviderName, Reference, Symbol, Target, parse_target};
 use crate::rules::diagnostic::listed;
 use crate::rules::{Diagnostic, Source};
-use crate::schema::{AttributeSchema, TypeKind, Usage};
+use crate::schema::{AttributeSchema, Usage, check_local_name};
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Name, Span, Step, StepKind};
 
 type Problem = (Span, String);
@@ -15,19 +15,24 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         let (Some(block), value) = (&described.block, &argument.value) else { continue };
         let problems = match (argument.name.name.as_str(), schema.usage) {
             _ if matches!(value.kind, ExprKind::Unparsed(_)) => continue,
+            ("language", _) if value.as_str().is_some() => vec![(value.span, "an edition has no quotes".into())],
+            ("events", _) if block.kind.name == "action_trigger" => trigger_list(argument, triggers::event),
             (_, Usage::Keyword) => Vec::from_iter(keyword(argument, schema)),
             _ if !described.file.kind.is_configuration() => continue,
             ("depends_on", _) => each_of(argument, dependency),
             ("ignore_changes", _) if word(value).is_some_and(|word| word == "all") => continue,
             ("ignore_changes", _) => each_of(argument, ignored_path),
-            ("replace_triggered_by", _) => each_of(argument, |trigger| replacement_trigger(module, trigger)),
+            ("replace_triggered_by", _) => each_of(argument, |trigger| triggers::replacement_trigger(module, trigger)),
+            ("actions", _) => trigger_list(argument, |action| triggers::triggered_action(module, action)),
+            ("default" | "required_version", _) => continue,
+            (name, _) if schema.constant && value.kind == ExprKind::Null => {
+                vec![(value.span, format!("`{name}` cannot be null\nleave the argument out"))]
+            }
             ("condition", _) if block.kind.name != "action_trigger" => Vec::from_iter(condition(module, block, value)),
             (name, Usage::Address) if value.as_reference().is_none() => {
                 vec![(value.span, format!("`{name}` takes an address such as `aws_instance.web`, without quotes"))]
             }
-            ("provider", _) if value.as_provider_reference().is_none() && value.as_str().is_none() => {
-                vec![(value.span, "`provider` takes the name of a configuration, such as `aws.west`".into())]
-            }
+            ("provider", _) => Vec::from_iter(provider_reference(value)),
             _ => continue,
         };
         found.extend(problems.into_iter().map(|(span, message)| Diagnostic::new(&RULE, span, message)));
@@ -57,6 +62,25 @@ fn each_of(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>
     parsed.filter_map(|element| Some((element.span, problem(element)?.to_owned()))).collect()
 }
 
+fn trigger_list(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Problem> {
+    each_of(argument, problem).into_iter().chain(triggers::empty_or_repeated(argument)).collect()
+}
+
+/// In OpenTofu, a key can follow the alias.
+pub(super) fn provider_reference(expr: &Expr) -> Option<Problem> {
+    let is_well_formed = match expr.as_provider_reference() {
+        Some((_, [])) => true,
+        Some((_, [alias] | [alias, Step { kind: StepKind::Index(_), .. }])) => alias.as_attribute().is_some(),
+        Some(_) => false,
+        None => matches!(expr.kind, ExprKind::String(_) | ExprKind::Unparsed(_)),
+    };
+    if !is_well_formed {
+        return Some((expr.span, "expected the name of a provider configuration, such as `aws.west`".into()));
+    }
+    let error = check_local_name(&ProviderName::written_as(expr)?.local_name).err()?;
+    Some((expr.span, error.to_string()))
+}
+
 fn is_static(step: &Step) -> bool {
     InstanceKey::of(step) != Some(InstanceKey::Computed)
         || matches!(step.kind, StepKind::Index(Expr { kind: ExprKind::Bool(_) | ExprKind::Null, .. }))
@@ -70,8 +94,12 @@ fn dependency(expr: &Expr) -> Option<&'static str> {
             .then_some("`depends_on` takes plain references, with no computed key, splat or call");
     };
     let (Target::Symbol(symbol), used) = parse_target(&root.name, steps) else { return None };
-    let names_part =
-        !matches!(symbol, Symbol::Call(_)) && steps[used..].iter().any(|step| step.as_attribute().is_some());
+    let mut rest = &steps[used..];
+    if matches!(symbol, Symbol::Resource { .. } | Symbol::Call(_)) {
+        rest = &rest[usize::from(rest.first().is_some_and(|key| key.as_attribute().is_none()))..];
+    }
+    // An output of a module is an object of its own.
+    let names_part = rest.len() > usize::from(matches!(symbol, Symbol::Call(_)));
     names_part.then_some("`depends_on` takes a whole object, not one of its attributes")
 }
 
@@ -83,16 +111,6 @@ fn ignored_path(expr: &Expr) -> Option<&'static str> {
             .is_none_or(|(_, steps)| !steps.iter().all(is_static))
             .then_some("`ignore_changes` takes plain attribute paths, with no computed key, splat or call"),
     }
-}
-
-fn replacement_trigger(module: &Module, expr: &Expr) -> Option<&'static str> {
-    let is_foreign = |reference: &Reference| {
-        reference.symbol().is_some_and(|symbol| !matches!(symbol, Symbol::Resource { kind: TypeKind::Resource, .. }))
-    };
-    (expr.as_str().is_some() || module.references_in(expr.span).iter().any(is_foreign)).then_some(
-        "`replace_triggered_by` can refer only to managed resources\n\
-         put any other value in the `input` of a `terraform_data` resource, and refer to that",
-    )
 }
 
 fn condition(module: &Module, block: &Block, expr: &Expr) -> Option<Problem> {
@@ -154,7 +172,7 @@ moved {
 "#,
             expect![[r#"
                 main.tf:3 error at «true»: the condition must refer to `var.key`
-                main.tf:10 error at «true ? terraform : terraform»: `provider` takes the name of a configuration, such as `aws.west`
+                main.tf:10 error at «true ? terraform : terraform»: expected the name of a provider configuration, such as `aws.west`
                 main.tf:11 error at «terraform_data.many[count.index]»: `depends_on` takes plain references, with no computed key, splat or call
                 main.tf:11 error at «terraform_data.many[0].id»: `depends_on` takes a whole object, not one of its attributes
                 main.tf:13 error at «"*"»: the wildcard is gone: write `ignore_changes = all`
@@ -200,6 +218,7 @@ resource "terraform_data" "main" {
     fn the_null_provider_can_be_named() {
         crate::rules::testing::check_all(
             r#"
+provider "null" {}
 provider "null" { alias = "other" }
 resource "null_resource" "plain" { provider = null }
 resource "null_resource" "aliased" { provider = null.other }

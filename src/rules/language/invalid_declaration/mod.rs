@@ -1,23 +1,31 @@
 //! Reports declarations that Terraform refuses before it evaluates anything.
 
-mod addresses;
 mod calls;
+mod imports;
 mod meta_arguments;
+mod moves;
 mod overrides;
+mod passing;
+mod reserved;
+mod settings;
+mod triggers;
 
-use crate::eval::type_constraint;
-use crate::module::{Declaration, FileKind, Module, Requirement, Symbol};
-use crate::rules::{Diagnostic, Source, releases};
-use crate::schema::{Address, Constraints};
+use rustc_hash::FxHashSet;
+
+use super::{backends, provisioners};
+use crate::eval::{Evaluator, type_constraint};
+use crate::module::{Declaration, ProviderName, Symbol};
+use crate::rules::{Diagnostic, Severity, Source, releases};
+use crate::schema::Constraints;
 use crate::syntax::{Expr, ExprKind, is_identifier};
 
 pub(super) use calls::missing_folder;
 
-rule!("invalid-declaration", Error, written: check);
+rule!("invalid-declaration", Error, written: check, evaluated: check_instances);
 
 /// A `module` block has other uses for these.
-pub const RESERVED_VARIABLES: [&str; 8] =
-    ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
+pub const RESERVED_VARIABLES: [&str; 10] =
+    ["_", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "providers", "source", "version"];
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let module = source.module;
@@ -25,10 +33,17 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         found.extend(check_name(declaration));
         match declaration.symbol {
             Symbol::Variable(_) => {
-                found.extend(check_type(declaration).into_iter().chain(check_null_default(declaration)))
+                found.extend(
+                    [check_type, check_null_default, check_constant].into_iter().filter_map(|check| check(declaration)),
+                );
             }
+            Symbol::Resource { .. } => found.extend(check_type_name(declaration)),
+            Symbol::Provider { ref name, .. } => found.extend(check_provider(declaration, name)),
             Symbol::Output(_) => found.extend(check_type(declaration)),
-            Symbol::Call(_) => calls::check(source, declaration, found),
+            Symbol::Call(_) => {
+                calls::check(source, declaration, found);
+                passing::check(source, declaration, found);
+            }
             _ => {}
         }
     }
@@ -37,18 +52,25 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     meta_arguments::check(source, found);
     releases::enabled::check_beside_repetition(source, &RULE, found);
     releases::provider_instances::check_forms(source, &RULE, found);
-    addresses::check(module, found);
-    found.extend(check_second_requirements(module));
-    found.extend(module.requirements.values().flat_map(check_requirement));
-    let required_versions =
-        module.unnamed_blocks_of("terraform").filter_map(|block| block.body.attribute("required_version"));
-    found.extend(required_versions.filter_map(|required| check_constraints(&required.value)));
+    moves::check(source, found);
+    imports::check(source, found);
+    reserved::check(source, found);
+    settings::check(module, found);
+    backends::check(source, found);
+    provisioners::check(source, found);
     for (span, symbol) in module.stray_overrides.iter().filter(|(_, symbol)| !module.may_hide(symbol.name())) {
         found.push(Diagnostic::new(
             &RULE,
             *span,
             format!("there is no {} `{}` to override", symbol.noun(), symbol.name()),
         ));
+    }
+}
+
+fn check_instances(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
+    if !evaluator.may_be_unused() {
+        moves::check_instances(evaluator, found);
+        imports::check_instances(evaluator, found);
     }
 }
 
@@ -64,10 +86,62 @@ fn check_name(declaration: &Declaration) -> Option<Diagnostic> {
     })
 }
 
+/// Unless the block names its provider, the start of its type does.
+fn check_type_name(resource: &Declaration) -> Option<Diagnostic> {
+    let label = resource.block()?.labels.first()?;
+    if !is_identifier(&label.name) {
+        return Some(Diagnostic::new(
+            &RULE,
+            label.name_span,
+            format!("`{}` is not a valid name for a type", label.name),
+        ));
+    }
+    let implied = ProviderName::implied_by(&label.name).local_name.to_lowercase();
+    settings::check_provider_name(&implied, label.name_span).filter(|_| resource.argument("provider").is_none())
+}
+
+fn check_provider(provider: &Declaration, local_name: &str) -> Option<Diagnostic> {
+    settings::check_provider_name(local_name, provider.name_span)
+        .or_else(|| settings::check_provider_constraints(&provider.argument("version")?.value))
+        .or_else(|| {
+            let for_each = provider.argument("for_each").filter(|_| provider.argument("alias").is_none())?;
+            let is_sure = !provider.block()?.body.damaged;
+            is_sure.then(|| Diagnostic::new(&RULE, for_each.name.span, "a provider with `for_each` needs an `alias`"))
+        })
+}
+
 fn check_type(variable: &Declaration) -> Option<Diagnostic> {
     let ty = &variable.argument("type")?.value;
-    let fault = type_constraint(ty).err().filter(|_| !matches!(ty.kind, ExprKind::Unparsed(_)))?;
-    Some(Diagnostic::new(&RULE, fault.span, fault.message))
+    match type_constraint(ty) {
+        _ if matches!(ty.kind, ExprKind::Unparsed(_)) => None,
+        Err(fault) => Some(Diagnostic::new(&RULE, fault.span, fault.message)),
+        Ok(_) => check_repeated_attributes(ty),
+    }
+}
+
+/// Only a warning, since older releases take the last one.
+fn check_repeated_attributes(ty: &Expr) -> Option<Diagnostic> {
+    let mut repeated = None;
+    ty.walk_with_types(&mut |part, _| {
+        if let ExprKind::Call(call) = &part.kind
+            && let [Expr { kind: ExprKind::Object(attributes), .. }] = &call.arguments[..]
+        {
+            let mut names = FxHashSet::default();
+            let mut keys = attributes.iter().filter_map(|attribute| attribute.key.as_name());
+            repeated = repeated.take().or_else(|| keys.find(|key| !names.insert(key.name.clone())));
+        }
+        true
+    });
+    let repeated = repeated?;
+    let message = format!("this object type already has an attribute `{}`", repeated.name);
+    Some(Diagnostic::new(&RULE, repeated.span, message).at_most(Severity::Warning))
+}
+
+fn check_constant(variable: &Declaration) -> Option<Diagnostic> {
+    let flags = [("sensitive", variable.is_sensitive()), ("ephemeral", variable.is_ephemeral())];
+    let (flag, _) = flags.into_iter().find(|&(_, is_set)| is_set && variable.is_constant())?;
+    let message = format!("a `const` variable cannot be `{flag}`");
+    Some(Diagnostic::new(&RULE, variable.argument(flag)?.name.span, message))
 }
 
 fn check_null_default(variable: &Declaration) -> Option<Diagnostic> {
@@ -77,37 +151,12 @@ fn check_null_default(variable: &Declaration) -> Option<Diagnostic> {
     Some(Diagnostic::new(&RULE, default.value.span, "the default cannot be null, since `nullable` is false"))
 }
 
-fn check_second_requirements(module: &Module) -> Option<Diagnostic> {
-    let settings = module
-        .configuration_files()
-        .filter(|file| file.kind == FileKind::Configuration)
-        .flat_map(|file| file.body().blocks_of("terraform"));
-    let mut lists = settings.filter_map(|terraform| terraform.body.blocks_of("required_providers").next());
-    let (first, second) = (lists.next()?, lists.next()?);
-    let diagnostic = Diagnostic::new(&RULE, second.header(), "a module can have only one `required_providers` block");
-    Some(diagnostic.related(first.header(), "the first is here"))
-}
-
-fn check_requirement(requirement: &Requirement) -> impl Iterator<Item = Diagnostic> {
-    let address = requirement.source().and_then(|source| {
-        let error = Address::parse(source.as_str()?).err()?;
-        Some(Diagnostic::new(&RULE, source.span, error.to_string()))
-    });
-    let fields = if let ExprKind::Object(items) = &requirement.entry.value.kind { items.as_slice() } else { &[] };
-    let strays = fields.iter().filter_map(|field| {
-        let name = field
-            .key
-            .as_str()
-            .filter(|name| !["source", "version", "configuration_aliases", "//"].contains(&name.as_str()))?;
-        let message =
-            format!("a provider requirement takes `source`, `version` and `configuration_aliases`, not `{name}`");
-        Some(Diagnostic::new(&RULE, field.key.span, message))
-    });
-    address.into_iter().chain(requirement.version().and_then(check_constraints)).chain(strays)
-}
-
 pub(super) fn check_constraints(written: &Expr) -> Option<Diagnostic> {
-    let error = Constraints::parse(written.as_str()?).err()?;
+    let text = written.as_str()?;
+    if text.trim().is_empty() {
+        return Some(Diagnostic::new(&RULE, written.span, "a version constraint cannot be empty"));
+    }
+    let error = Constraints::parse(text).err()?;
     Some(Diagnostic::new(&RULE, written.span, error.to_string()))
 }
 
@@ -153,16 +202,12 @@ output "absent" { value = 1 }
     }
 
     #[test]
-    fn reports_null_defaults_and_faulty_requirements() {
+    fn reports_flags_that_contradict_each_other() {
         crate::rules::testing::check_all(
             r#"
-terraform {
-  required_providers {
-    random = { source = "hashicorp/random", verison = "3" }
-  }
-}
-terraform {
-  required_providers {}
+variable "folder" {
+  const     = true
+  sensitive = true
 }
 variable "name" {
   default  = null
@@ -170,10 +215,8 @@ variable "name" {
 }
 "#,
             expect![[r#"
-                main.tf:3 error at «verison»: a provider requirement takes `source`, `version` and `configuration_aliases`, not `verison`
-                main.tf:7 error at «required_providers»: a module can have only one `required_providers` block
-                  main.tf:2: the first is here
-                main.tf:10 error at «null»: the default cannot be null, since `nullable` is false
+                main.tf:3 error at «sensitive»: a `const` variable cannot be `sensitive`
+                main.tf:6 error at «null»: the default cannot be null, since `nullable` is false
             "#]],
         );
     }

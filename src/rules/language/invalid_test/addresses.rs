@@ -46,11 +46,10 @@ impl Check<'_, '_> {
     }
 
     fn plan_address(&self, run: &Block, written: &Expr, is_replaced: bool) -> Option<Diagnostic> {
-        let is_managed = |symbol: &Symbol| matches!(symbol, Symbol::Resource { kind: TypeKind::Resource, .. });
         match ObjectAddress::parse(written) {
-            Some(address) if !is_replaced || is_managed(address.last()) => self.absent(run, &address),
+            Ok(address) if !is_replaced || address.is_managed_resource() => self.absent(run, &address),
             // A plan's target may go on to an attribute.
-            None if !is_replaced && written.as_reference().is_some() => None,
+            Err(_) if !is_replaced && written.as_reference().is_some() => None,
             _ => Some(Diagnostic::new(&RULE, written.span, "this must be the address of a resource")),
         }
     }
@@ -59,17 +58,17 @@ impl Check<'_, '_> {
         if matches!(written.kind, ExprKind::Unparsed(_)) {
             return None;
         }
-        let Some(address) = ObjectAddress::parse(written) else {
+        let Ok(address) = ObjectAddress::parse(written) else {
             let message = "`target` takes the address of a resource, a data source or a module call, without quotes";
             return Some(Diagnostic::new(&RULE, written.span, message));
         };
-        let fitting = match address.last() {
+        let fitting = match address.object().symbol {
             Symbol::Call(_) => "override_module",
             Symbol::Resource { kind: TypeKind::Data, .. } => "override_data",
             _ => "override_resource",
         };
         if kind != fitting {
-            let message = format!("`{kind}` cannot stand in for a {}", address.last().noun());
+            let message = format!("`{kind}` cannot stand in for a {}", address.object().symbol.noun());
             return Some(Diagnostic::new(&RULE, written.span, message).help(format!("use `{fitting}`")));
         }
         // A mock file may serve several modules.

@@ -8,7 +8,7 @@ use std::mem::discriminant;
 
 use rustc_hash::FxHashSet;
 
-use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target};
+use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target, members_of};
 use crate::rules::{Diagnostic, Fix, Severity, Source, releases, terragrunt};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, ExprKind, Item, Span, TextEdit, quote};
@@ -113,8 +113,14 @@ fn undeclared_alias(module: &Module, reference: &Reference, name: &str, alias: &
 }
 
 fn out_of_place(module: &Module, top: &Block, reference: &Reference, name: &str) -> Option<Diagnostic> {
-    let Availability::Only(place) = module.availability(name, top, reference.span) else { return None };
-    Some(Diagnostic::new(&RULE, reference.span, format!("`{name}` is only available {place}")))
+    let message = match (module.availability(name, top, reference.span), members_of(name)) {
+        (Availability::Only(place), _) => format!("`{name}` is only available {place}"),
+        (_, [example, ..]) if reference.key.is_some() || reference.member.is_none() => {
+            format!("`{name}` must be followed by a name, as in `{name}.{example}`")
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::new(&RULE, reference.span, message))
 }
 
 pub(super) fn incomplete(reference: &Reference, name: &str) -> Diagnostic {

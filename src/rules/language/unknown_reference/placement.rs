@@ -1,6 +1,7 @@
 //! References that Terraform refuses where they stand, whether or not their target is declared.
 
 use crate::module::{FileKind, InstanceKey, Module, Reference, Symbol, Target};
+use crate::rules::language::provisioners;
 use crate::schema::{TypeKind, Usage, language};
 use crate::syntax::{Block, Item, Name};
 
@@ -29,7 +30,13 @@ pub(in crate::rules::language) fn refusal(
         );
     }
     let symbol = reference.symbol().filter(|symbol| matches!(symbol, Symbol::Resource { .. } | Symbol::Call(_)))?;
-    if top.kind.name == "module" && matches!(item.name().name.as_str(), "source" | "version") {
+    if let Some(refusal) = refusal_of_resource(module, top, item, reference, symbol) {
+        return Some(refusal);
+    }
+    if matches!(
+        (top.kind.name.as_str(), item.name().name.as_str()),
+        ("module", "source" | "version") | ("terraform", "backend" | "cloud")
+    ) {
         return Some(format!("`{}` is needed at `init`, before `{symbol}` exists", item.name().name));
     }
     let (Symbol::Resource { kind, .. }, Some(declaration)) = (symbol, module.declaration(symbol)) else { return None };
@@ -52,6 +59,27 @@ pub(super) fn constant_refusal(argument: &str) -> String {
     }
 }
 
+/// Actions have no value, and a resource cannot wait for itself in its `lifecycle`.
+fn refusal_of_resource(
+    module: &Module,
+    top: &Block,
+    item: &Item,
+    reference: &Reference,
+    symbol: &Symbol,
+) -> Option<String> {
+    let is_in_lifecycle = item.name().name == "lifecycle";
+    if matches!(symbol, Symbol::Resource { kind: TypeKind::Action, .. }) {
+        return (!is_in_lifecycle)
+            .then(|| "an action can be named only in the `actions` of an `action_trigger`".into());
+    }
+    if !is_in_lifecycle || Symbol::declared_by(top).as_ref() != Some(symbol) {
+        return None;
+    }
+    let place = &module.items_around(reference.span).nth(2)?.name().name;
+    let advice = if place == "postcondition" { "\nread it through `self`" } else { "" };
+    (place != "action_trigger").then(|| format!("`{symbol}` cannot refer to itself in its `{place}`{advice}"))
+}
+
 /// The name of the argument that holds the reference, if it has to be a constant.
 fn constant_around<'a>(top: &Block, item: &'a Item, reference: &Reference) -> Option<&'a Name> {
     let outer = &language::configuration().blocks.get(&top.kind.name)?.block;
@@ -66,16 +94,10 @@ fn constant_around<'a>(top: &Block, item: &'a Item, reference: &Reference) -> Op
 }
 
 fn runs_on_destroy(top: &Block, item: &Item) -> bool {
-    let is_for_destroy = |provisioner: &Block| {
-        provisioner.body.attribute("when").is_some_and(|when| {
-            let word = when.value.as_reference().map(|(word, _)| word.name).or_else(|| when.value.as_str().cloned());
-            word.is_some_and(|word| word == "destroy")
-        })
-    };
     match item {
-        Item::Block(block) if block.kind.name == "provisioner" => is_for_destroy(block),
+        Item::Block(block) if block.kind.name == "provisioner" => provisioners::runs_on_destroy(block),
         Item::Block(block) if block.kind.name == "connection" => {
-            top.body.blocks_of("provisioner").any(|provisioner| is_for_destroy(provisioner))
+            top.body.blocks_of("provisioner").any(|provisioner| provisioners::runs_on_destroy(provisioner))
         }
         _ => false,
     }
