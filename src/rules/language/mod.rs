@@ -9,6 +9,7 @@ mod ephemeral_misuse;
 mod exposed_secret;
 mod failed_validation;
 mod foreign_outputs;
+mod ignored_changes;
 mod invalid_declaration;
 pub(super) mod invalid_rule;
 mod invalid_stack;

@@ -8,7 +8,7 @@ use crate::rules::schema::upgrades::ProvidedName;
 use crate::rules::source::MAX_SUGGESTIONS;
 use crate::rules::{Diagnostic, Source, faults, terragrunt};
 use crate::schema::nearest;
-use crate::syntax::{Block, Expr, ExprKind, Ident, Name, Span, is_identifier};
+use crate::syntax::{Name, Span};
 
 rule!("unknown-attribute", Error, written: check_written, evaluated: check_evaluated);
 
@@ -18,13 +18,7 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
     found.extend(source.references().filter_map(|reference| check_context(source, reference)));
     super::foreign_outputs::check(source, &RULE, found);
     terragrunt::report_problems(source, &RULE, UnitProblemKind::MissingAttribute, found);
-    for block in source.focus.declarations.iter().filter_map(|declaration| declaration.block()) {
-        let lifecycles = block.body.blocks_of("lifecycle").filter(|_| block.kind.name == "resource");
-        for ignored in lifecycles.filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes")) {
-            let ExprKind::Tuple(paths) = &ignored.value.kind else { continue };
-            found.extend(paths.iter().filter_map(|path| check_ignored(source, block, path)));
-        }
-    }
+    super::ignored_changes::check(source, found);
 }
 
 /// `linked` is the module that the reference looks into.
@@ -58,27 +52,6 @@ fn check_context(source: &Source, reference: &Reference) -> Option<Diagnostic> {
     is_available.then(|| unknown.suggest(member.span, source.nearest(&member.name, members.iter().copied())))
 }
 
-fn check_ignored(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {
-    let first = match path.as_str() {
-        Some(quoted) => {
-            let name = quoted.split(['.', '[']).next().filter(|name| is_identifier(name))?;
-            Ident { name: name.into(), span: path.span }
-        }
-        None => path.as_reference()?.0,
-    };
-    let schema = source.linked.schema_of(resource)?;
-    let names = || schema.block.attributes.keys().chain(schema.block.blocks.keys()).map(Name::as_str);
-    if names().any(|name| name == first.name) {
-        return None;
-    }
-    let diagnostic = missing(Some(resource.label(0)?), &first.name, first.span);
-    let diagnostic = match first.name.as_str() {
-        "all" => diagnostic.help("to ignore everything, write `ignore_changes = all`, without brackets"),
-        name => diagnostic.suggest(first.span, source.nearest(name, names()).filter(|_| path.as_str().is_none())),
-    };
-    diagnostic.resting_on_release(schema.confidence, source.linked.provider_of(resource).map(|provider| &**provider))
-}
-
 fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     let (reported, secrets) = (Cell::new(0), Secrets::new(evaluator.snapshot));
     faults::report(evaluator, found, |fault| {
@@ -99,7 +72,7 @@ fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
 }
 
 /// `owner` is the text before the attribute, if that may be shown.
-fn missing(owner: Option<&str>, name: &str, span: Span) -> Diagnostic {
+pub(super) fn missing(owner: Option<&str>, name: &str, span: Span) -> Diagnostic {
     let quotable = owner.filter(|owner| owner.len() <= 80 && !owner.contains('\n'));
     let owner = quotable.map_or_else(|| "this object".to_owned(), |owner| format!("`{owner}`"));
     Diagnostic::new(&RULE, span, format!("{owner} has no attribute `{name}`"))

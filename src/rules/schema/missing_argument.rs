@@ -40,9 +40,19 @@ fn check_body(source: &Source, described: &DescribedBody) -> Option<Diagnostic> 
 
 fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     faults::report_kind(evaluator, found, &RULE, FaultKind::MissingVariable);
-    // A provider takes what its block lacks from the environment.
-    for resource in evaluator.resources().filter(|resource| matches!(resource.symbol, Symbol::Resource { .. })) {
-        let unmet = null_arguments(resource).into_iter().chain(unmet_relations(resource));
+    let is_root = evaluator.module_instance.call.is_none() && evaluator.snapshot.is_root(&evaluator.module().directory);
+    for resource in evaluator.resources() {
+        let unmet: Vec<Diagnostic> = match &resource.provider_name {
+            _ if matches!(resource.symbol, Symbol::Resource { .. }) => {
+                null_arguments(resource).into_iter().chain(unmet_relations(resource)).collect()
+            }
+            // A provider takes absent arguments from the environment, so its relations name only what must be written.
+            Some(name) if evaluator.module().configuration_of(name).is_some() || is_root && name.alias.is_none() => {
+                unmet_relations(resource).collect()
+            }
+            _ => continue,
+        };
+        let unmet = unmet.into_iter();
         found.extend(
             unmet.filter_map(|diagnostic| diagnostic.resting_on(resource.confidence(), resource.provider.as_deref())),
         );
@@ -80,7 +90,8 @@ fn unmet_relations(resource: &Resource) -> impl Iterator<Item = Diagnostic> {
                     return None;
                 }
                 group.sort_unstable();
-                let message = format!("`{}` needs one of {}", bound.owner(resource), bound.names(&group, "or"));
+                let choice = if group.len() > 1 { "one of " } else { "" };
+                let message = format!("`{}` needs {choice}{}", bound.owner(resource), bound.names(&group, "or"));
                 Diagnostic::new(&RULE, bound.parent.header(), message).topic(group.join(" "))
             }
             _ => return None,
@@ -116,6 +127,35 @@ resource "random_string" "null" {
                 main.tf:3 warning at «resource "random_integer" "absent"»: `random_integer` needs the arguments `max` and `min` (assuming hashicorp/random 3.9.0)
                   fix: Add the required arguments
                 main.tf:6 warning at «each.value»: `length` is required, but this is null (in `random_string.null["short"]`) (assuming hashicorp/random 3.9.0)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_provider_block_needs_what_the_environment_cannot_supply() {
+        crate::rules::testing::check_all(
+            r#"
+provider "azurerm" {}
+provider "azurerm" { alias = "handed_over" }
+provider "azurerm" {
+  alias                           = "whole"
+  resource_provider_registrations = "None"
+  features {}
+}
+provider "aws" {
+  assume_role {
+    role_arn = "deployer"
+    duration = "3600"
+  }
+}
+"#,
+            expect![[r#"
+                main.tf:1 warning at «provider "azurerm"»: `azurerm` needs `features` (assuming hashicorp/azurerm 4.74.0)
+                main.tf:5 error at «"None"»: `resource_provider_registrations` must be one of `core`, `extended`, `all`, `none`, `legacy`, not "None"
+                  help: did you mean `none`?
+                  fix: Change to "none"
+                main.tf:10 error at «"deployer"»: `role_arn` must be the ARN of a role, not "deployer"
+                main.tf:11 error at «"3600"»: `duration` must be a duration with a unit, such as `1h` or `45m`, not "3600"
             "#]],
         );
     }

@@ -11,9 +11,9 @@ use crate::module::{
     AddressKey, AddressPart, LinkedModule, Located, ObjectAddress, ProviderName, RepeatedBy, Snapshot, Symbol,
 };
 use crate::rules::language::{duplicate_declaration, unknown_reference};
-use crate::rules::schema::conflicting_arguments;
+use crate::rules::schema::{conflicting_arguments, missing_argument};
 use crate::rules::{Diagnostic, Severity, Source};
-use crate::syntax::{Block, Span};
+use crate::syntax::{Block, ExprKind, Name, Span};
 
 /// An `import` block with the address in its `to`.
 struct Target<'a> {
@@ -36,6 +36,7 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         found.extend(target.check_declarations(source));
         found.extend(target.check_provider(source));
         found.extend(target.check_own_id(source));
+        found.extend(target.check_identity(source));
         // Computed keys differ by their spans, so they never collide here.
         match imported.entry(target.address) {
             Entry::Vacant(entry) => _ = entry.insert(span),
@@ -145,6 +146,18 @@ impl Target<'_> {
         Some(Diagnostic::new(&RULE, chosen.name.span, message))
     }
 
+    fn check_identity(&self, source: &Source) -> Option<Diagnostic> {
+        let identity = &self.import.body.attribute("identity")?.value;
+        let ExprKind::Object(items) = &identity.kind else { return None };
+        let given: Vec<&Name> = items.iter().map(|item| item.key.as_str()).collect::<Option<_>>()?;
+        let Located::Found(owner, resource) = self.address.locate(source.snapshot, source.linked) else { return None };
+        let (schema, provider) = (owner.schema_of(resource.block()?)?, owner.provider_of(resource.block()?)?);
+        let attributes = &schema.block.identity.as_ref()?.attributes;
+        let (absent, _) = attributes.iter().find(|(name, attribute)| attribute.required && !given.contains(name))?;
+        let message = format!("the identity of `{}` needs `{absent}`", resource.symbol);
+        Diagnostic::new(&missing_argument::RULE, identity.span, message).resting_on(schema.confidence, [&**provider])
+    }
+
     fn check_own_id(&self, source: &Source) -> Option<Diagnostic> {
         let [AddressPart { symbol, .. }] = self.address.parts() else { return None };
         let references = source.module.references_in(self.import.body.attribute("id")?.span);
@@ -156,6 +169,26 @@ impl Target<'_> {
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
+
+    #[test]
+    fn an_identity_has_the_attributes_that_the_type_requires() {
+        crate::rules::testing::check_all(
+            r#"
+resource "aws_s3_bucket" "logs" { count = 2 }
+import {
+  to       = aws_s3_bucket.logs[0]
+  identity = { name = "logs" }
+}
+import {
+  to       = aws_s3_bucket.logs[1]
+  identity = { bucket = "logs" }
+}
+"#,
+            expect![[r#"
+                main.tf:4 warning at «{ name = "logs" }»: the identity of `aws_s3_bucket.logs` needs `bucket` (assuming hashicorp/aws 6.46.0)
+            "#]],
+        );
+    }
 
     #[test]
     fn holds_each_target_against_its_block() {
