@@ -1,7 +1,7 @@
 //! Module calls that `init` refuses.
 
 use super::{RULE, check_constraints};
-use crate::module::{Declaration, Symbol, Unlinked, local_source};
+use crate::module::{Declaration, Origin, RemoteSource, Symbol, Unlinked, local_source};
 use crate::rules::{Diagnostic, Fix, Source};
 use crate::syntax::{Expr, ExprKind, TextEdit, quote};
 
@@ -13,48 +13,33 @@ pub(super) fn check(source: &Source, call: &Declaration, found: &mut Vec<Diagnos
 }
 
 /// How `init` gets a module.
-#[derive(PartialEq)]
-enum Origin {
+enum Delivery {
     Path,
     Registry,
     /// A repository, an archive, a bucket or an absolute path.
     Package,
 }
 
-fn origin_of(source: &str) -> Option<Origin> {
-    let has_scheme = source.split('/').next().is_some_and(|start| start.contains(':'));
-    let is_shorthand = match source.split_once('/') {
-        Some(("github.com" | "bitbucket.org", repository)) => repository.contains('/'),
-        _ => source.contains("googleapis.com/") || source.contains(".amazonaws.com/"),
-    };
-    match source {
-        _ if local_source("".as_ref(), source).is_some() => Some(Origin::Path),
-        _ if source.contains("//../") => None,
-        _ if !is_shorthand && is_registry_address(source) => Some(Origin::Registry),
-        _ => (has_scheme || is_shorthand || source.starts_with(['/', '\\'])).then_some(Origin::Package),
+fn delivery_of(source: &str) -> Option<Delivery> {
+    if local_source("".as_ref(), source).is_some() {
+        return Some(Delivery::Path);
     }
-}
-
-/// `[HOST/]NAMESPACE/NAME/SYSTEM[//FOLDER]`
-fn is_registry_address(source: &str) -> bool {
-    let package = source.split_once("//").map_or(source, |(package, _)| package);
-    let (namespace, name, system) = match Vec::from_iter(package.split('/'))[..] {
-        [host, namespace, name, system] if host.contains('.') && !host.contains('@') => (namespace, name, system),
-        [namespace, name, system] => (namespace, name, system),
-        _ => return false,
-    };
-    let is_system = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-    [namespace, name, system].into_iter().all(is_plain) && system.chars().all(is_system) && !source.contains('?')
-}
-
-fn is_plain(part: &str) -> bool {
-    !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+    let has_scheme = source.split('/').next().is_some_and(|start| start.contains(':'));
+    let is_bucket = source.contains("googleapis.com/") || source.contains(".amazonaws.com/");
+    match RemoteSource::parse(source).map(|remote| remote.origin) {
+        Some(Origin::PublicRegistry(_) | Origin::PrivateRegistry) => Some(Delivery::Registry),
+        // A repository on GitHub or Bitbucket is named with its owner.
+        Some(Origin::Git { .. }) if !has_scheme && source.matches('/').count() < 2 => None,
+        Some(Origin::Git { .. }) => Some(Delivery::Package),
+        None if source.contains("//../") => None,
+        None => (has_scheme || is_bucket || source.starts_with(['/', '\\'])).then_some(Delivery::Package),
+    }
 }
 
 fn check_source(call: &Declaration) -> Option<Diagnostic> {
     let written = &call.argument("source")?.value;
     let path = match &written.kind {
-        ExprKind::String(path) if origin_of(path).is_none() => path,
+        ExprKind::String(path) if delivery_of(path).is_none() => path,
         ExprKind::Null | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Tuple(_) | ExprKind::Object(_) => {
             return Some(Diagnostic::new(&RULE, written.span, "a module's `source` is a string"));
         }
@@ -62,6 +47,7 @@ fn check_source(call: &Declaration) -> Option<Diagnostic> {
     };
     let diagnostic = Diagnostic::new(&RULE, written.span, format!("`{path}` is not a module source"))
         .help("a local path starts with `./` or `../`, and a registry address is `NAMESPACE/NAME/SYSTEM`");
+    let is_plain = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
     let local = quote(&format!("./{path}"));
     let fix = Fix::new(format!("Change to {local}"), [TextEdit::replace(written.span, local)]);
     Some(diagnostic.fix(path.split('/').all(is_plain).then_some(fix)))
@@ -106,11 +92,12 @@ fn check_version(call: &Declaration) -> Option<Diagnostic> {
             "a version constraint is a string, such as `\"~> 5.0\"`",
         ));
     }
-    let message = match origin_of(call.argument("source")?.value.as_str()?).filter(|_| version.value.as_str().is_some())
+    let message = match delivery_of(call.argument("source")?.value.as_str()?)
+        .filter(|_| version.value.as_str().is_some())
     {
-        Some(Origin::Path) => "a module from a local path cannot have a `version`",
-        Some(Origin::Package) => "only a module from a registry can have a `version`\na Git source takes `?ref=TAG`",
-        Some(Origin::Registry) | None => return check_constraints(&version.value),
+        Some(Delivery::Path) => "a module from a local path cannot have a `version`",
+        Some(Delivery::Package) => "only a module from a registry can have a `version`\na Git source takes `?ref=TAG`",
+        Some(Delivery::Registry) | None => return check_constraints(&version.value),
     };
     Some(Diagnostic::new(&RULE, version.name.span, message))
 }
