@@ -30,7 +30,8 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
     found.extend(all.windows(2).filter_map(|pair| check_pair(&pair[0], &pair[1])));
     // An override replaces the blocks before it, and Terraform ignores those of a child module.
-    if let Some(Storage { block, .. }) = all.last().filter(|_| role_of(source) != Role::Child) {
+    let in_force = &all[all.iter().rposition(|storage| storage.is_override).unwrap_or(0)..];
+    for Storage { block, .. } in in_force.iter().filter(|_| role_of(source) != Role::Child) {
         found.extend(check_workspaces(block));
         if block.kind.name == "backend" {
             check_backend(source, block, found);

@@ -141,7 +141,7 @@ fn check_constant(variable: &Declaration) -> Option<Diagnostic> {
     let flags = [("sensitive", variable.is_sensitive()), ("ephemeral", variable.is_ephemeral())];
     let (flag, _) = flags.into_iter().find(|&(_, is_set)| is_set && variable.is_constant())?;
     let message = format!("a `const` variable cannot be `{flag}`");
-    Some(Diagnostic::new(&RULE, variable.argument(flag)?.name.span, message))
+    Some(Diagnostic::new(&RULE, variable.name_span, message))
 }
 
 fn check_null_default(variable: &Declaration) -> Option<Diagnostic> {
@@ -215,7 +215,7 @@ variable "name" {
 }
 "#,
             expect![[r#"
-                main.tf:3 error at «sensitive»: a `const` variable cannot be `sensitive`
+                main.tf:1 error at «folder»: a `const` variable cannot be `sensitive`
                 main.tf:6 error at «null»: the default cannot be null, since `nullable` is false
             "#]],
         );
