@@ -103,11 +103,6 @@ fn check_type_name(resource: &Declaration) -> Option<Diagnostic> {
 fn check_provider(provider: &Declaration, local_name: &str) -> Option<Diagnostic> {
     settings::check_provider_name(local_name, provider.name_span)
         .or_else(|| settings::check_provider_constraints(&provider.argument("version")?.value))
-        .or_else(|| {
-            let for_each = provider.argument("for_each").filter(|_| provider.argument("alias").is_none())?;
-            let is_sure = !provider.block()?.body.damaged;
-            is_sure.then(|| Diagnostic::new(&RULE, for_each.name.span, "a provider with `for_each` needs an `alias`"))
-        })
 }
 
 fn check_type(variable: &Declaration) -> Option<Diagnostic> {
