@@ -3,19 +3,19 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::{files_in, included, list_after, sections};
+use super::{Packer, files_in, list_after, sections};
 
 const FOLDER: &str = "schemas/facts";
 
-pub fn index() -> io::Result<String> {
+pub fn index(packer: &mut Packer) -> io::Result<String> {
     let mut paths = files_in(Path::new(FOLDER), "toml")?;
     // A later entry overrides an earlier one, and what is written by hand must win.
     paths.sort_by_key(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with("generated-"));
     let (mut files, mut entries) = (String::new(), Vec::new());
     for (file, path) in paths.iter().enumerate() {
         let provider = path.iter().nth(2).and_then(|first| Path::new(first).file_stem()).unwrap_or_default();
-        files += &format!("File {{ provider: {provider:?}, text: {} }},\n", included(path));
         let text = fs::read_to_string(path)?;
+        files += &format!("File {{ provider: {provider:?}, bytes: {:?} }},\n", packer.add(&text));
         for bytes in sections(&text, "[[entry]]") {
             let entry = &text[bytes.clone()];
             let mut types: Vec<&str> =

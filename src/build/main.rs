@@ -4,21 +4,36 @@
 
 mod bundles;
 mod facts;
+mod packed;
 mod rules;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use packed::Packer;
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=schemas");
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out.join("bundle_index.rs"), bundles::index()?)?;
-    fs::write(out.join("rule_index.rs"), rules::index()?)?;
-    fs::write(out.join("fact_index.rs"), facts::index()?)?;
-    fs::write(out.join("catalogue_texts.rs"), texts_by_name("schemas/catalogues", "txt")?)?;
+    let mut packer = Packer::default();
+    fs::write(out.join("rule_index.rs"), rules::index(&mut packer)?)?;
+    fs::write(out.join("fact_index.rs"), facts::index(&mut packer)?)?;
+    fs::write(out.join("catalogue_texts.rs"), catalogues(&mut packer)?)?;
+    packer.write(&out)?;
     fs::write(out.join("successor_texts.rs"), texts_by_name("schemas/successors", "toml")?)?;
     fs::write(out.join("document_texts.rs"), texts_by_name("schemas/documents", "toml")?)
+}
+
+/// An array of each catalogue's name and its place among the packed texts.
+fn catalogues(packer: &mut Packer) -> io::Result<String> {
+    let mut pairs = String::new();
+    for path in files_in(Path::new("schemas/catalogues"), "txt")? {
+        pairs +=
+            &format!("({:?}, {:?}),", path.file_stem().unwrap_or_default(), packer.add(&fs::read_to_string(&path)?));
+    }
+    Ok(format!("[{pairs}]"))
 }
 
 /// An array of each file's name, without its extension, and its text.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
 
-use super::{files_in, included, list_after, quoted, sections, with_slashes};
+use super::{Packer, files_in, list_after, quoted, sections, with_slashes};
 
 struct IndexedRule {
     code: String,
@@ -13,7 +13,7 @@ struct IndexedRule {
     types: Vec<String>,
 }
 
-pub fn index() -> io::Result<String> {
+pub fn index(packer: &mut Packer) -> io::Result<String> {
     let paths = files_in(Path::new("schemas/rules"), "hcl")?;
     let (mut files, mut rules) = (String::new(), Vec::new());
     for (file, path) in paths.iter().enumerate() {
@@ -21,9 +21,9 @@ pub fn index() -> io::Result<String> {
         let in_file = sections(&text, "rule \"");
         let header_end = in_file.first().map_or(text.len(), |first| first.start);
         files += &format!(
-            "File {{ path: {:?}, text: {}, header_end: {header_end} }},\n",
+            "File {{ path: {:?}, bytes: {:?}, header_end: {header_end} }},\n",
             with_slashes(path),
-            included(path)
+            packer.add(&text)
         );
         for bytes in in_file {
             let rule = &text[bytes.clone()];

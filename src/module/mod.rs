@@ -56,7 +56,7 @@ pub use paths::{normalize, relative};
 pub use published::{ModuleReleases, Offer, Published, RegistryCall, RegistryModule};
 pub use real_file::RealFile;
 pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_target, target_in_scope};
-pub use remote::{Origin, Package, RemoteSource, location_of, module_constraints};
+pub use remote::{Package, RemoteSource, SourceKind, location_of, module_constraints};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, only_plans, picks_module};
 pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, members_of, repetition_of};

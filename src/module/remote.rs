@@ -14,11 +14,11 @@ pub struct RemoteSource {
     pub location: String,
     /// The module's path within the package or repository. It is empty for the top.
     pub folder: String,
-    pub origin: Origin,
+    pub kind: SourceKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum SourceKind {
     PublicRegistry(Package),
     PrivateRegistry,
     Git { revision: Option<String> },
@@ -50,23 +50,23 @@ impl RemoteSource {
             (location, folder) =
                 (location_of(&address[..third_slash]), format!("{}/{folder}", &address[third_slash..]));
         }
-        let origin = if is_shorthand || address.starts_with("git::") || address.starts_with("git@") {
+        let kind = if is_shorthand || address.starts_with("git::") || address.starts_with("git@") {
             let revision = query.split('&').find_map(|pair| pair.strip_prefix("ref="));
-            Origin::Git { revision: revision.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()) }
+            SourceKind::Git { revision: revision.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()) }
         } else if !query.is_empty() || !is_registry_address(address) {
             return None;
         } else if location.split('/').count() == 3 {
-            Origin::PublicRegistry(Package(location.as_str().into()))
+            SourceKind::PublicRegistry(Package(location.as_str().into()))
         } else {
-            Origin::PrivateRegistry
+            SourceKind::PrivateRegistry
         };
         let steps = Vec::from_iter(folder.split('/').filter(|step| !["", "."].contains(step)));
         let stays_inside = steps.iter().all(|step| *step != ".." && !step.contains(['\\', ':']));
-        stays_inside.then(|| Self { location, folder: steps.join("/"), origin })
+        stays_inside.then(|| Self { location, folder: steps.join("/"), kind })
     }
 
     pub fn package(&self) -> Option<&Package> {
-        if let Origin::PublicRegistry(package) = &self.origin { Some(package) } else { None }
+        if let SourceKind::PublicRegistry(package) = &self.kind { Some(package) } else { None }
     }
 }
 
@@ -117,7 +117,7 @@ mod tests {
             "",
         ];
         let lines = sources.map(|source| match RemoteSource::parse(source) {
-            Some(RemoteSource { location, folder, origin }) => format!("{location} [{folder}] {origin:?}\n"),
+            Some(RemoteSource { location, folder, kind }) => format!("{location} [{folder}] {kind:?}\n"),
             None => "-\n".to_owned(),
         });
         expect![[r#"

@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use dashmap::DashMap;
@@ -11,7 +12,7 @@ use globset::GlobBuilder;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::nearest;
+use super::{nearest, packed};
 use crate::syntax::Name;
 
 /// No listed name is longer, and comparing long texts is slow.
@@ -19,12 +20,12 @@ const MAX_NAME_BYTES: usize = 200;
 /// Each key that is typed in a name brings another text to judge.
 const MAX_REMEMBERED: usize = 2_000;
 
-static TEXTS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/catalogue_texts.rs"));
+static TEXTS: &[(&str, Range<usize>)] = &include!(concat!(env!("OUT_DIR"), "/catalogue_texts.rs"));
 static CATALOGUES: LazyLock<BTreeMap<Name, Catalogue>> = LazyLock::new(|| {
     let mut all: BTreeMap<Name, Catalogue> =
         toml::from_str(include_str!("../../schemas/catalogues/index.toml")).expect("tests read the index");
-    for (name, text) in TEXTS {
-        all.entry(Name::new_static(name)).and_modify(|catalogue| catalogue.text = text);
+    for (name, bytes) in TEXTS {
+        all.entry(Name::new_static(name)).and_modify(|catalogue| catalogue.bytes = bytes.clone());
     }
     all
 });
@@ -42,8 +43,9 @@ pub struct Catalogue {
     skip: Option<String>,
     family: Option<String>,
     core: Option<String>,
+    /// Among the packed texts.
     #[serde(skip)]
-    text: &'static str,
+    bytes: Range<usize>,
     #[serde(skip)]
     names: OnceLock<Vec<&'static str>>,
     #[serde(skip)]
@@ -65,7 +67,10 @@ pub fn get(name: &str) -> Option<&'static Catalogue> {
 impl Catalogue {
     /// In order, whatever their case.
     pub fn names(&self) -> &[&'static str] {
-        self.names.get_or_init(|| self.text.lines().filter(|line| !line.starts_with('#')).collect())
+        // A catalogue lives as long as the program does.
+        self.names.get_or_init(|| {
+            packed::text(self.bytes.clone()).leak().lines().filter(|line| !line.starts_with('#')).collect()
+        })
     }
 
     /// Whatever their case.
@@ -166,7 +171,7 @@ mod tests {
     fn every_catalogue_has_a_sorted_list_that_names_its_source() {
         assert_eq!(CATALOGUES.len(), TEXTS.len());
         for (name, catalogue) in CATALOGUES.iter() {
-            assert!(catalogue.text.starts_with("# ") && !catalogue.noun.is_empty(), "{name}");
+            assert!(packed::text(catalogue.bytes.clone()).starts_with("# ") && !catalogue.noun.is_empty(), "{name}");
             assert!(catalogue.names().is_sorted_by(|a, b| compare(a.as_bytes(), b.as_bytes()).is_le()), "{name}");
             for regex in [&catalogue.skip, &catalogue.family, &catalogue.core].into_iter().flatten() {
                 Regex::new(regex).unwrap();

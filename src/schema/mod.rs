@@ -15,6 +15,7 @@ mod lock_file;
 mod majors;
 pub mod manual;
 mod nearest;
+pub mod packed;
 mod pattern;
 mod provider;
 mod provider_schema;

@@ -8,7 +8,7 @@ use super::git::{self, Checkout};
 use super::memo::Memo;
 use super::paths::normalize;
 use super::{Workspace, cache, disk, skim};
-use crate::module::{Contents, FileKind, Origin, RemoteSource, local_source, location_of};
+use crate::module::{Contents, FileKind, RemoteSource, SourceKind, local_source, location_of};
 
 #[derive(Default)]
 pub(super) struct NearbySources {
@@ -66,7 +66,7 @@ impl Workspace {
         let mapped = self.mapped_folder(caller, &source);
         let top = mapped.clone().or_else(|| self.own_repository(caller, &source))?;
         let on_disk = Nearby::Folder(normalize(&top.join(&source.folder)));
-        let Origin::Git { revision: Some(revision) } = source.origin else { return Some(on_disk) };
+        let SourceKind::Git { revision: Some(revision) } = source.kind else { return Some(on_disk) };
         let key = (top.clone(), revision.clone());
         match self.nearby_sources.checkouts.get(&key, || git::checkout_of(&top, &revision)) {
             Some(Checkout::WorkTree) => Some(on_disk),
@@ -80,7 +80,7 @@ impl Workspace {
 
     fn own_repository(&self, caller: &Path, source: &RemoteSource) -> Option<PathBuf> {
         let NearbySources { repositories, locations, .. } = &self.nearby_sources;
-        let Origin::Git { .. } = source.origin else { return None };
+        let SourceKind::Git { .. } = source.kind else { return None };
         let top = repositories.get(caller, || disk::repositories([caller.to_owned()]).pop())?;
         let locations = locations.get(&top, || git::remote_urls(&top).iter().map(|url| location_of(url)).collect());
         locations.contains(&source.location).then_some(top)

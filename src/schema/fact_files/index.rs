@@ -5,11 +5,13 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::entry::FactEntry;
+use crate::schema::packed;
 
 pub(super) struct File {
     /// The name of its provider's bundle.
     pub provider: &'static str,
-    pub text: &'static str,
+    /// Among the packed texts.
+    pub bytes: Range<usize>,
 }
 
 /// One entry, for one of its types.
@@ -28,7 +30,11 @@ pub(super) fn entries(provider: &str, type_name: Option<&str>) -> Vec<FactEntry>
     let mut rows: Vec<&Row> = type_name.into_iter().chain([""]).flat_map(rows_named).collect();
     rows.retain(|row| FILES[row.file as usize].provider == provider);
     rows.sort_by_key(|row| (row.file, row.bytes.start));
-    let read = |row: &Row| parse(slice(FILES[row.file as usize].text, &row.bytes)).expect("tests read every fact file");
+    let read = |row: &Row| {
+        let start = FILES[row.file as usize].bytes.start;
+        let text = packed::text(start + row.bytes.start as usize..start + row.bytes.end as usize);
+        parse(&text).expect("tests read every fact file")
+    };
     rows.into_iter().flat_map(read).collect()
 }
 
@@ -65,7 +71,9 @@ mod tests {
     fn the_index_agrees_with_the_parser() {
         let mut row_count = 0;
         for (position, file) in FILES.iter().enumerate() {
-            for entry in parse(file.text).unwrap_or_else(|error| panic!("{}: {error}", file.provider)) {
+            for entry in
+                parse(&packed::text(file.bytes.clone())).unwrap_or_else(|error| panic!("{}: {error}", file.provider))
+            {
                 let names = match entry.every_resource || entry.provider_block {
                     true => BTreeSet::from([""]),
                     false => entry.resources.iter().chain(&entry.data_sources).map(|name| name.as_str()).collect(),

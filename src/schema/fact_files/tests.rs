@@ -108,7 +108,7 @@ fn every_path_in_a_pack_exists() {
         let earlier = if file.provider == "harness" { &HARNESS_RELEASES[..] } else { &[] };
         let providers: Vec<Provider> =
             earlier.iter().chain(&[""]).map(|version| resolve(&source, version, None)).collect();
-        for entry in index::parse(file.text).unwrap() {
+        for entry in index::parse(&crate::schema::packed::text(file.bytes.clone())).unwrap() {
             let every = schema.names(TypeKind::Resource).filter(|_| entry.every_resource).step_by(10);
             let resources = entry.resources.iter().chain(every).map(|name| (TypeKind::Resource, name));
             let types: Vec<_> = resources.chain(entry.data_sources.iter().map(|name| (TypeKind::Data, name))).collect();

@@ -9,6 +9,7 @@ use super::reading::Reader;
 use super::rule::Preamble;
 use crate::module::{FileKind, SourceFile};
 use crate::rules::engine::type_name::TypeName;
+use crate::schema::packed;
 use crate::syntax::FileId;
 
 /// No file of a workspace has this id.
@@ -16,7 +17,8 @@ const EMBEDDED: FileId = FileId(u32::MAX);
 
 struct File {
     path: &'static str,
-    text: &'static str,
+    /// Among the packed texts.
+    bytes: Range<usize>,
     /// Where its first rule starts.
     header_end: usize,
 }
@@ -74,7 +76,8 @@ fn preamble_of(position: usize) -> Option<&'static Arc<Preamble>> {
 }
 
 fn parse(file: &File, bytes: Range<usize>) -> Arc<SourceFile> {
-    Arc::new(SourceFile::parse(EMBEDDED, Path::new(file.path).into(), FileKind::Foreign, &file.text[bytes]))
+    let text = packed::text(file.bytes.start + bytes.start..file.bytes.start + bytes.end);
+    Arc::new(SourceFile::parse(EMBEDDED, Path::new(file.path).into(), FileKind::Foreign, &text))
 }
 
 #[cfg(test)]
@@ -90,7 +93,7 @@ mod tests {
     /// Each file as a user's pack would be read.
     fn packs() -> impl Iterator<Item = (&'static File, Arc<Pack>)> {
         FILES.iter().map(|file| {
-            let folder = Module::new(Path::new("/"), vec![parse(file, 0..file.text.len())]);
+            let folder = Module::new(Path::new("/"), vec![parse(file, 0..file.bytes.len())]);
             (file, Arc::new(Pack::read(Arc::new(folder))))
         })
     }
@@ -100,7 +103,8 @@ mod tests {
         for (file, pack) in packs() {
             let (tree, faults) = (&pack.folder.files[0].tree, pack.faults(&Registry::new(vec![pack.clone()])));
             assert!(tree.errors.is_empty() && faults.is_empty(), "{}: {:#?} {faults:#?}", file.path, tree.errors);
-            assert_eq!(format(tree, FormatStyle::LayoutOnly).as_deref(), Some(file.text), "{}", file.path);
+            let on_disk = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file.path)).ok();
+            assert_eq!(format(tree, FormatStyle::LayoutOnly), on_disk, "{}", file.path);
         }
     }
 
