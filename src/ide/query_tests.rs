@@ -89,7 +89,7 @@ fn completes_types_arguments_and_references() {
         aws_instance
         provider count for_each include_resource limit config
         include_auto_scaled region filter dynamic
-        region most
+        most region
         all
         region
     "#]]

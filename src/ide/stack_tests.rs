@@ -91,7 +91,7 @@ fn completes_in_a_component_file() {
         component "a" { providers = { random = provider.random.$0 } } → main
         component "a" { depends_on = [$0] } → component.net component.each
         provider "aws" "a" { config { $0 } } → access_key allowed_account_ids custom_ca_bundle ec2_metadata_service_endpoint ec2_metadata_service_endpoint_mode forbidden_account_ids http_proxy https_proxy insecure max_retries
-        locals { a = $0 } → terraform var local provider component true false null var.regions local.range
+        locals { a = $0 } → var.regions local.range provider.random.main component.net.vpc component.each[""].vpc var local provider component terraform
         locals { a = local.$0 } → range
         locals { a = component.$0 } → net each
         locals { a = component.net.$0 } → vpc
@@ -120,7 +120,7 @@ fn completes_in_a_deployment_file() {
         deployment "a" { inputs = { tier = "$0" } } #- tier.tfcomponent.hcl variable "tier" { validation { condition = contains(["free", "paid"], var.tier) } } → free paid
         store "$0" → tfvars varset
         store "varset" "a" { category = "$0" } → terraform env
-        locals { a = $0 } → identity_token local deployment true false null local.range abs abspath alltrue
+        locals { a = $0 } → local.range deployment.prod.ids identity_token.aws identity_token local deployment true false null abs
         locals { a = identity_token.aws.$0 } → audience jwt jwt_filename
         publish_output "a" { value = deployment.prod.$0 } → ids
         deployment_auto_approve "a" { check { condition = context.plan.changes.$0 } } → add change import remove total

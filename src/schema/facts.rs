@@ -56,6 +56,9 @@ pub struct Facts {
     /// The attributes that the argument can be given, best first, as `TYPE.ATTRIBUTE`.
     #[serde(skip)]
     pub takes: Vec<Name>,
+    /// What a new block starts with, as it would be written. A snippet writes such an argument even if it is optional.
+    #[serde(skip)]
+    pub starts_as: Option<String>,
     /// The published list of names that the value is one of.
     #[serde(skip)]
     pub catalogue: Option<Name>,

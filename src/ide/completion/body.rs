@@ -22,6 +22,7 @@ pub fn complete(place: &Place, word: &Word) -> Completions {
         items.extend(arguments.chain(schema.blocks.iter().filter_map(|(kind, nested)| body.block(kind, nested, rank))));
     }
     items.retain(|item| place.may_use(place.since_of(&item.label)));
+    items.retain(|item| item.label != "version" || !sources::has_unversioned_source(place));
     if word.ends_line() {
         items.extend(dynamic(place));
         items.extend(assists::snippets(place));

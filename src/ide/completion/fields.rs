@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, addresses, meta, references};
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, addresses, meta, ranking, references};
 use crate::ide::origins::{SecretKeys, keys_after};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
@@ -62,9 +62,12 @@ pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], w
             if let Some(by) = call.repeated_by().filter(|_| rest.is_empty()) {
                 owner.pick_element(&mut found, by == RepeatedBy::Count);
             }
-            Some(found)
+            Some(owner.likeliest_first(&target, found))
         }
         _ => match place.described(&target, rest).filter(|schema| schema.nested.is_some() || has_fields(&schema.ty)) {
+            Some(schema) if written::attributes(rest).next().is_none() => {
+                Some(owner.likeliest_first(&target, owner.fields_of_schema(&schema)))
+            }
             Some(schema) => Some(owner.fields_of_schema(&schema)),
             None => owner.fields_of_value(None),
         },
@@ -107,6 +110,15 @@ impl Owner<'_, '_> {
         if element.is_some() {
             self.pick_element(&mut found, matches!(owner.ty, Type::List(_)));
         }
+        found
+    }
+
+    /// Orders the attributes or outputs of a declaration. Those for which nothing speaks keep their order.
+    fn likeliest_first(&self, target: &Target, mut found: Completions) -> Completions {
+        let Target::Symbol(symbol) = target else { return found };
+        let likely = ranking::rank(self.place, self.subexpr, self.word, self.place.scope().module.declaration(symbol));
+        let position = |label: &Name| likely.iter().position(|(_, it)| it.member.as_ref() == Some(label));
+        found.items.sort_by_cached_key(|item| position(&item.label).unwrap_or(usize::MAX));
         found
     }
 
@@ -203,8 +215,7 @@ impl Owner<'_, '_> {
 
     /// Whether the attribute is an identifier of a kind that the argument takes.
     fn is_taken(&self, attribute: &AttributeSchema) -> bool {
-        let kind = attribute.facts.as_ref().and_then(|facts| facts.kind.as_ref());
-        kind.is_some_and(|kind| references::taken_attributes(self.subexpr).contains(kind))
+        ranking::is_of_kind(attribute, ranking::taken_attributes(self.subexpr))
     }
 
     fn rank(&self, ty: &Type) -> Rank {

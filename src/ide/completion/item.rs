@@ -5,6 +5,8 @@ use std::mem::discriminant;
 use super::snippet;
 use crate::ide::markdown::Markdown;
 use crate::ide::place::part_schema;
+use crate::ide::written;
+use crate::module::Declaration;
 use crate::schema::AttributeSchema;
 use crate::syntax::{Name, TextEdit};
 use crate::value::Type;
@@ -18,6 +20,8 @@ pub struct Completion {
     pub snippet: String,
     /// An edit elsewhere that is made when the item is picked.
     pub also: Option<TextEdit>,
+    /// The offset in the label of the part that the user is typing.
+    pub(super) matched_from: usize,
     pub(super) rank: Rank,
 }
 
@@ -38,6 +42,8 @@ pub enum CompletionKind {
 /// The order in which items are listed, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    /// A reference for which so much speaks that it is likelier than any literal.
+    Favourite,
     /// The item is required, or is one of the allowed values.
     Expected,
     Fitting,
@@ -51,7 +57,7 @@ impl Completion {
     pub(super) fn new(label: impl Into<Name>, kind: CompletionKind) -> Self {
         let label = label.into();
         let (snippet, documentation) = (snippet::escape(&label), Markdown::default());
-        Self { label, kind, detail: None, documentation, snippet, also: None, rank: Rank::Plain }
+        Self { label, kind, detail: None, documentation, snippet, also: None, matched_from: 0, rank: Rank::Plain }
     }
 
     /// An item that writes several lines. Users' text in `snippet` must be escaped.
@@ -87,6 +93,14 @@ impl Completion {
         self
     }
 
+    /// Adds the description and the deprecation of a variable or an output.
+    pub(super) fn described_by(self, declared: &Declaration) -> Self {
+        let is_described = declared.symbol.is_any_variable() || declared.symbol.is_any_output();
+        let text = |name: &str| is_described.then(|| written::text(declared, name)).flatten();
+        let rank = if text("deprecated").is_some() { Rank::Deprecated } else { self.rank };
+        self.documented(text("description")).ranked(rank)
+    }
+
     /// Sets the rank, except that a deprecated item stays last.
     pub(super) fn ranked(self, rank: Rank) -> Self {
         if self.is_deprecated() { self } else { Self { rank, ..self } }
@@ -102,6 +116,16 @@ impl Completion {
 
     pub fn is_deprecated(&self) -> bool {
         self.rank == Rank::Deprecated
+    }
+
+    pub fn is_favourite(&self) -> bool {
+        self.rank == Rank::Favourite
+    }
+
+    /// What an editor should match the typed text against, if not the whole label. Editors put a match at the start
+    /// first, and some show no other.
+    pub fn filter_text(&self) -> Option<&str> {
+        self.label.get(self.matched_from..).filter(|_| self.matched_from > 0)
     }
 
     /// The text to write for a client without snippets. `line` is the line that it starts on, with its line break.

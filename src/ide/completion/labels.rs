@@ -172,7 +172,7 @@ impl<'h, 'a> Header<'h, 'a> {
 
     /// Makes the item write its label, and the body's `lines` if the block has none yet.
     fn write(&self, mut item: Completion, lines: impl FnOnce(&mut Stops) -> String) -> Completion {
-        let mut stops = Stops::default();
+        let mut stops = Stops::in_module(&self.place.linked.module);
         item.snippet = self.word.string(&item.label);
         if self.lacks_body {
             let quote = if self.word.quotes == Quotes::Both { "\"" } else { "" };

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod body;
+mod destinations;
 mod expressions;
 mod fields;
 mod functions;
@@ -10,6 +11,7 @@ mod json;
 mod keys;
 mod labels;
 mod meta;
+mod ranking;
 mod references;
 mod registry;
 mod rules;
@@ -22,6 +24,8 @@ mod test_file_tests;
 #[cfg(test)]
 mod tests;
 mod values;
+mod versions;
+mod whole_references;
 mod word;
 
 pub(super) use fields::names_in;
@@ -56,8 +60,17 @@ pub fn completions(snapshot: &Snapshot, cursor: Span) -> Option<Completions> {
         true => json::complete(snapshot, cursor)?,
         false => in_native_syntax(snapshot, &file.tree.item_at_cursor(cursor.start)?, cursor)?,
     };
-    found.items.sort_by_key(|item| item.rank);
+    // A word that is finished stays as it is when the user presses Enter.
+    let typed = file.tree.text.get(found.span.start as usize..cursor.start as usize);
+    found.items.sort_by_key(|item| (Some(item.label.as_str()) != typed, item.rank));
     Some(found).filter(|found| found.is_incomplete || !found.items.is_empty())
+}
+
+/// Whether the `[` before the cursor opens an index, and not a list.
+pub fn follows_index_bracket(snapshot: &Snapshot, cursor: Span) -> bool {
+    let before = snapshot.file(cursor.file).and_then(|file| file.tree.text.get(..cursor.start as usize));
+    let ends_value = |last: char| last.is_alphanumeric() || "_])".contains(last);
+    before.and_then(|before| before.strip_suffix('[')).is_some_and(|value| value.ends_with(ends_value))
 }
 
 fn marker_at(cursor: Span) -> Span {

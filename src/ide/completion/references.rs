@@ -2,17 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word};
+use super::ranking::Candidate;
+use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, ranking, whole_references};
+use crate::ide::context_names;
 use crate::ide::place::{Place, Subexpr, part_schema};
-use crate::ide::{context_names, written};
-use crate::module::{Availability, Declaration, FileKind, RepeatedBy, Symbol, Target};
+use crate::module::{Availability, Declaration, FileKind, Symbol, Target};
 use crate::schema::releases::Feature;
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Expr, Name};
 use crate::value::Type;
 
-/// How many variables and local values are offered in full before their first word is typed.
-const MAX_SHORTCUTS: usize = 40;
+/// In a list of at most this many, local values are evaluated for their types.
+const MAX_EVALUATED: usize = 40;
 
 /// Whether references may stand here. They may not where Terraform needs a constant.
 pub fn are_allowed(place: &Place, subexpr: &Subexpr) -> bool {
@@ -25,51 +26,27 @@ pub fn add_roots(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Comp
     let bound = subexpr.bound.iter().rev().cloned().chain(place.iterators(subexpr.attribute).into_iter().rev());
     let mut seen = FxHashSet::default();
     let root = |name: &str| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting);
-    found.items.extend(bound.filter(|name| seen.insert(name.name.clone())).map(|name| root(&name.name)));
-    let contexts = context_names::ROOTS.iter().filter(|(name, _)| is_in_scope(place, subexpr, name));
-    let contexts = contexts.filter(|(name, _)| place.may_use(Feature::of_context(name, None).map(Feature::since)));
-    found.items.extend(contexts.map(|(name, meaning)| root(name).documented(Some(meaning))));
-    if place.is_in_test() {
-        found.items.push(root("run"));
-    }
+    let bound = bound.filter(|name| seen.insert(name.name.clone()));
+    found.items.extend(bound.map(|name| root(&name.name).ranked(Rank::Expected)));
     if !word.rest.starts_with('.') {
-        found.add_some(MAX_SHORTCUTS, taken_references(place, subexpr).filter(|item| word.matches(&[&item.label])));
-        let is_named_value = |symbol: &Symbol| symbol.is_any_variable() || symbol.is_any_local();
-        let values = visible(place, subexpr)
-            .filter(|declared| is_named_value(&declared.symbol) && word.matches(&parts(&declared.symbol)));
-        let items = values.map(|declared| declared_item(place, subexpr, declared, declared.symbol.to_string(), false));
-        found.add_some(MAX_SHORTCUTS, items);
+        let whole = whole_references::complete(place, subexpr, word);
+        found.is_incomplete |= !whole.is_empty();
+        found.items.extend(whole);
     }
     let mut seen = FxHashSet::default();
     let first_words = visible(place, subexpr).map(|declared| first_word(&declared.symbol));
     found.add_some(MAX_ITEMS, first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
-}
-
-/// A whole reference to each resource and data source that has what the argument takes.
-fn taken_references<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = Completion> {
-    let takes = taken_attributes(subexpr);
-    let opens_list = subexpr.expected.as_ref().is_some_and(|it| matches!(it.ty, Type::List(_) | Type::Set(_)));
-    visible(place, subexpr).take_while(|_| !takes.is_empty()).filter_map(move |declared| {
-        let Symbol::Resource { type_name, .. } = &declared.symbol else { return None };
-        let attribute = takes.iter().find_map(|taken| taken.strip_prefix(type_name.as_str())?.strip_prefix('.'))?;
-        let is_in_scope = |name| is_in_scope(place, subexpr, name);
-        let key = match declared.repeated_by() {
-            None => "",
-            Some(RepeatedBy::Count) if opens_list => "[*]",
-            Some(RepeatedBy::Count) if is_in_scope("count") => "[count.index]",
-            Some(RepeatedBy::Count) => "[0]",
-            Some(RepeatedBy::ForEach) => is_in_scope("each").then_some("[each.key]")?,
-        };
-        place.scope().schema_of(declared.block()?)?.block.attributes.get(attribute)?;
-        let item = Completion::new(format!("{}{key}.{attribute}", declared.symbol), CompletionKind::Reference);
-        let snippet = if opens_list && key != "[*]" { format!("[{}]", item.snippet) } else { item.snippet.clone() };
-        Some(item.writing(snippet).detailed(declared.symbol.noun()).ranked(Rank::Expected))
-    })
-}
-
-/// Each as `TYPE.ATTRIBUTE`.
-pub fn taken_attributes<'s>(subexpr: &'s Subexpr) -> &'s [Name] {
-    subexpr.expected.as_ref().and_then(|expected| expected.facts.as_deref()).map_or(&[], |facts| &facts.takes)
+    let contexts =
+        context_names::ROOTS.iter().filter(|(name, _)| word.matches(&[name]) && is_in_scope(place, subexpr, name));
+    let contexts = contexts.filter(|(name, _)| place.may_use(Feature::of_context(name, None).map(Feature::since)));
+    for (name, meaning) in contexts {
+        // A block is repeated so that its arguments can read the element.
+        let rank = if matches!(*name, "each" | "count") { Rank::Expected } else { Rank::Fitting };
+        found.items.push(root(name).documented(Some(meaning)).ranked(rank));
+    }
+    if place.is_in_test() {
+        found.items.push(root("run"));
+    }
 }
 
 /// Whether `each`, `count`, `self`, `path` or `terraform` can be used here.
@@ -117,23 +94,20 @@ fn already_listed(place: &Place, subexpr: &Subexpr) -> FxHashSet<Symbol> {
 pub fn names_after(place: &Place, subexpr: &Subexpr, before: &[&str], word: &Word) -> Completions {
     // `resource.` may stand before a managed resource's type.
     let (before, is_managed) = before.strip_prefix(&["resource"]).map_or((before, false), |rest| (rest, true));
+    let matching = visible(place, subexpr).filter(|declared| {
+        (!is_managed || is_resource(declared, TypeKind::Resource))
+            && next_name(&declared.symbol, before).is_some_and(|(next, _)| word.matches(&[next]))
+    });
     let mut seen = FxHashSet::default();
     let mut candidates = Vec::new();
-    for declared in visible(place, subexpr) {
-        if is_managed && !is_resource(declared, TypeKind::Resource) {
-            continue;
-        }
-        let all = parts(&declared.symbol);
-        let names = if all[0].is_empty() { &all[1..] } else { &all[..] };
-        let Some([next, after @ ..]) = names.strip_prefix(before) else { continue };
-        if word.matches(&[next]) && seen.insert(*next) {
-            candidates.push((declared, *next, after.is_empty()));
-        }
+    for (_, Candidate { declared, .. }) in ranking::rank(place, subexpr, word, matching) {
+        let next = next_name(&declared.symbol, before).filter(|(next, _)| seen.insert(*next));
+        candidates.extend(next.map(|(next, is_last)| (declared, next, is_last)));
         if candidates.len() > MAX_ITEMS {
             break;
         }
     }
-    let evaluates = candidates.len() <= MAX_SHORTCUTS;
+    let evaluates = candidates.len() <= MAX_EVALUATED;
     let items = candidates.into_iter().map(|(declared, name, is_last)| match is_last {
         true => declared_item(place, subexpr, declared, name, evaluates),
         false => Completion::new(name, CompletionKind::Type),
@@ -158,19 +132,13 @@ pub fn declared_item(
         }
         _ => Type::Any,
     };
-    let is_described = declared.symbol.is_any_variable() || declared.symbol.is_any_output();
-    let text = |name: &str| is_described.then(|| written::text(declared, name)).flatten();
-    let rank = match text("deprecated") {
-        Some(_) => Rank::Deprecated,
-        None => Rank::of_fit(&ty, subexpr.expected.as_ref()),
-    };
     let detail = if ty == Type::Any { declared.symbol.noun().to_owned() } else { part_schema::brief(&ty) };
-    let item = Completion::new(label, CompletionKind::Reference).detailed(detail).ranked(rank);
-    item.documented(text("description"))
+    let item = Completion::new(label, CompletionKind::Reference).detailed(detail);
+    item.ranked(Rank::of_fit(&ty, subexpr.expected.as_ref())).described_by(declared)
 }
 
 /// The declarations that the argument can refer to, which never include its own.
-fn visible<'v>(place: &'v Place, subexpr: &'v Subexpr) -> impl Iterator<Item = &'v Declaration> {
+pub fn visible<'a>(place: &Place<'a>, subexpr: &Subexpr) -> impl Iterator<Item = &'a Declaration> {
     let file = place.file.kind;
     let own = match place.resource_block().or(place.blocks.first().copied()) {
         Some(block) if block.kind.name == "locals" => Some(Symbol::local_in(file, subexpr.attribute.name.name.clone())),
@@ -230,6 +198,14 @@ pub fn parts(symbol: &Symbol) -> [&str; 3] {
         Symbol::Resource { kind: TypeKind::List, type_name, .. } => ("list", type_name.as_str()),
     };
     [first, second, symbol.name()]
+}
+
+/// The name of the address that follows the names `before`, and whether it is the last.
+fn next_name<'s>(symbol: &'s Symbol, before: &[&str]) -> Option<(&'s str, bool)> {
+    let all = parts(symbol);
+    let names = if all[0].is_empty() { &all[1..] } else { &all[..] };
+    let next = names.get(before.len()).filter(|_| names[..before.len()] == *before)?;
+    Some((next, names.len() == before.len() + 1))
 }
 
 fn first_word(symbol: &Symbol) -> &str {

@@ -1,9 +1,10 @@
 //! Writes snippets, and turns them into plain text.
 
 use crate::ide::place::part_schema;
+use crate::module::{Module, Symbol};
 use crate::rules::edits::{aligned, indented};
-use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Usage};
-use crate::syntax::{is_identifier, quote};
+use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, TypeKind, Usage};
+use crate::syntax::{Name, is_identifier, quote};
 use crate::value::Type;
 
 /// A menu of more allowed values than this would be in the way.
@@ -15,13 +16,22 @@ pub fn escape(text: &str) -> String {
 
 /// Numbers the tab stops of one snippet.
 #[derive(Default)]
-pub struct Stops(usize);
+pub struct Stops<'m> {
+    count: usize,
+    /// The module whose resources may fill the arguments that take one.
+    module: Option<&'m Module>,
+}
 
-impl Stops {
+impl<'m> Stops<'m> {
+    pub fn in_module(module: &'m Module) -> Self {
+        Self { count: 0, module: Some(module) }
+    }
+
     /// A tab stop that starts out as `text`.
     pub fn stop(&mut self, text: &str) -> String {
-        self.0 += 1;
-        if text.is_empty() { format!("${{{}}}", self.0) } else { format!("${{{}:{}}}", self.0, escape(text)) }
+        self.count += 1;
+        let number = self.count;
+        if text.is_empty() { format!("${{{number}}}") } else { format!("${{{number}:{}}}", escape(text)) }
     }
 
     /// A menu of the allowed values. Returns `None` unless they are a short list of simple words.
@@ -42,14 +52,23 @@ impl Stops {
         if !(1..=MAX_CHOICES).contains(&words.len()) || !words.iter().all(is_simple) {
             return None;
         }
-        self.0 += 1;
-        Some(format!("${{{}|{}|}}", self.0, words.join(",")))
+        self.count += 1;
+        Some(format!("${{{}|{}|}}", self.count, words.join(",")))
     }
 
     /// Something of the right type for the user to fill in.
     fn value(&mut self, schema: &AttributeSchema) -> String {
+        if let Some(start) = starts_as(schema) {
+            return match start.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+                Some(text) => format!("\"{}\"", self.stop(text)),
+                None => self.stop(start),
+            };
+        }
+        let takes = schema.facts.as_ref().map_or(&[][..], |facts| &facts.takes);
         self.choice(schema).unwrap_or_else(|| match &schema.ty {
             _ if schema.usage != Usage::Value => self.stop(""),
+            // Quotes would be in the way of the reference that belongs here.
+            Type::String if !takes.is_empty() => self.stop(&self.only_reference(takes).unwrap_or("null".to_owned())),
             Type::String => format!("\"{}\"", self.stop("")),
             Type::Number => {
                 let least = schema.facts.as_ref().and_then(|facts| facts.range.as_ref()?.min);
@@ -66,6 +85,18 @@ impl Stops {
         })
     }
 
+    /// The reference to what an argument takes, if the module has just one such thing.
+    fn only_reference(&self, takes: &[Name]) -> Option<String> {
+        let mut references = self.module?.declarations.iter().filter_map(|declared| {
+            let Symbol::Resource { kind: TypeKind::Resource, type_name, .. } = &declared.symbol else { return None };
+            let attribute = takes.iter().find_map(|taken| taken.strip_prefix(type_name.as_str())?.strip_prefix('.'))?;
+            Some((declared, attribute))
+        });
+        let (declared, attribute) = references.next()?;
+        let is_only = references.next().is_none() && declared.repeated_by().is_none();
+        is_only.then(|| format!("{}.{attribute}", declared.symbol))
+    }
+
     /// What follows the name of an argument or a key that is picked from the list.
     pub fn assignment(schema: &AttributeSchema) -> String {
         let mut stops = Self::default();
@@ -80,7 +111,7 @@ impl Stops {
 
     fn arguments<'s>(&mut self, all: impl Iterator<Item = (&'s str, &'s AttributeSchema)>) -> String {
         let key = |name: &str| if is_identifier(name) { name.to_owned() } else { escape(&quote(name)) };
-        let required = all.filter(|(_, schema)| schema.required);
+        let required = all.filter(|(_, schema)| schema.required || starts_as(schema).is_some());
         aligned(&required.map(|(name, schema)| (key(name), self.value(schema))).collect::<Vec<_>>())
     }
 
@@ -95,6 +126,10 @@ impl Stops {
     }
 
     pub fn block(&mut self, kind: &str, nested: &NestedBlock) -> String {
+        // Completing the type writes the rest, with a tab stop in each required argument.
+        if nested.labels.len() > 1 && Symbol::type_kind(kind).is_some() {
+            return format!("{kind} ");
+        }
         // An empty label lets completion list all that may stand there.
         let label = |meaning: &str| if meaning == "name" && kind != "provider" { "name" } else { "" };
         let labels: String =
@@ -108,6 +143,10 @@ impl Stops {
         let lines = if lines.is_empty() { self.stop("") } else { lines.to_owned() };
         format!("{{\n{}\n}}", indented(&lines, "\t"))
     }
+}
+
+fn starts_as(schema: &AttributeSchema) -> Option<&str> {
+    schema.facts.as_ref()?.starts_as.as_deref()
 }
 
 /// Replaces each tab stop with its text or its first choice, and indents and ends the lines as `line` is.

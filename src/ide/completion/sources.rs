@@ -5,6 +5,7 @@ use std::path::Path;
 use super::snippet::escape;
 use super::{Completion, CompletionKind, Word, labels};
 use crate::ide::place::Place;
+use crate::module::{Origin, RemoteSource};
 use crate::schema::{Provider, bundles};
 use crate::syntax::{Name, quote};
 
@@ -46,6 +47,14 @@ pub fn requirement_values(place: &Place, local_name: &Name, key: &str) -> Vec<Na
 /// A constraint that admits the version whose schema is at hand, and later ones that should not break it.
 fn constraint_for(provider: &Provider) -> Option<String> {
     Some(provider.schema.as_ref()?.version.as_ref()?.compatible_range())
+}
+
+/// Whether the enclosing block has a module source that no registry serves, and so takes no `version`.
+pub fn has_unversioned_source(place: &Place) -> bool {
+    let call = place.blocks.last().filter(|block| block.kind.name == "module" || block.kind.name == "component");
+    let Some(source) = call.and_then(|block| block.body.attribute("source")?.value.as_str()) else { return false };
+    let origin = RemoteSource::parse(source).map(|remote| remote.origin);
+    !source.is_empty() && !matches!(origin, Some(Origin::PublicRegistry(_) | Origin::PrivateRegistry))
 }
 
 /// The other modules of the snapshot, as paths from this one, nearest first.

@@ -122,7 +122,7 @@ fn offers_what_a_body_can_still_take() {
             $0 → for_each content iterator labels
             $0 → device_name delete_on_termination encrypted iops kms_key_id snapshot_id tags tags_all …
             $0 → cidr_blocks description from_port ipv6_cidr_blocks prefix_list_ids protocol security_groups self …
-            $0 → name rules count depends_on for_each ignore_nested_deprecations providers version …
+            $0 → name rules count depends_on for_each ignore_nested_deprecations providers lifecycle
             $0 → path workspace_dir
             # $0 →
             $0 → apps tier secret
@@ -214,13 +214,13 @@ fn offers_references_and_fields() {
             own = lookup(local.zones, "$0 → eu-1 us
             own = var.secret.$0 →
             own = var.secret["$0"] →
-            own = [for name, app in var.apps : $0 → app name path terraform var local random_pet data …
+            own = [for name, app in var.apps : $0 → app name var.size var.tier var.secret local.zones local.on var.apps …
             own = { for zone in local.zones : zone.$0 → id
             own = "a ${upper(path.$0 → cwd module root
             %{for app in var.apps}${app.$0}%{endfor} → port tags
             var.$0 →
             own = each.$0 →
-            own = 1 + $0 → path terraform var.size var local random_pet data module …
+            own = 1 + $0 → var.size var.secret var.tier var.apps local.zones local.on module.net.subnet data.aws_region.here.id …
             own = provider::aws::$0 → provider::aws::arn_build provider::aws::arn_parse provider::aws::trim_iam_role_path provider::aws::user_agent
             own = var.tier == "$0" → free pro-1.5 ${x}
         "#]],
@@ -284,7 +284,7 @@ fn offers_what_is_in_scope_and_fits() {
             provider = aws.$0 → east west
             depends_on = [module.net, $0] → random_pet.many data.aws_region.here
             ignore_changes = [length, $0] → keepers prefix separator
-            prevent_destroy = t$0 → true false path terraform random_pet data alltrue anytrue …
+            prevent_destroy = t$0 → true false var.tier random_pet data path terraform alltrue …
             when = $0 → create destroy
         "#]],
     );
@@ -311,9 +311,9 @@ fn offers_what_the_service_takes() {
             "resource \"harness_fme_feature_flag_definition\" \"a\" {\n  definition = jsonencode({ defaultRule = [{ $0 }] })\n}",
         ],
         expect![[r#"
-            role = $0 → aws_iam_role.web.arn path terraform var.tier aws_iam_role aws_subnet var local …
-            role = aws_iam_role.web.$0 → arn assume_role_policy create_date description id name name_prefix path …
-            subnet_ids = $0 → aws_subnet.a[*].id path terraform aws_iam_role aws_subnet var local random_pet …
+            role = $0 → aws_iam_role.web.arn var.tier var.secret aws_subnet.a[0].arn aws_subnet.a[0].id aws_iam_role.web.id aws_iam_role.web.name var.size …
+            role = aws_iam_role.web.$0 → arn id name assume_role_policy create_date description name_prefix path …
+            subnet_ids = $0 → aws_subnet.a[*].id var.secret aws_subnet.a[0].arn module.net.subnet var.size var.tier var.apps local.zones …
             instance_type = "t3.$0" → t3.2xlarge t3.large t3.medium t3.micro t3.nano t3.small t3.xlarge
             $0 → Effect Action Condition NotAction NotResource Resource Sid
             Effect = "$0" → Allow Deny
@@ -363,6 +363,49 @@ fn offers_values_and_keys() {
 }
 
 #[test]
+fn offers_for_a_variable_what_its_destination_allows() {
+    let child = r#"
+#- app/main.tf
+variable "runtime" {}
+variable "queue" { type = object({ scope = string, name = string }) }
+variable "loop" {}
+locals {
+  scope = var.queue.scope
+  loop  = [var.loop, local.loop]
+}
+module "function" {
+  source = "../function"
+  engine = var.runtime
+}
+resource "aws_sqs_queue" "a" { deduplication_scope = local.scope }
+#- function/main.tf
+variable "engine" {}
+resource "aws_lambda_function" "a" { runtime = var.engine }
+"#;
+    let call = |line: &str| format!("module \"app\" {{\n  source = \"./app\"\n  {line}\n}}{child}");
+    let lines = ["runtime = \"$0\"", "queue = { scope = \"$0\" }", "queue = { name = \"$0\" }", "loop = \"$0\""];
+    check_labels(
+        lines.map(call),
+        expect![[r#"
+        runtime = "$0" → ruby4.0 dotnet10 java25 python3.14 nodejs24.x provided.al2023 go1.x dotnetcore3.1 …
+        queue = { scope = "$0" } → messageGroup queue
+        queue = { name = "$0" } →
+        loop = "$0" →
+    "#]],
+    );
+}
+
+#[test]
+fn offers_a_version_only_for_a_source_in_a_registry() {
+    let takes_version = |source: &str| {
+        labels(&format!("module \"a\" {{\n  source = \"{source}\"\n  $0\n}}")).contains(&"version".to_owned())
+    };
+    assert!(["acme/net/aws", "example.com/acme/net/aws//modules/peering"].into_iter().all(takes_version));
+    let others = ["./net", "git::https://example.com/net.git", "github.com/acme/net", "git@example.com:acme/net.git"];
+    assert!(!others.into_iter().any(takes_version));
+}
+
+#[test]
 fn replaces_exactly_the_word() {
     check_picks(
         &[
@@ -404,6 +447,9 @@ fn fills_in_what_is_required() {
             ("resource \"aws_instance\" \"a\" {\n  dynamic \"$0\n}", "ebs_block_device"),
             ("terraform {\n  required_providers {\n    $0\n  }\n}", "tls"),
             ("outp$0", "output"),
+            ("resour$0", "resource"),
+            ("resource \"azurerm_resource_group\" \"a\" {}\nresource azurerm_dns_z$0", "azurerm_dns_zone"),
+            ("resource \"azurerm_container_app\" \"a\" {\n  ingr$0\n}", "ingress"),
         ],
         expect![[r#"
             resource "random_integer" "name" {
@@ -415,16 +461,16 @@ fn fills_in_what_is_required() {
               min = 0
             }
             resource "azurerm_container_app" "name" {
-              container_app_environment_id = ""
+              container_app_environment_id = null
               name                         = ""
-              resource_group_name          = ""
+              resource_group_name          = null
               revision_mode                = "Single"
 
               template {
                 container {
-                  cpu    = 0.1
+                  cpu    = 0.25
                   image  = ""
-                  memory = ""
+                  memory = "0.5Gi"
                   name   = ""
                 }
               }
@@ -448,6 +494,22 @@ fn fills_in_what_is_required() {
             }
             output "name" {
               value = null
+            }
+            resource
+            resource "azurerm_resource_group" "a" {}
+            resource "azurerm_dns_zone" "name" {
+              name                = ""
+              resource_group_name = azurerm_resource_group.a.name
+            }
+            resource "azurerm_container_app" "a" {
+              ingress {
+                target_port = 8080
+
+                traffic_weight {
+                  latest_revision = true
+                  percentage      = 100
+                }
+              }
             }
         "#]],
     );

@@ -3,12 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::word::Quotes;
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, fields, registry, sources};
+use super::{
+    Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, destinations, fields, registry, sources, versions,
+};
 use crate::ide::assists::{self, Suggestion};
 use crate::ide::place::{Part, Place, Subexpr};
 use crate::ide::written;
 use crate::module::{Symbol, Target};
-use crate::schema::{Usage, catalogues};
+use crate::schema::{AttributeSchema, Usage, catalogues};
 use crate::syntax::{BinaryOperator, CURSOR, Expr, ExprKind, Name, Span, Step, StepKind};
 use crate::value::{Type, Value};
 
@@ -38,8 +40,10 @@ pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     if !is_bare {
         registry::add(place, subexpr, word, &mut found);
     }
-    found.is_incomplete |=
-        !is_short || subexpr.expected.iter().flat_map(|it| &it.facts).any(|it| it.catalogue.is_some());
+    // A catalogue is narrowed to what is typed, and a variable may end in an argument that has one.
+    let has_catalogue = subexpr.expected.iter().flat_map(|it| &it.facts).any(|it| it.catalogue.is_some());
+    let may_inherit_one = !found.items.is_empty() && place.variable_set_by(&subexpr.attribute.name.name).is_some();
+    found.is_incomplete |= !is_short || has_catalogue || may_inherit_one;
     if is_bare && subexpr.usage == Usage::Value {
         let keyword = |name: &str, rank| Completion::new(name, CompletionKind::Keyword).ranked(rank);
         let rank = if *expected == Type::Bool { Rank::Expected } else { Rank::Plain };
@@ -72,6 +76,9 @@ fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Sug
     if let Some(suggestions) = assists::ask(place, |assist, enclosing| assist.values(enclosing, argument, keys)) {
         return Some((suggestions, subexpr.expected.as_ref().is_none_or(|schema| schema.ty != Type::Number)));
     }
+    if let Some((name, schema)) = destinations::of_variable(place, argument, keys) {
+        return listed(&name, &schema, word);
+    }
     let schema = subexpr.expected.as_ref().filter(|schema| schema.usage == Usage::Value)?;
     let facts = schema.facts.as_ref()?;
     if let Some(path) = &facts.names_sibling {
@@ -80,12 +87,21 @@ fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Sug
     if let Some(values) = choices(place, subexpr) {
         return strings(values);
     }
+    listed(keys.last().unwrap_or(argument), schema, word)
+}
+
+/// The values that the facts of an argument list.
+fn listed(argument: &str, schema: &AttributeSchema, word: &Word) -> Option<(Vec<Suggestion>, bool)> {
+    let facts = schema.facts.as_ref()?;
     // Outside quotes a reference is as likely, and a long list would bury it.
     if let Some(name) = facts.catalogue.as_ref().filter(|_| word.quotes != Quotes::None) {
-        return strings(from_catalogue(name, word));
+        return Some((from_catalogue(name, word).into_iter().map(Suggestion::from).collect(), true));
     }
-    let values = facts.allowed.as_ref()?.values.iter().cloned().map(Suggestion::from).collect();
-    Some((values, *schema.ty.element().unwrap_or(&schema.ty) != Type::Number))
+    let values = versions::newest_first(argument, &facts.allowed.as_ref()?.values);
+    Some((
+        values.into_iter().map(Suggestion::from).collect(),
+        *schema.ty.element().unwrap_or(&schema.ty) != Type::Number,
+    ))
 }
 
 /// The names that start as the word does. If there are none, all of them, since the word may be a later part of one.

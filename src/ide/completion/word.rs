@@ -63,6 +63,12 @@ impl<'a> Word<'a> {
         }
     }
 
+    /// Where the first word of `label` is from which it goes on as the typed text does.
+    pub fn start_in(&self, label: &str) -> Option<usize> {
+        let mut starts = [0].into_iter().chain(label.match_indices(['.', '_', '-']).map(|(at, _)| at + 1));
+        starts.find(|&at| label.get(at..at + self.typed.len()).is_some_and(|it| it.eq_ignore_ascii_case(self.typed)))
+    }
+
     /// Whether the typed letters come in this order in the parts, as editors filter.
     pub fn matches(&self, parts: &[&str]) -> bool {
         let mut letters = parts.iter().flat_map(|part| part.bytes());

@@ -24,6 +24,7 @@ pub(in crate::schema) struct StatedFacts {
     pub choices: Option<Choices>,
     pub kind: Option<Name>,
     pub takes: Option<Vec<Name>>,
+    pub starts_as: Option<String>,
     pub catalogue: Option<Name>,
     pub document: Option<Name>,
     pub published: Option<Limits>,
@@ -46,6 +47,7 @@ impl StatedFacts {
         facts.choices = self.choices.clone().or(facts.choices.take());
         facts.kind = self.kind.clone().or(facts.kind.take());
         facts.takes = self.takes.clone().unwrap_or(std::mem::take(&mut facts.takes));
+        facts.starts_as = self.starts_as.clone().or(facts.starts_as.take());
         facts.catalogue = self.catalogue.clone().or(facts.catalogue.take());
         facts.document = self.document.clone().or(facts.document.take());
         if let Some(stated) = &self.published {
