@@ -43,18 +43,34 @@ pub fn actions<'a>(file: &SourceFile, diagnostics: &'a [Diagnostic]) -> Vec<Acti
 
 fn ignore(file: &SourceFile, diagnostic: &Diagnostic) -> Option<Fix> {
     let (code, offset, text) = (&diagnostic.code, diagnostic.span.start, &file.tree.text);
+    let heredoc = heredoc_around(file, offset);
     let covers = |start: u32, end: u32| start <= offset && offset <= end;
     let edit = match ignores(&file.tree).iter().rfind(|ignore| covers(ignore.covers.start, ignore.covers.end)) {
         Some(last) => TextEdit::insert(file.id(), last.span.end, format!(", {code}")),
         None => {
-            let before = text[..offset as usize].trim_start_matches('\u{feff}');
-            let line_start = offset - before.rsplit('\n').next().unwrap_or_default().len() as u32;
-            let comment = format!("{}# tf-analyzer: ignore {code}\n", indentation_at(text, offset));
+            let anchor = heredoc.unwrap_or(offset);
+            let before = text[..anchor as usize].trim_start_matches('\u{feff}');
+            let line_start = anchor - before.rsplit('\n').next().unwrap_or_default().len() as u32;
+            let comment = format!("{}# tf-analyzer: ignore {code}\n", indentation_at(text, anchor));
             takes_comment(file, line_start)
                 .then(|| TextEdit::insert(file.id(), line_start, newlines_as_in(text, &comment)))?
         }
     };
-    Some(Fix::new(format!("Ignore `{code}` on this line"), [edit]))
+    let reach = if heredoc.is_some() { "in this heredoc" } else { "on this line" };
+    Some(Fix::new(format!("Ignore `{code}` {reach}"), [edit]))
+}
+
+/// The start of the outermost heredoc that `offset` is inside of.
+fn heredoc_around(file: &SourceFile, offset: u32) -> Option<u32> {
+    let mut open = Vec::new();
+    for token in tokens_of(file, stretch_around(file, offset)).take_while(|token| token.start < offset) {
+        match token.kind {
+            TokenKind::OpenHeredoc => open.push(token.start),
+            TokenKind::CloseHeredoc => _ = open.pop(),
+            _ => {}
+        }
+    }
+    open.first().copied()
 }
 
 /// Whether a line starts outside every string, heredoc and comment.
@@ -119,6 +135,7 @@ mod tests {
             "output \"a\" {\n  value = [\n    var.b,\n  ]\n}",
             "# tf-analyzer: ignore deprecated -- for now\noutput \"a\" { value = var.b }",
             "output \"a\" { value = var.b } /* tf-analyzer: ignore deprecated */",
+            "output \"a\" {\n  value = <<EOT\n${var.b}\nEOT\n}",
         ];
         expect![[r##"
             #- main.tf
@@ -133,6 +150,13 @@ mod tests {
             output "a" { value = var.b }
             #- main.tf
             output "a" { value = var.b } /* tf-analyzer: ignore deprecated, unknown-reference */
+            #- main.tf
+            output "a" {
+              # tf-analyzer: ignore unknown-reference
+              value = <<EOT
+            ${var.b}
+            EOT
+            }
         "##]]
         .assert_eq(&texts.map(|text| ignored(text).unwrap()).concat());
         let marked = ignored("\u{feff}output \"a\" { value = var.b }\r\n").unwrap();
@@ -141,8 +165,8 @@ mod tests {
 
     #[test]
     fn tries_to_ignore_only_the_first_findings() {
-        let heredoc = "${var.a}\n".repeat(MAX_ACTIONS);
-        let fixture = Fixture::new(&format!("output \"a\" {{\nvalue = [<<E\n{heredoc}E\n,\nvar.a]\n}}"));
+        let after_comments = "/*\n*/ var.a,\n".repeat(MAX_ACTIONS);
+        let fixture = Fixture::new(&format!("output \"a\" {{\nvalue = [\n{after_comments}var.a]\n}}"));
         let found = shown_findings(&fixture);
         let ignores = |found| actions(&fixture.files[0], found).iter().any(|it| it.fix.title.starts_with("Ignore"));
         assert!(!ignores(&found) && ignores(&found[1..]));
@@ -151,7 +175,6 @@ mod tests {
     #[test]
     fn ignoring_is_not_offered_where_a_comment_cannot_go() {
         for text in [
-            "output \"a\" {\n  value = <<EOT\n${var.b}\nEOT\n}",
             "/* a\n */ output \"a\" { value = var.b }",
             "#- main.tf.json\n{\"output\": {\"a\": {\"value\": \"${var.b}\"}}}",
         ] {

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::module::{Module, SourceFile, StackKind, Symbol};
+use crate::module::{Module, Reference, SourceFile, StackKind, Symbol};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::Span;
 
@@ -20,8 +20,7 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
             counts.insert(&declared.symbol, (declared.name_span, 0));
         }
     }
-    let references = module.declaring_files().flat_map(|file| file.references());
-    for reference in references.filter(|reference| reference.usage != Usage::Address) {
+    for reference in counted_references(module) {
         let Some(symbol) = reference.symbol() else { continue };
         if let Some((_, count)) = counts.get_mut(symbol) {
             *count += 1;
@@ -38,6 +37,17 @@ pub fn reference_counts(module: &Module, file: &SourceFile) -> Vec<(Span, usize)
     counts
 }
 
+/// The references that the count of the declaration at `name` stands for.
+pub fn counted_at(module: &Module, name: Span) -> Vec<Span> {
+    let Some(declared) = module.declaration_around(name) else { return Vec::new() };
+    let own = counted_references(module).filter(|reference| reference.symbol() == Some(&declared.symbol));
+    own.map(|reference| reference.name_span).collect()
+}
+
+fn counted_references(module: &Module) -> impl Iterator<Item = &Reference> {
+    module.declaring_files().flat_map(|file| file.references()).filter(|reference| reference.usage != Usage::Address)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,5 +60,6 @@ mod tests {
         );
         let counts = reference_counts(&fixture.module().module, &fixture.files[0]);
         assert_eq!(counts.iter().map(|&(name, count)| (fixture.text(name), count)).collect::<Vec<_>>(), [("a", 2)]);
+        assert_eq!(counted_at(&fixture.module().module, counts[0].0).len(), 2);
     }
 }

@@ -16,6 +16,8 @@ pub fn links(linked: &LinkedModule, file: &SourceFile) -> Vec<(Span, String)> {
         let provider = linked.providers.get(local_name).filter(|_| span.file == file.id());
         links.extend(provider.and_then(|provider| Some((span, provider_page(provider)?))));
     }
+    // A label is empty until its name is typed, and an editor that gets an empty link drops all the others.
+    links.retain(|(span, _)| span.start < span.end);
     links.sort();
     links
 }
@@ -111,6 +113,8 @@ terraform {
   }
 }
 provider "acme" {}
+provider "" {}
+resource "" "name" {}
 data "acme_widget" "a" {}
 resource "corp_thing" "b" {}
 module "pinned" {

@@ -2,7 +2,7 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::handlers::{actions, completion, consent, environments, hints, rename, semantic_tokens};
+use super::handlers::{actions, completion, consent, environments, hints, rename, rule_pages, semantic_tokens};
 use super::state::support::Support;
 
 pub fn of(support: &Support) -> ServerCapabilities {
@@ -30,10 +30,7 @@ pub fn of(support: &Support) -> ServerCapabilities {
         semantic_tokens_provider: Some(semantic_tokens::capability()),
         workspace: Some(workspace()),
         completion_provider: Some(completion::capability()),
-        execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [environments::COMMAND, consent::COMMAND].map(String::from).into(),
-            ..Default::default()
-        }),
+        execute_command_provider: Some(commands(support)),
         hover_provider: Some(true.into()),
         signature_help_provider: Some(hints::signature_help_capability()),
         inlay_hint_provider: Some(OneOf::Left(true)),
@@ -41,6 +38,13 @@ pub fn of(support: &Support) -> ServerCapabilities {
         document_range_formatting_provider: Some(OneOf::Left(true)),
         ..Default::default()
     }
+}
+
+fn commands(support: &Support) -> ExecuteCommandOptions {
+    let commands = [environments::COMMAND, consent::COMMAND]
+        .into_iter()
+        .chain(support.shows_documents.then_some(rule_pages::COMMAND));
+    ExecuteCommandOptions { commands: commands.map(str::to_owned).collect(), ..Default::default() }
 }
 
 fn workspace() -> WorkspaceServerCapabilities {

@@ -31,8 +31,10 @@ pub fn serve() -> io::Result<ExitCode> {
         .max_blocking_threads(cores + 4)
         .build()?;
     let was_shut_down = runtime.block_on(async {
-        let (mut service, socket) =
-            LspService::build(Server::new).custom_method(status::METHOD, Server::status).finish();
+        let (mut service, socket) = LspService::build(Server::new)
+            .custom_method(status::METHOD, Server::status)
+            .custom_method(handlers::navigation::LENS_REFERENCES, Server::lens_references)
+            .finish();
         transport::run(&mut service, socket, io::stdin(), io::stdout(), transport::Limits::default()).await;
         service.inner().was_shut_down()
     });

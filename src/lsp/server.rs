@@ -11,8 +11,8 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::capabilities;
 use super::handlers::{
-    actions, completion, consent, environments, formatting, hints, navigation, rename, semantic_tokens, status,
-    structure, symbols,
+    actions, completion, consent, environments, formatting, hints, navigation, rename, rule_pages, semantic_tokens,
+    status, structure, symbols,
 };
 use super::push::{diagnostics, refresh};
 use super::state::session::{Session, on_pool};
@@ -35,6 +35,10 @@ impl Server {
 
     pub async fn status(&self, params: status::Params) -> Result<Option<status::Status>> {
         self.session.in_file(&params.text_document.uri, |view, file| status::of(view, folder_of(&file.path))).await
+    }
+
+    pub async fn lens_references(&self, params: TextDocumentPositionParams) -> Result<Option<Vec<Location>>> {
+        self.session.at_cursor(&params, navigation::lens_references).await
     }
 }
 
@@ -148,8 +152,12 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let pages = rule_pages::actions(&self.session, &params);
         let CodeActionParams { text_document, range, context, .. } = params;
-        self.session.in_file(&text_document.uri, move |view, file| actions::in_range(view, file, range, context)).await
+        let edits =
+            self.session.in_file(&text_document.uri, move |view, file| actions::in_range(view, file, range, context));
+        let edits = edits.await?;
+        Ok(if pages.is_empty() { edits } else { Some([edits.unwrap_or_default(), pages].concat()) })
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
@@ -176,10 +184,12 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let at = &params.text_document_position;
+        let (at, trigger) = (&params.text_document_position, params.context.and_then(|it| it.trigger_character));
         match self.session.documents.data_path(&at.text_document.uri) {
             Some(_) => self.session.in_template(at, completion::in_template).await,
-            None => self.session.at_cursor(at, completion::list).await,
+            None => {
+                self.session.at_cursor(at, move |view, cursor| completion::list(view, cursor, trigger.as_deref())).await
+            }
         }
     }
 
@@ -193,6 +203,7 @@ impl LanguageServer for Server {
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
         match params.command.as_str() {
+            rule_pages::COMMAND => rule_pages::explain(&self.session, &params.arguments).await?,
             environments::COMMAND => environments::execute(&self.session, params).await?,
             // The user may take long, and a request that waits would hold up others.
             consent::COMMAND => _ = tokio::spawn(consent::ask(self.session.clone())),

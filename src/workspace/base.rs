@@ -111,12 +111,16 @@ impl Base {
                 hidden: paths_that(|it| *it == Earlier::Absent).collect(),
                 restored: paths_that(|it| matches!(it, Earlier::Text(_))).collect(),
             };
+            let schemas_of = |settings: &Settings| Settings::with_schemas(settings.schemas.clone());
+            let folder_settings =
+                self.options.folder_settings.iter().map(|(folder, own)| (folder.clone(), schemas_of(own)));
             let options = Options {
                 roots: self.options.roots.clone(),
                 named_folders: self.options.named_folders.clone(),
                 indexing: self.options.indexing.clone(),
                 choice: self.options.choice.clone(),
-                settings: Settings::with_schemas(self.options.settings.schemas.clone()),
+                settings: schemas_of(&self.options.settings),
+                folder_settings: folder_settings.collect(),
                 trust: Trust::Nowhere,
                 reads_downloads: self.options.reads_downloads,
                 overlay,

@@ -19,7 +19,7 @@ pub struct Cache {
     folder: Option<PathBuf>,
 }
 
-fn folder_named(name: &str) -> Option<PathBuf> {
+pub fn folder_named(name: &str) -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("tf-analyzer").join(name))
 }
 
@@ -34,7 +34,7 @@ pub fn is_download(folder: &Path) -> bool {
     is_in_data_folder(folder) || modules_folder().is_some_and(|top| folder.starts_with(top))
 }
 
-/// Writes a file of [`modules_folder`], unless it has this text already.
+/// Writes a plain file for an editor to open, unless it has this text already.
 pub fn keep_file(path: &Path, text: &str) -> io::Result<()> {
     if std::fs::read(path).is_ok_and(|present| present == text.as_bytes()) {
         return Ok(());

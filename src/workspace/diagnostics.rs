@@ -123,7 +123,7 @@ impl Workspace {
     }
 
     pub fn policy_in(&self, directory: &Path) -> Policy {
-        let mut severities = self.options().settings.severities.clone();
+        let mut severities = self.options().settings_in(directory).severities.clone();
         severities.extend(self.settings(directory).severities.clone());
         Policy { severities }
     }

@@ -31,6 +31,7 @@ pub mod paths;
 mod previews;
 mod providers;
 mod reach;
+mod rule_pages;
 mod runtimes;
 mod schema_files;
 pub mod settings;
@@ -84,11 +85,18 @@ pub struct Options {
     pub indexing: Indexing,
     /// A settings file adds to these settings, and wins where both set a rule.
     pub settings: Settings,
+    /// An editor's settings for single workspace folders. In its folder, each stands in for `settings`.
+    pub folder_settings: Vec<(PathBuf, Settings)>,
     pub choice: Choice,
     pub overlay: base::Overlay,
 }
 
 impl Options {
+    fn settings_in(&self, directory: &Path) -> &Settings {
+        let around = self.folder_settings.iter().filter(|(folder, _)| directory.starts_with(folder));
+        around.max_by_key(|(folder, _)| folder).map_or(&self.settings, |(_, settings)| settings)
+    }
+
     fn covers(&self, path: &Path) -> bool {
         self.roots.iter().any(|root| path.starts_with(root))
     }

@@ -27,7 +27,8 @@ impl Workspace {
     pub(super) fn runtimes(&self, directory: &Path) -> Vec<Runtime> {
         let drafts = self.layout().draft_runtimes(directory);
         let (of_file, options) = (self.settings(directory), self.options());
-        let setting = if of_file.runtime.is_empty() { &options.settings.runtime } else { &of_file.runtime };
+        let setting =
+            if of_file.runtime.is_empty() { &options.settings_in(directory).runtime } else { &of_file.runtime };
         let around = |root: &Path| {
             let mut signs = self.file(&root.join(LOCK_FILE)).map(|it| Sign::in_lock_file(&it.tree)).unwrap_or_default();
             signs.extend_from_slice(&self.version_files_for(root));

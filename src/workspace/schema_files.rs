@@ -21,7 +21,7 @@ impl Workspace {
         let (options, settings) = (self.options(), self.settings(root));
         let load =
             |path: &PathBuf| (path.clone(), self.installation.schema_files.get(path, || self.read_schemas(path)));
-        options.settings.schemas.iter().chain(&settings.schemas).map(load).collect()
+        options.settings_in(root).schemas.iter().chain(&settings.schemas).map(load).collect()
     }
 
     fn read_schemas(&self, path: &Path) -> Arc<[Arc<ProviderSchema>]> {

@@ -18,6 +18,7 @@ mod dependents;
 mod diagnostics;
 mod disk_changes;
 mod editing;
+mod editor_help;
 mod environments;
 mod fixing;
 mod formatting;

@@ -47,9 +47,7 @@ pub fn in_range(
     range: Range,
     context: CodeActionContext,
 ) -> Option<CodeActionResponse> {
-    let admits_fixes = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
-    let is_wanted = context.only.as_ref().is_none_or(|only| only.iter().any(admits_fixes));
-    if !is_wanted || view.session.support().code_actions == CodeActions::CommandsOnly {
+    if !admits_fixes(context.only.as_deref()) || view.session.support().code_actions == CodeActions::CommandsOnly {
         return None;
     }
     let mut request = ActionRequest { range, known: FxHashMap::default() };
@@ -81,6 +79,11 @@ pub fn in_range(
         response.push(CodeActionOrCommand::CodeAction(action));
     }
     Some(response)
+}
+
+/// Whether a client that asks for `only` these kinds of action wants quick fixes.
+pub fn admits_fixes(only: Option<&[CodeActionKind]>) -> bool {
+    only.is_none_or(|only| only.contains(&CodeActionKind::QUICKFIX) || only.contains(&CodeActionKind::EMPTY))
 }
 
 /// Lists each fix once, and leaves out those that need the consent of a module that does not offer them.

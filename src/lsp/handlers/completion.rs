@@ -11,7 +11,12 @@ pub fn capability() -> CompletionOptions {
     CompletionOptions { trigger_characters: Some([".", "\"", "["].map(String::from).into()), ..Default::default() }
 }
 
-pub fn list(view: &SnapshotView, cursor: Span) -> Option<CompletionResponse> {
+/// `trigger` is the character whose typing brought the request.
+pub fn list(view: &SnapshotView, cursor: Span, trigger: Option<&str>) -> Option<CompletionResponse> {
+    // Enter often follows the start of a list, and an open menu would take it.
+    if trigger == Some("[") && !completion::follows_index_bracket(view.snapshot, cursor) {
+        return None;
+    }
     response(view, completions(view.snapshot, cursor)?, cursor)
 }
 
@@ -25,6 +30,8 @@ fn response(view: &SnapshotView, found: Completions, cursor: Span) -> Option<Com
     let convert = |(position, item): (usize, Completion)| {
         let is_snippet = support.snippets && item.snippet.contains(['$', '\\']);
         let is_deprecated = item.is_deprecated();
+        let (filter_text, is_preselected) =
+            (item.filter_text().map(str::to_owned), position == 0 && item.is_favourite());
         let text = if is_snippet { item.snippet } else { item.plain_text(line) };
         CompletionItem {
             label: item.label.into(),
@@ -33,6 +40,8 @@ fn response(view: &SnapshotView, found: Completions, cursor: Span) -> Option<Com
             documentation: support.completion_markup.documentation(&item.documentation),
             tags: (is_deprecated && support.completion_tags).then(|| vec![CompletionItemTag::DEPRECATED]),
             deprecated: (is_deprecated && !support.completion_tags).then_some(true),
+            filter_text,
+            preselect: is_preselected.then_some(true),
             sort_text: Some(format!("{position:04}")),
             insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(range, text).into()),

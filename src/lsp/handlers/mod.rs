@@ -8,6 +8,7 @@ pub mod formatting;
 pub mod hints;
 pub mod navigation;
 pub mod rename;
+pub mod rule_pages;
 pub mod semantic_tokens;
 pub mod status;
 pub mod structure;

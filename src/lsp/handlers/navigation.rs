@@ -47,6 +47,14 @@ pub fn lenses(view: &SnapshotView, file: &SourceFile) -> Option<Vec<CodeLens>> {
     Some(lenses::reference_counts(&view.snapshot.module_of(file.id())?.module, file).into_iter().map(lens).collect())
 }
 
+/// The request for what a lens has counted. `textDocument/references` also finds values and other modules.
+pub const LENS_REFERENCES: &str = "tf-analyzer/lensReferences";
+
+pub fn lens_references(view: &SnapshotView, name: Span) -> Option<Vec<Location>> {
+    let counted = lenses::counted_at(&view.snapshot.module_of(name.file)?.module, name);
+    Some(counted.into_iter().filter_map(|span| view.location(span)).collect())
+}
+
 pub fn links(view: &SnapshotView, file: &SourceFile) -> Option<Vec<DocumentLink>> {
     let link = |(span, url): (Span, String)| {
         Some(DocumentLink { range: view.range(span)?, target: Some(url.parse().ok()?), tooltip: None, data: None })

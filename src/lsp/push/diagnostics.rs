@@ -14,7 +14,7 @@ use tower_lsp::lsp_types as lsp;
 
 use super::dependents::Dependents;
 use super::previews::reports_on_edits;
-use super::reports::{FileReport, FileReports, reports};
+use super::reports::{FileReport, FileReports, report_on_settings, reports};
 use crate::lsp::handlers::status::{self, Status};
 use crate::lsp::state::documents::Document;
 use crate::lsp::state::session::{Session, on_pool};
@@ -141,7 +141,9 @@ impl Publisher {
         let found = on_pool(move |cancelled| {
             let view = SnapshotView { session: &owner, snapshot: &snapshot, cancelled };
             let all = owner.workspace.diagnostics(&snapshot, &directory, breadth, cancelled).unwrap_or_default();
-            (reports(&view, &directory, all.iter(), is_open), status::if_wanted(&view, &directory))
+            let mut reports = reports(&view, &directory, all.iter(), is_open);
+            reports.extend(report_on_settings(&owner, &directory));
+            (reports, status::if_wanted(&view, &directory))
         });
         // After a panic, no diagnostics are better than those of older text.
         let (mut reports, status) = found.await.unwrap_or_default();

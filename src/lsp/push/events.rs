@@ -27,7 +27,10 @@ pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Ev
         match event {
             Event::Changed => session.announce_change(None),
             Event::Saved => session.changed.notify_one(),
-            Event::Problem(message) => session.client.show_message(MessageType::WARNING, message).await,
+            Event::Problem(message) => {
+                let message = with_short_path(&session.workspace.options().roots, &message).to_owned();
+                session.client.show_message(MessageType::WARNING, message).await;
+            }
             Event::Working { title, finished } => {
                 while reports.try_join_next().is_some() {}
                 if reports.len() < MOST_PROGRESS_REPORTS {
@@ -50,6 +53,13 @@ pub async fn relay(session: Arc<Session>, mut events: mpsc::UnboundedReceiver<Ev
             }
         }
     }
+}
+
+/// A pop-up has room for one line, so a path at its start keeps only the workspace folder's own name.
+fn with_short_path<'m>(workspace_folders: &[PathBuf], message: &'m str) -> &'m str {
+    let holder = workspace_folders.iter().find(|folder| Path::new(message).starts_with(folder));
+    let rest = holder.and_then(|folder| message.strip_prefix(folder.parent()?.to_str()?));
+    rest.map_or(message, |rest| rest.trim_start_matches(std::path::is_separator))
 }
 
 async fn show_progress(session: Arc<Session>, token: ProgressToken, title: String, finished: oneshot::Receiver<()>) {

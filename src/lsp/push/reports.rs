@@ -6,11 +6,13 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types as lsp;
 
-use crate::lsp::state::documents::Document;
+use crate::lsp::state::documents::{Document, file_uri};
+use crate::lsp::state::session::Session;
 use crate::lsp::state::view::SnapshotView;
 use crate::rules::{Diagnostic, Severity};
 use crate::syntax::{FileId, Span};
 use crate::workspace::paths::{folder_of, relative};
+use crate::workspace::settings::Mistake;
 
 /// What there is to show for a file.
 #[derive(Clone, Default, PartialEq)]
@@ -37,6 +39,7 @@ pub fn reports<'d>(
     let mut by_file: FxHashMap<FileId, Vec<&Diagnostic>> = own.map(|file| (file.id(), Vec::new())).collect();
     all.for_each(|diagnostic| by_file.entry(diagnostic.span.file).or_default().push(diagnostic));
     let mut reports = FileReports::new();
+    let mut links = FxHashMap::default();
     for (file, mut found) in by_file.into_iter().filter_map(|(id, found)| Some((snapshot.file(id)?, found))) {
         let is_open = session.workspace.opened_as(&file.path, &file.real).is_some()
             || session.documents.get(&file.path).is_some();
@@ -48,10 +51,41 @@ pub fn reports<'d>(
         if !["file", "untitled"].contains(&uri.scheme()) {
             found.retain(|diagnostic| diagnostic.code == "syntax");
         }
-        let diagnostics = found.into_iter().filter_map(|diagnostic| convert(view, diagnostic)).collect();
+        let linked = |diagnostic: &Diagnostic| {
+            let link = links.entry(diagnostic.code.clone()).or_insert_with(|| link(view, directory, &diagnostic.code));
+            Some(lsp::Diagnostic { code_description: link.clone(), ..convert(view, diagnostic)? })
+        };
+        let diagnostics = found.into_iter().filter_map(linked).collect();
         reports.insert(uri, FileReport { document, diagnostics, is_code: file.kind.is_configuration() });
     }
     reports
+}
+
+/// The report for the folder's settings file, if that has mistakes.
+pub fn report_on_settings(session: &Session, directory: &Path) -> Option<(lsp::Url, FileReport)> {
+    let settings = session.workspace.settings(directory);
+    let file = settings.file.as_ref().filter(|_| !settings.mistakes.is_empty())?;
+    let convert = |Mistake { line, line_text, message }: &Mistake| {
+        let at = |column| lsp::Position::new(*line as u32, column);
+        lsp::Diagnostic {
+            range: lsp::Range::new(at(0), at(session.encoding().length(line_text))),
+            severity: Some(lsp::DiagnosticSeverity::ERROR),
+            source: Some(env!("CARGO_PKG_NAME").to_owned()),
+            message: message.clone(),
+            ..Default::default()
+        }
+    };
+    let diagnostics = settings.mistakes.iter().map(convert).collect();
+    Some((file_uri(file)?, FileReport { diagnostics, ..FileReport::default() }))
+}
+
+/// The link from a finding's code to the page of its rule.
+fn link(view: &SnapshotView, directory: &Path, code: &str) -> Option<lsp::CodeDescription> {
+    if !view.session.support().code_links {
+        return None;
+    }
+    let page = view.session.workspace.rule_page(directory, code).ok()?;
+    Some(lsp::CodeDescription { href: file_uri(&page)? })
 }
 
 fn convert(view: &SnapshotView, diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {

@@ -46,15 +46,21 @@ impl Configuration {
         [&self.live, &self.initial].into_iter().find_map(|all| all.get(key).filter(|value| !value.is_null()))
     }
 
+    /// The settings that a settings file has too. A folder's `own` win over the general ones.
+    fn shared_settings(&self, own: &Value, base: &Path, problems: &mut Vec<String>) -> Settings {
+        let setting = |key: &str| own.get(key).filter(|value| !value.is_null()).or_else(|| self.setting(key));
+        let shared = ["rules", "manuals", "modules", "schemas", "runtime", "style"]
+            .into_iter()
+            .filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
+        Settings::read(&shared.collect(), base, problems)
+    }
+
     fn options(&self, problems: &mut Vec<String>) -> Options {
         let setting = |key: &str| self.setting(key);
         if let Some(scope) = setting("scope").filter(|scope| *scope != "workspace" && *scope != "openFiles") {
             problems.push(format!("`scope` is set to {scope}; use `workspace` or `openFiles`"));
         }
         let named = setting("environment").and_then(Value::as_str).filter(|name| !name.is_empty()).map(Name::from);
-        let shared = ["rules", "manuals", "modules", "schemas", "runtime", "style"]
-            .into_iter()
-            .filter_map(|key| Some((key.to_owned(), setting(key)?.clone())));
         let base = self.roots.first().cloned().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let mut ignored = |key: &str| match setting("indexing").and_then(|indexing| indexing.get(key)) {
             None | Some(Value::Null) => Vec::new(),
@@ -70,12 +76,19 @@ impl Configuration {
             Some(false) => Trust::Nowhere,
             None => Trust::Listed,
         };
+        let mut folder_settings = Vec::new();
+        for (uri, own) in setting("folders").and_then(Value::as_object).into_iter().flatten() {
+            let Some(folder) = uri.parse().ok().and_then(|uri| file_path(&uri)) else { continue };
+            let settings = self.shared_settings(own, &folder, problems);
+            folder_settings.push((folder, settings));
+        }
         Options {
             roots: self.roots.clone(),
             trust,
             reads_downloads: true,
             indexing,
-            settings: Settings::read(&shared.collect(), &base, problems),
+            settings: self.shared_settings(&Value::Null, &base, problems),
+            folder_settings,
             choice: Choice { name: self.chosen.clone().unwrap_or(named), ..Choice::default() },
             ..Options::default()
         }
@@ -132,6 +145,9 @@ impl Session {
         if !is_searched_alike {
             self.workspace.index_in_background();
         }
+        // Each folder repeats the mistakes of the general settings.
+        problems.sort();
+        problems.dedup();
         for problem in problems {
             self.workspace.notifier().problem(format!("editor settings: {problem}"));
         }

@@ -12,6 +12,10 @@ pub struct Support {
     pub encoding: Encoding,
     pub related_information: bool,
     pub diagnostic_tags: bool,
+    /// A finding's code can be a link.
+    pub code_links: bool,
+    /// The client opens a file when the server asks it to.
+    pub shows_documents: bool,
     pub snippets: bool,
     pub completion_tags: bool,
     /// A client that lists no kinds knows only those of the protocol's first version.
@@ -69,6 +73,8 @@ impl Support {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             related_information: has(&diagnostics["relatedInformation"]),
             diagnostic_tags: has(&diagnostics["tagSupport"]),
+            code_links: has(&diagnostics["codeDescriptionSupport"]),
+            shows_documents: has(&capabilities["window"]["showDocument"]["support"]),
             snippets: has(&item["snippetSupport"]),
             completion_tags: has(&item["tagSupport"]),
             all_completion_kinds: has(&text["completion"]["completionItemKind"]["valueSet"]),

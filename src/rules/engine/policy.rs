@@ -9,7 +9,7 @@ use super::conceal::conceal;
 use crate::module::{FileKind, Snapshot, SourceFile};
 use crate::rules::style::tflint;
 use crate::rules::{Diagnostic, Severity};
-use crate::syntax::{FileId, Name, Span, Tree, directive};
+use crate::syntax::{FileId, Name, Span, TokenKind, Tree, directive, tokens};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Policy {
@@ -22,7 +22,7 @@ pub struct Ignore<'a> {
     pub code: &'a str,
     pub span: Span,
     pub comment: Span,
-    /// The comment's own line and, if it stands alone, the next.
+    /// The comment's own line and, if it stands alone, the next with any heredoc that opens on it.
     pub covers: Span,
 }
 
@@ -87,7 +87,7 @@ fn ignores_among<'a>(tree: &'a Tree, comments: &[Span]) -> Vec<Ignore<'a>> {
         let start = text[..comment.start as usize].rfind('\n').map_or(0, |newline| newline + 1);
         let own_end = line_end(comment.start as usize + tree.slice(comment).trim_end().len());
         let stands_alone = text[start..comment.start as usize].trim_start_matches('\u{feff}').trim().is_empty();
-        let end = if stands_alone { line_end(own_end + 1) } else { own_end };
+        let end = if stands_alone { line_end(heredoc_end(text, own_end + 1).unwrap_or(own_end + 1)) } else { own_end };
         let covers = Span::new(tree.file, start as u32, end as u32);
         for code in codes.split("--").next().unwrap_or_default().split([',', ' ', '\t']).filter(|code| !code.is_empty())
         {
@@ -101,6 +101,23 @@ fn ignores_among<'a>(tree: &'a Tree, comments: &[Span]) -> Vec<Ignore<'a>> {
         }
     }
     found
+}
+
+/// Where the last line of a heredoc starts, if one opens on the line at `line_start`. No comment can stand inside it.
+fn heredoc_end(text: &str, line_start: usize) -> Option<usize> {
+    let rest = text.get(line_start..)?;
+    let line = rest.lines().next().filter(|line| line.contains("<<"))?;
+    let mut open = 0;
+    for token in tokens(rest) {
+        match token.kind {
+            _ if open == 0 && token.start as usize >= line.len() => break,
+            TokenKind::OpenHeredoc => open += 1,
+            TokenKind::CloseHeredoc if open == 1 => return Some(line_start + token.start as usize),
+            TokenKind::CloseHeredoc => open -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -131,6 +148,13 @@ output "f" { value = [var.in_a_string, "# tf-analyzer: ignore unknown-reference"
             ["after_a_trailing_comment", "too_far", "other_code", "in_a_string"].map(|name| format!("error {name}"));
         assert_eq!(remaining(&Policy::default(), text), expected);
         assert_eq!(remaining(&Policy::default(), &text[1..].replace('\n', "\r\n")), expected);
+    }
+
+    #[test]
+    fn a_comment_above_a_heredoc_silences_all_of_it() {
+        let text = "locals {\n# tf-analyzer: ignore unknown-reference\na = <<-E\n\n  ${var.inside}\n  E\nb = var.after\n}\n\
+                    output \"c\" { value = [local.a, local.b] }";
+        assert_eq!(remaining(&Policy::default(), text), ["error after"]);
     }
 
     #[test]

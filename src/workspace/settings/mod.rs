@@ -1,6 +1,7 @@
 //! Reads `.tf-analyzer.toml`, and the same settings as an editor sends them.
 
 mod environments;
+mod mistakes;
 mod runtime;
 #[cfg(test)]
 mod schema_tests;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+
+pub use mistakes::Mistake;
 
 use super::paths::{folder_of, normalize};
 use super::{NamedEnvironment, Workspace, disk};
@@ -49,7 +52,9 @@ pub struct Settings {
     /// The modules to which a generator adds files.
     generated: Option<Gitignore>,
     /// `None` unless they were read from a file.
-    pub(super) file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
+    /// What is wrong in that file.
+    pub mistakes: Vec<Mistake>,
 }
 
 impl Settings {
@@ -132,8 +137,9 @@ impl Workspace {
             self.watch_file(path);
         }
         let mut problems = Vec::new();
-        let settings = match disk::read_if_present(path).transpose()? {
-            Ok(text) => parse(&text, folder_of(path), &mut problems),
+        let text = disk::read_if_present(path).transpose()?;
+        let settings = match &text {
+            Ok(text) => parse(text, folder_of(path), &mut problems),
             Err(error) => {
                 problems.push(format!("cannot read this file: {error}"));
                 Settings::default()
@@ -141,8 +147,9 @@ impl Workspace {
         };
         self.packs.note_named(&settings.packs, path);
         problems.extend(self.unreadable_value_files(&settings.environments));
+        let mistakes = mistakes::locate(&text.unwrap_or_default(), &problems);
         problems.into_iter().for_each(|problem| self.notifier.problem(format!("{}: {problem}", path.display())));
-        Some(Arc::new(Settings { file: Some(path.to_owned()), ..settings }))
+        Some(Arc::new(Settings { file: Some(path.to_owned()), mistakes, ..settings }))
     }
 }
 
