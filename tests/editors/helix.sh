@@ -86,6 +86,13 @@ press h
 expect shows screen acl-filter-only-value
 
 press Space a
+expect shows screen 'Explain .acl-filter-only-value'
+press Up Enter
+expect shows screen '# acl-filter-only-value'
+run buffer-close
+expect shows screen 'acl_operation="Any"'
+
+press Space a
 expect shows screen 'Change to "All"'
 press Enter
 expect shows screen 'acl_operation="All"'

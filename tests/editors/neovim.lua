@@ -70,6 +70,11 @@ expect("problems", '"Semantic"')
 press("<C-w>d")
 expect("popup", "flag-unknown-variation")
 
+press(":lua vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.command end })<CR>")
+expect("filetype", "flag-unknown-variation.md markdown")
+press("<C-o>")
+expect("line", 'variation="Semantic"')
+
 press(":lua vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })<CR>")
 expect("line", 'variation="semantic"')
 expect("problems", "no problems")

@@ -5,7 +5,8 @@
 //   --out FILE       instead of tf-analyzer-TARGET.vsix beside package.json
 
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
@@ -14,7 +15,6 @@ import { build } from "esbuild";
 
 const extension = path.dirname(import.meta.dirname);
 const project = path.resolve(extension, "../..");
-const dist = path.join(extension, "dist");
 const host = `${process.platform}-${process.arch}`;
 
 const { values: options } = parseArgs({
@@ -39,9 +39,34 @@ function buildServer() {
   return path.join(output, "release", executable);
 }
 
+/**
+ * The manifest, in which the setting `tf-analyzer.rules` lists every code that the server has.
+ * @param {string} server
+ */
+function manifestFor(server) {
+  const manifest = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
+  const setting = manifest.contributes.configuration.properties["tf-analyzer.rules"];
+  // A server for another platform cannot be asked.
+  const rules = options.target === host ? execFileSync(server, ["explain"], { cwd: staged, encoding: "utf8" }) : "";
+  setting.properties = {};
+  for (const [, code = "", summary] of rules.matchAll(/^(\S+) +\w+ +(.*)$/gm)) {
+    setting.properties[code] = { ...setting.additionalProperties, description: summary };
+  }
+  return JSON.stringify(manifest);
+}
+
 const server = options.server ? fromCaller(options.server) : buildServer();
 
-rmSync(dist, { recursive: true, force: true });
+const staged = mkdtempSync(path.join(tmpdir(), "tf-analyzer-vsix-"));
+const dist = path.join(staged, "dist");
+process.on("exit", () => {
+  rmSync(staged, { recursive: true, force: true });
+});
+
+writeFileSync(path.join(staged, "package.json"), manifestFor(server));
+for (const name of ["language", "README.md"]) {
+  cpSync(path.join(extension, name), path.join(staged, name), { recursive: true });
+}
 await build({
   entryPoints: [path.join(extension, "src/extension.ts")],
   outdir: dist,
@@ -52,10 +77,10 @@ await build({
 });
 copyFileSync(server, path.join(dist, executable));
 chmodSync(path.join(dist, executable), 0o755);
-copyFileSync(path.join(project, "LICENSE"), path.join(extension, "LICENSE"));
+copyFileSync(path.join(project, "LICENSE"), path.join(staged, "LICENSE"));
 
 await createVSIX({
-  cwd: extension,
+  cwd: staged,
   packagePath: options.out ? fromCaller(options.out) : path.join(extension, `tf-analyzer-${options.target}.vsix`),
   target: options.target,
   dependencies: false,

@@ -44,7 +44,7 @@ export class EnvironmentItem implements vscode.Disposable {
     if (chosen) {
       appendMessage(tooltip, `\`${chosen.name}\`: ${chosen.explanation}`);
     }
-    tooltip.appendText("Click to choose the environment that inlay hints follow.");
+    appendMessage(tooltip, "Click to choose the environment that inlay hints follow.");
     this.item.text = `$(server-environment) ${chosen?.name ?? "No environment"}`;
     this.item.tooltip = tooltip;
     this.item.show();

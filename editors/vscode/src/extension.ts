@@ -1,6 +1,7 @@
 // Connects the editor's events and commands to the server and the status items.
 
 import * as vscode from "vscode";
+import type { Position } from "vscode-languageclient/node";
 import { chooseEnvironment, EnvironmentItem } from "./environment";
 import { supplyMissingLanguages } from "./languages";
 import { SHOW_REFERENCES, showReferences } from "./references";
@@ -25,7 +26,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("tf-analyzer.showLog", () => {
       log.show();
     }),
-    vscode.commands.registerCommand(SHOW_REFERENCES, showReferences),
+    vscode.commands.registerCommand(SHOW_REFERENCES, (position: Position) => showReferences(server.client, position)),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.sendSettings()),
     // The server takes trust only at its start, so that no later setting can grant it.
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

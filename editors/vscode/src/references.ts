@@ -1,7 +1,7 @@
 // Makes the server's reference-count lenses clickable. LSP itself has no command for that.
 
 import * as vscode from "vscode";
-import type { Position, StaticFeature } from "vscode-languageclient/node";
+import type { LanguageClient, Location, Position, StaticFeature } from "vscode-languageclient/node";
 
 export const SHOW_REFERENCES = "tf-analyzer.showReferences";
 
@@ -16,13 +16,19 @@ export const showReferencesFeature: StaticFeature = {
 };
 
 /** Clicking a lens makes its editor the active one. */
-export async function showReferences({ line, character }: Position): Promise<void> {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  if (!uri) {
+export async function showReferences(client: LanguageClient | undefined, position: Position): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!client || !document) {
     return;
   }
-  const position = new vscode.Position(line, character);
-  const all = await vscode.commands.executeCommand<vscode.Location[]>("vscode.executeReferenceProvider", uri, position);
-  const uses = all.filter((found) => found.uri.toString() !== uri.toString() || !found.range.contains(position));
-  await vscode.commands.executeCommand("editor.action.showReferences", uri, position, uses);
+  const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+  const counted = await client.sendRequest<Location[] | null>("tf-analyzer/lensReferences", { textDocument, position });
+  const convert = client.protocol2CodeConverter;
+  const places = await convert.asReferences(counted ?? []);
+  await vscode.commands.executeCommand(
+    "editor.action.showReferences",
+    document.uri,
+    convert.asPosition(position),
+    places,
+  );
 }

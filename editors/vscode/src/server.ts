@@ -1,11 +1,12 @@
 // Starts, restarts and stops the language server.
 
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { DataFilesFeature } from "./dataFiles";
-import { findExecutable } from "./executable";
+import { ANSWER_SECONDS, cannotRun, findExecutable, NO_ANSWER } from "./executable";
 import { showReferencesFeature } from "./references";
-import { CHOOSE_ENVIRONMENT, type EnvironmentChoice, SECTION, serverSettings } from "./settings";
+import { CHOOSE_ENVIRONMENT, type EnvironmentChoice, SECTION, serverSettings, showServerPathSetting } from "./settings";
 
 /** Files are chosen by name, as the server classifies them, whichever extension supplies their language. */
 export const DOCUMENTS = [
@@ -71,7 +72,8 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const client = new LanguageClient(SECTION, "tf-analyzer", await findExecutable(this.extensionPath, this.log), {
+    const executable = await findExecutable(this.extensionPath, this.log);
+    const client = new LanguageClient(SECTION, "tf-analyzer", executable, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       initializationOptions: () => ({
@@ -96,7 +98,13 @@ export class Server {
     client.onDidChangeState(announce);
     client.onNotification("tf-analyzer/statusChanged", announce);
     this.client = client;
-    await client.start();
+    const hasStarted = client.start().then(() => true);
+    if (!(await Promise.race([hasStarted, setTimeout(ANSWER_SECONDS * 1000, false, { ref: false })]))) {
+      this.client = undefined;
+      // This fails for a client that has not started, but still ends its process.
+      await client.dispose().catch(() => undefined);
+      throw cannotRun(executable.command, NO_ANSWER);
+    }
   }
 
   private async report(error: Error): Promise<void> {
@@ -104,7 +112,7 @@ export class Server {
     // A notification turns Markdown links into buttons, and the message may quote a path.
     const message = error.message.replaceAll("](", "] (");
     if (await vscode.window.showErrorMessage(message, "Open Settings")) {
-      await vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.server.path`);
+      await showServerPathSetting();
     }
   }
 }

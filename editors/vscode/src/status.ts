@@ -129,7 +129,7 @@ function describe({ providers, trusted }: Status): Appearance {
     appendMessage(tooltip, provider.explanation);
   }
   if (!trusted) {
-    tooltip.appendText("This folder is not trusted, so its installed providers do not run.");
+    appendMessage(tooltip, "This folder is not trusted, so its installed providers do not run.");
   }
   const others = providers.length > 1 ? ` +${String(providers.length - 1)}` : "";
   return {
@@ -150,7 +150,8 @@ export function appendMessage(tooltip: vscode.MarkdownString, message: string): 
     if (index % 2 === 1 && part) {
       tooltip.appendMarkdown(`\`${part}\``);
     } else {
-      tooltip.appendText(part);
+      // `appendText` would make every space unbreakable, and lines would then wrap inside words.
+      tooltip.appendMarkdown(part.replace(/[!-/:-@[-`{-~]/g, "\\$&"));
     }
   }
   tooltip.appendMarkdown("\n\n");

@@ -63,7 +63,9 @@ before(async () => {
   installProvider(path.join(folder, "granted"));
   installProvider(path.join(folder, "unlisted"));
   execFileSync(environment("TF_ANALYZER"), ["trust", path.join(folder, "granted")]);
-  workbench = await Workbench.open(folder);
+  // The steps type whole lines, with their closing brackets and quotes.
+  const typing = { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never" };
+  workbench = await Workbench.open(folder, typing);
   await workbench.shows(".explorer-folders-view", "scale");
 });
 

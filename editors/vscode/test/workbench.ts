@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
@@ -22,10 +22,6 @@ const USER_SETTINGS = {
   "security.workspace.trust.banner": "never",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
-  // Every typed character then lands exactly once, however slow the machine.
-  "editor.acceptSuggestionOnEnter": "off",
-  "editor.autoClosingBrackets": "never",
-  "editor.autoClosingQuotes": "never",
 };
 
 export function environment(name: string): string {
@@ -51,10 +47,10 @@ function which(program: string): string {
 }
 
 /** Returns the function that stops it. */
-function startCodeServer(): () => void {
-  const data = path.join(environment("SCRATCH"), "code-server");
+function startCodeServer(settings: object): () => void {
+  const data = mkdtempSync(path.join(environment("SCRATCH"), "code-server-"));
   mkdirSync(path.join(data, "User"), { recursive: true });
-  writeFileSync(path.join(data, "User/settings.json"), JSON.stringify(USER_SETTINGS));
+  writeFileSync(path.join(data, "User/settings.json"), JSON.stringify({ ...USER_SETTINGS, ...settings }));
 
   // The launcher takes the first `node` on PATH, and under an older one no extension starts.
   const launcher = which("code-server");
@@ -74,14 +70,16 @@ export class Workbench {
     readonly close: () => Promise<void>,
   ) {}
 
-  static async open(folder: string): Promise<Workbench> {
-    const stopCodeServer = startCodeServer();
+  /** Opens a folder or a `.code-workspace` file, with these user settings. */
+  static async open(opened: string, settings: object): Promise<Workbench> {
+    const kind = opened.endsWith(".code-workspace") ? "workspace" : "folder";
+    const stopCodeServer = startCodeServer(settings);
     try {
       await eventually(() => fetch(`http://${ADDRESS}/healthz`));
       const browser = await chromium.launch({ executablePath: which("chromium"), args: ["--disable-gpu"] });
       const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
       page.setDefaultTimeout(DEADLINE_MILLISECONDS);
-      await page.goto(`http://${ADDRESS}/?folder=${encodeURIComponent(folder)}`);
+      await page.goto(`http://${ADDRESS}/?${kind}=${encodeURIComponent(opened)}`);
       return new Workbench(page, () => browser.close().finally(stopCodeServer));
     } catch (error) {
       stopCodeServer();
