@@ -29,6 +29,19 @@ fn closed_callers_follow_a_change_to_the_inputs() {
 }
 
 #[test]
+fn a_closed_stack_follows_its_components_modules() {
+    let project = callers();
+    project.write("s/a.tfcomponent.hcl", "component \"m\" {\n  source = \"../shared\"\n  inputs = { size = 1 }\n}\n");
+    let mut client = Client::start(&project);
+    client.open(SHARED);
+    client.edit(SHARED, 0..0, "variable \"zone\" {}\n");
+    client.wait_for("s/a.tfcomponent.hcl", &["1 missing-argument"]);
+    client.open("s/a.tfcomponent.hcl");
+    client.replace("s/a.tfcomponent.hcl", "size = 1", "size = 1, zone = 2");
+    client.wait_for("s/a.tfcomponent.hcl", &[]);
+}
+
+#[test]
 fn they_follow_a_save_and_a_setting_turns_that_off() {
     let project = callers();
     let mut client = Client::start(&project);

@@ -12,7 +12,15 @@ const TIDY: &str = "locals {\n  a = var.é\n}\nlocals {\n  b = 2\n}\n";
 fn formats_the_files_that_terraform_would() {
     let project = Project::new("");
     let untouched = [".terraform/modules/a/main.tf", "terragrunt.hcl", "notes.txt"];
-    let formatted = ["a/b/main.tofu", "find.tfquery.hcl", "main.tf", "prod.tfvars", "tests/a.tftest.hcl"];
+    let formatted = [
+        "a/b/main.tofu",
+        "find.tfquery.hcl",
+        "main.tf",
+        "prod.tfvars",
+        "s/a.tfcomponent.hcl",
+        "s/a.tfdeploy.hcl",
+        "tests/a.tftest.hcl",
+    ];
     untouched.iter().chain(&formatted).for_each(|name| project.write(name, UNTIDY));
     let listed = project.run(&["fmt", "--check"]);
     assert_eq!(
@@ -22,7 +30,7 @@ fn formats_the_files_that_terraform_would() {
     assert_eq!(project.run(&["fmt"]).code, 0);
     assert_eq!(
         (formatted.map(|name| project.read(name)), untouched.map(|name| project.read(name))),
-        ([TIDY; 5].map(String::from), [UNTIDY; 3].map(String::from))
+        ([TIDY; 7].map(String::from), [UNTIDY; 3].map(String::from))
     );
     assert_eq!(project.run(&["fmt", "--check"]).code, 0);
     project.run(&["fmt", "terragrunt.hcl"]);

@@ -14,7 +14,7 @@ const SECRET: &str = "QZXJQZXJQZXJ";
 const PIECES: [&str; 5] = ["QZ", "ZX", "XJ", "JQ", "7919"];
 
 /// Each has its secret in its last file, on the line `«name»`.
-const PLACES: [&str; 16] = [
+const PLACES: [&str; 18] = [
     "#- terraform.tfvars\nzone=\"a\"\n«pw»\nsize = 1\n",
     "#- env/prod.tfvars\n«pw»\nzone=\"a\"\n",
     "#- a/b/c/d/e/unserved.tfvars\nzone=\"a\"\n«pw»\n",
@@ -30,6 +30,8 @@ const PLACES: [&str; 16] = [
     "#- own.tf\nmodule \"child\" {\n  source=\"./child\"\n  «pem»\n}\n",
     "#- main.tftest.hcl\nvariables {\n  zone=\"a\"\n  «pw»\n}\n",
     "#- main.tftest.hcl\nrun \"a\" {\n  variables {\n    «pw»\n    zone=\"a\"\n  }\n}\n",
+    "#- s/a.tfcomponent.hcl\ncomponent \"c\" {\n  source=\"../child\"\n  inputs={\n    «pw»\n  }\n}\n",
+    "#- s/a.tfcomponent.hcl\nvariable \"pw\" { ephemeral = true }\n#- s/a.tfdeploy.hcl\ndeployment \"d\" {\n  inputs={\n    «pw»\n  }\n}\n",
     "#- tests/a.tftest.hcl\nprovider \"tls\" {\n  proxy {\n    «password»\n    url=\"a\"\n  }\n}\n",
 ];
 

@@ -6,7 +6,7 @@ use super::names::suggests_secret;
 use super::search::Search;
 use super::values::Hidden;
 use crate::eval::BodyShape;
-use crate::module::{Declaration, FileKind, LinkedModule, Symbol, declares_secret};
+use crate::module::{Declaration, FileKind, LinkedModule, Symbol, declares_secret, written_inputs};
 use crate::schema::AttributeSchema;
 use crate::syntax::{Block, Name};
 
@@ -48,6 +48,8 @@ impl<'a> BodySecrecy<'a> {
             _ if self.is_secret => true,
             BodyRole::Values(_) => true,
             BodyRole::Declaration { is_secret, .. } => is_secret,
+            // A component or a deployment may give any variable its value.
+            _ if self.shape.language.is_some_and(|language| language.attributes.contains_key("inputs")) => true,
             _ => *self
                 .has_secret_arguments
                 .get_or_init(|| self.shape.schemas().flat_map(|schema| &schema.attributes).any(is_secret)),
@@ -160,8 +162,16 @@ impl<'a> Search<'_, 'a> {
 
     /// Any value in a stack may reach the `inputs` of a component or a deployment under its own name or key.
     fn hidden_in_stack(&self, name: &Name) -> Hidden {
-        let (mut hidden, calls) = (Hidden::NOTHING, self.linked.module.stack_declarations());
-        for interface in calls.filter_map(|call| self.secrets.snapshot.interface_of(self.linked, call)) {
+        let mut hidden = Hidden::NOTHING;
+        for call in self.linked.module.stack_declarations() {
+            let interface = self.secrets.snapshot.interface_of(self.linked, call);
+            // A key that names no known variable may be meant for a secret one.
+            for (key, _) in call.block().map(|block| written_inputs(block)).unwrap_or_default() {
+                if interface.is_none_or(|interface| interface.variable(&key.name).is_none()) {
+                    hidden = hidden.union(Hidden::at(Some(key.name)));
+                }
+            }
+            let Some(interface) = interface else { continue };
             for variable in interface.variables() {
                 // Asking for the flows of the stack's own folder while they are being found would never end.
                 let may_ask = self.knows_own_flows || interface.linked.id != self.linked.id;
