@@ -198,7 +198,8 @@ output "guarded" { value = length(terraform_data.off) > 0 ? terraform_data.off[0
 output "fails" { value = terraform_data.off[0].id }
 "#,
             expect![[r#"
-                main.tf:7 error at «[0]»: index `0` is out of range: the length is 0
+                main.tf:7 error at «[0]»: `terraform_data.off` has no instance `0`
+                  help: its instances are numbered from 0 to one less than its `count`
             "#]],
         );
     }
