@@ -5,7 +5,7 @@ use std::path::Path;
 use super::snippet::escape;
 use super::{Completion, CompletionKind, Word, labels};
 use crate::ide::place::Place;
-use crate::module::{Origin, RemoteSource};
+use crate::module::{RemoteSource, SourceKind};
 use crate::schema::{Provider, bundles};
 use crate::syntax::{Name, quote};
 
@@ -53,8 +53,8 @@ fn constraint_for(provider: &Provider) -> Option<String> {
 pub fn has_unversioned_source(place: &Place) -> bool {
     let call = place.blocks.last().filter(|block| block.kind.name == "module" || block.kind.name == "component");
     let Some(source) = call.and_then(|block| block.body.attribute("source")?.value.as_str()) else { return false };
-    let origin = RemoteSource::parse(source).map(|remote| remote.origin);
-    !source.is_empty() && !matches!(origin, Some(Origin::PublicRegistry(_) | Origin::PrivateRegistry))
+    let kind = RemoteSource::parse(source).map(|remote| remote.kind);
+    !source.is_empty() && !matches!(kind, Some(SourceKind::PublicRegistry(_) | SourceKind::PrivateRegistry))
 }
 
 /// The other modules of the snapshot, as paths from this one, nearest first.

@@ -144,7 +144,8 @@ pub fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
     }
     if subexpr.attribute.name.name == "inputs" && place.file.kind.is_of_stack() {
         let (interface, (name, keys)) = (place.interface()?, subexpr.keys.as_ref()?.split_first()?);
-        return Some(place.validated_values(interface.linked, interface.variable(name)?, keys));
+        let part = Part { keys, is_key: subexpr.is_key };
+        return Some(place.validated_values(interface.linked, interface.variable(name)?, part));
     }
     let (owner, variable) = place.variable_set_by(&subexpr.attribute.name.name)?;
     Some(place.validated_values(owner, variable, Part { keys: subexpr.keys.as_ref()?, is_key: subexpr.is_key }))
