@@ -18,6 +18,7 @@ mod origins;
 mod place;
 #[cfg(test)]
 mod query_tests;
+pub mod refactor;
 pub mod rename;
 #[cfg(test)]
 mod robustness;

@@ -30,7 +30,7 @@ use engine::source::{DescribedBody, Source, WrittenCall};
 pub use engine::testing;
 pub use engine::{data, edits, view};
 use engine::{diagnostic, faults, policy, source};
-pub use language::RESERVED_VARIABLES;
+pub use language::{RESERVED_VARIABLES, runs_on_destroy};
 pub use releases::encryption::addressed_in;
 pub use safe_fixes::{may_follow_a_safe_fix, safe_fix};
 pub use style::Style;

@@ -86,10 +86,11 @@ fn values_from_a_later_protocol_are_ignored() {
 fn options_for_rename_and_fixes_go_only_to_clients_that_take_them() {
     let project = Project::new("output \"a\" { value = var.missing }\n");
     let literals = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } });
+    let kinds = ["quickfix", "refactor.extract", "refactor.inline", "refactor.rewrite"];
     for (declared, expected) in [
         (
             json!({ "rename": { "prepareSupport": true }, "codeAction": literals }),
-            json!([{ "prepareProvider": true }, { "codeActionKinds": ["quickfix"] }, "quickfix"]),
+            json!([{ "prepareProvider": true }, { "codeActionKinds": kinds }, "quickfix"]),
         ),
         (json!({ "rename": {}, "codeAction": {} }), json!([true, null, null])),
         (json!({}), json!([true, true, "quickfix"])),

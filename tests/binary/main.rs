@@ -31,6 +31,7 @@ mod packs;
 mod protocol;
 #[cfg(unix)]
 mod providers;
+mod refactorings;
 mod releases;
 mod remote_modules;
 mod safe_edits;

@@ -9,4 +9,5 @@ pub mod support;
 mod changes;
 #[cfg(unix)]
 mod providers;
+mod refactor;
 mod rename;

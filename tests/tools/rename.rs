@@ -84,7 +84,7 @@ const STATEFUL: [(&str, &str); 5] = [
     ("cell/main.tf", "server"),
 ];
 
-fn terraform(project: &Project, arguments: &[&str]) -> Output {
+pub fn terraform(project: &Project, arguments: &[&str]) -> Output {
     let mut command = Command::new("terraform");
     command.args(arguments).env("TF_CLI_ARGS", "-no-color").current_dir(&project.root).env("CHECKPOINT_DISABLE", "1");
     let output = Output::from(command.output().expect("terraform is on PATH"));

@@ -38,7 +38,7 @@ pub(super) fn realigned(snapshot: &Snapshot, edits: &[TextEdit]) -> Vec<TextEdit
 }
 
 /// Applies edits to a part of `text`. Returns the result, and the span of each edit's text in it.
-fn apply(text: &str, part: Span, edits: &[TextEdit]) -> (String, Vec<Span>) {
+pub fn apply(text: &str, part: Span, edits: &[TextEdit]) -> (String, Vec<Span>) {
     let (mut edited, mut new_spans, mut position) = (String::new(), Vec::new(), part.start as usize);
     for edit in edits {
         edited.push_str(&text[position..edit.span.start as usize]);

@@ -6,6 +6,7 @@ use super::subject::Subject;
 use super::{RefusedEdit, Rename};
 use crate::ide::navigation::{Entity, Occurrence, Role};
 use crate::module::{LinkedModule, Symbol, TestFile};
+use crate::rules::RESERVED_VARIABLES;
 use crate::syntax::Span;
 
 impl Subject<'_> {
@@ -26,6 +27,25 @@ impl Subject<'_> {
 }
 
 impl Rename<'_> {
+    /// Like [`Self::check_free`], with all that keeps `owner` from having the symbol.
+    pub(super) fn check_vacant(
+        &self,
+        namesakes: &[Occurrence],
+        owner: &LinkedModule,
+        renamed: &Symbol,
+    ) -> Result<Vec<Occurrence>, RefusedEdit> {
+        if matches!(renamed, Symbol::Variable(_)) && RESERVED_VARIABLES.contains(&self.new_name) {
+            return Err(RefusedEdit(format!(
+                "a variable cannot be named `{}`, which has a meaning in `module` blocks",
+                self.new_name
+            )));
+        }
+        let entity = Entity::member(self.snapshot, owner, renamed.clone());
+        let in_moves = self.check_free(namesakes, &entity, &format!("`{renamed}`"))?;
+        self.check_value_files(owner, renamed)?;
+        Ok(in_moves)
+    }
+
     /// Refuses if `renamed` is declared, set or read already. Otherwise returns its places in `moved` and `removed` blocks.
     pub(super) fn check_free(
         &self,
@@ -58,7 +78,7 @@ impl Rename<'_> {
     }
 
     /// A key of a value file goes to every root that the file serves, so the new name must be free in them all.
-    pub(super) fn check_value_files(&self, owner: &LinkedModule, renamed: &Symbol) -> Result<(), RefusedEdit> {
+    fn check_value_files(&self, owner: &LinkedModule, renamed: &Symbol) -> Result<(), RefusedEdit> {
         for file in self.snapshot.files().filter(|_| matches!(renamed, Symbol::Variable(_))) {
             let roots = self.snapshot.served_by(file);
             if roots.iter().all(|root| root.id != owner.id) {

@@ -4,20 +4,24 @@ mod alignment;
 mod bound;
 mod checks;
 mod doubts;
+mod inquiry;
 mod moves;
 mod removal;
 mod subject;
 #[cfg(test)]
 mod tests;
 
+pub(super) use alignment::apply;
+pub(super) use inquiry::Inquiry;
+pub(super) use moves::has_state;
 pub use removal::remove;
 #[cfg(test)]
 pub use subject::NoSurroundings;
 pub use subject::{Followed, OutsideUse, Surroundings};
+pub(super) use subject::{location, shown};
 
 use super::navigation::{Entity, Group, Occurrence, Role, Scanner};
 use crate::module::{LinkedModule, Snapshot, StackKind, Symbol};
-use crate::rules::RESERVED_VARIABLES;
 use crate::syntax::{Span, TextEdit, is_identifier};
 use subject::Subject;
 
@@ -135,13 +139,7 @@ fn member_edits(
 ) -> Result<Vec<TextEdit>, RefusedEdit> {
     let (subject, new_name) = (rename.subject, rename.new_name);
     let renamed = with_name(symbol, new_name);
-    if matches!(symbol, Symbol::Variable(_)) && RESERVED_VARIABLES.contains(&new_name) {
-        return Err(RefusedEdit(format!(
-            "a variable cannot be named `{new_name}`, which has a meaning in `module` blocks"
-        )));
-    }
-    let in_moves = rename.check_free(namesakes, &Entity::Member(owner.id, renamed.clone()), &format!("`{renamed}`"))?;
-    rename.check_value_files(owner, &renamed)?;
+    let in_moves = rename.check_vacant(namesakes, owner, &renamed)?;
     subject.check_broken_files(owner, symbol)?;
     subject.check_unfollowed(owner, symbol)?;
     subject.check_unfollowed(owner, &renamed)?;

@@ -12,7 +12,7 @@ use crate::rules::edits::{line_end, newlines_as_in};
 use crate::schema::TypeKind;
 use crate::syntax::{Block, ExprKind, Ident, Span, TextEdit};
 
-pub(super) fn has_state(symbol: &Symbol) -> bool {
+pub fn has_state(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Call(_) | Symbol::Resource { kind: TypeKind::Resource, .. })
 }
 

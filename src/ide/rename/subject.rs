@@ -154,16 +154,24 @@ impl<'a> Subject<'a> {
         self.refused(format!("{before} {}{after}", self.location(span)))
     }
 
-    /// Writes `path:line`.
     pub fn location(&self, span: Span) -> String {
-        let Some(file) = self.snapshot.file(span.file) else { return String::new() };
-        format!("{}:{}", self.shown(&file.path), file.tree.rope().byte_to_line(span.start as usize) + 1)
+        location(self.snapshot, self.start.span.file, span)
     }
 
-    /// The path from the nearest folder that it shares with the cursor's file.
     pub fn shown(&self, path: &Path) -> String {
-        let origin = self.snapshot.file(self.start.span.file).map(|origin| folder_of(&origin.path));
-        let relative = origin.and_then(|origin| origin.ancestors().find_map(|folder| path.strip_prefix(folder).ok()));
-        relative.unwrap_or(path).display().to_string()
+        shown(self.snapshot, self.start.span.file, path)
     }
+}
+
+/// Writes `path:line`, for a user who is in the file `origin`.
+pub fn location(snapshot: &Snapshot, origin: FileId, span: Span) -> String {
+    let Some(file) = snapshot.file(span.file) else { return String::new() };
+    format!("{}:{}", shown(snapshot, origin, &file.path), file.tree.rope().byte_to_line(span.start as usize) + 1)
+}
+
+/// The path from the nearest folder that it shares with the file `origin`.
+pub fn shown(snapshot: &Snapshot, origin: FileId, path: &Path) -> String {
+    let origin = snapshot.file(origin).map(|origin| folder_of(&origin.path));
+    let relative = origin.and_then(|origin| origin.ancestors().find_map(|folder| path.strip_prefix(folder).ok()));
+    relative.unwrap_or(path).display().to_string()
 }

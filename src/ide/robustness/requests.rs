@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::ide::markdown::Markdown;
 use crate::ide::symbols::{OutlineEntry, SymbolSearch};
 use crate::ide::{
-    actions, completion, folding, hover, inlay_hints, lenses, links, navigation, rename, selection, semantic_tokens,
-    signature_help, symbols,
+    actions, completion, folding, hover, inlay_hints, lenses, links, navigation, refactor, rename, selection,
+    semantic_tokens, signature_help, symbols,
 };
 use crate::module::SourceFile;
 use crate::module::fixture::Fixture;
@@ -65,6 +65,10 @@ impl<'a> Requests<'a> {
         self.inside("prepare rename", rename::prepare_rename(snapshot, &rename::NoSurroundings, cursor).ok());
         self.edits("rename", rename::rename(snapshot, &rename::NoSurroundings, cursor, "new").unwrap_or_default());
         self.edits("remove", rename::remove(snapshot, &rename::NoSurroundings, cursor).unwrap_or_default());
+        let changes = refactor::offers(snapshot, cursor, true).into_iter();
+        for change in changes.filter_map(|offer| offer.work_out(&rename::NoSurroundings).ok()) {
+            self.edits("refactorings", change.edits);
+        }
         let hover = hover::hover(snapshot, cursor).inspect(|hover| assert_shows(&hover.contents));
         self.inside("hover", hover.map(|hover| hover.span));
         let help = signature_help::signature_help(snapshot, cursor);

@@ -1,10 +1,11 @@
-//! Code actions, which are all quick fixes.
+//! Code actions: the quick fixes, followed by the [`refactorings`].
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
+use super::refactorings::{self, Picked};
 use crate::ide::actions::{Action, actions};
 use crate::ide::rename::{RefusedEdit, Surroundings, remove};
 use crate::lsp::errors::refusal;
@@ -18,19 +19,20 @@ use crate::workspace::Outside;
 /// Working out a removal reads the whole workspace, so only the first few in a selection are offered with their edit.
 const MAX_EAGER_REMOVALS: usize = 3;
 
-/// A removal whose edit is left until the user picks it.
+/// A removal or a refactoring whose edit is left until the user picks it.
 #[derive(Deserialize, Serialize)]
 pub struct Postponed {
-    /// The position of the declaration's name.
+    /// The position of the declaration's name, or the start of the selection.
     pub at: TextDocumentPositionParams,
     version: Option<i32>,
+    refactoring: Option<Picked>,
 }
 
 /// Fixes are edits, so there are none for a client whose code actions can only be commands.
 /// LSP allows the options only for a client that says that it takes edits.
 pub fn capability(support: &Support) -> Option<CodeActionProviderCapability> {
     let options = CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        code_action_kinds: Some([CodeActionKind::QUICKFIX].into_iter().chain(refactorings::KINDS).collect()),
         resolve_provider: support.resolves_edits.then_some(true),
         ..Default::default()
     };
@@ -47,9 +49,27 @@ pub fn in_range(
     range: Range,
     context: CodeActionContext,
 ) -> Option<CodeActionResponse> {
-    if !admits_fixes(context.only.as_deref()) || view.session.support().code_actions == CodeActions::CommandsOnly {
+    let is_wanted = |kind: &CodeActionKind| admits(context.only.as_deref(), kind);
+    let wants_fixes = is_wanted(&CodeActionKind::QUICKFIX);
+    let wants_any = wants_fixes || refactorings::KINDS.iter().any(is_wanted);
+    if !wants_any || view.session.support().code_actions == CodeActions::CommandsOnly {
         return None;
     }
+    let mut response = if wants_fixes { quick_fixes(view, file, range, &context) } else { Vec::new() };
+    response.extend(refactorings::in_range(view, file, range, &context));
+    Some(response.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+}
+
+/// Whether a client that asks for `only` some kinds of action wants this one. `refactor` covers `refactor.inline`.
+pub fn admits(only: Option<&[CodeActionKind]>, kind: &CodeActionKind) -> bool {
+    let covers = |wanted: &CodeActionKind| {
+        let rest = kind.as_str().strip_prefix(wanted.as_str());
+        *wanted == CodeActionKind::EMPTY || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    only.is_none_or(|only| only.iter().any(covers))
+}
+
+fn quick_fixes(view: &SnapshotView, file: &SourceFile, range: Range, context: &CodeActionContext) -> Vec<CodeAction> {
     let mut request = ActionRequest { range, known: FxHashMap::default() };
     for known in &context.diagnostics {
         request.known.entry(start_of(known.range)).or_default().push(known);
@@ -68,7 +88,9 @@ pub fn in_range(
         let mut action = offer.action.clone();
         match offer.removes {
             None => {}
-            Some(name) if view.session.support().resolves_edits => action.data = postponed(view, file, name),
+            Some(name) if view.session.support().resolves_edits => {
+                action.data = postponed(view, file, view.session.range(file, name).start, None);
+            }
             Some(_) if removals_left == 0 => continue,
             Some(name) => {
                 removals_left -= 1;
@@ -76,14 +98,9 @@ pub fn in_range(
                 action.edit = Some(edit);
             }
         }
-        response.push(CodeActionOrCommand::CodeAction(action));
+        response.push(action);
     }
-    Some(response)
-}
-
-/// Whether a client that asks for `only` these kinds of action wants quick fixes.
-pub fn admits_fixes(only: Option<&[CodeActionKind]>) -> bool {
-    only.is_none_or(|only| only.contains(&CodeActionKind::QUICKFIX) || only.contains(&CodeActionKind::EMPTY))
+    response
 }
 
 /// Lists each fix once, and leaves out those that need the consent of a module that does not offer them.
@@ -110,13 +127,14 @@ fn eager_removal(view: &SnapshotView, file: &SourceFile, name: Span) -> Option<W
     removal(&SnapshotView { snapshot: &snapshot, ..*view }, Span { file: file.id(), ..name }).ok()
 }
 
-/// The edit of a removal that the user has picked, or the reason that there is none.
-pub fn resolve(view: &SnapshotView, name: Span, asked: &Postponed) -> Result<WorkspaceEdit> {
+/// The edit of an action that the user has picked, or the reason that there is none.
+pub fn resolve(view: &SnapshotView, at: Span, asked: &Postponed) -> Result<WorkspaceEdit> {
     let documents = &view.session.documents;
     let document = documents.path(&asked.at.text_document.uri).and_then(|path| documents.get(&path));
-    match document.map(|document| document.version) == asked.version {
-        true => removal(view, name),
-        false => Err(Error::content_modified()),
+    match &asked.refactoring {
+        _ if document.map(|document| document.version) != asked.version => Err(Error::content_modified()),
+        Some(picked) => refactorings::resolve(view, at, picked),
+        None => removal(view, at),
     }
 }
 
@@ -125,10 +143,16 @@ fn removal(view: &SnapshotView, name: Span) -> Result<WorkspaceEdit> {
     view.workspace_edit(edits.map_err(|RefusedEdit(reason)| refusal(reason))?).ok_or_else(Error::content_modified)
 }
 
-fn postponed(view: &SnapshotView, file: &SourceFile, name: Span) -> Option<serde_json::Value> {
+/// The `data` of an action that is resolved later.
+pub fn postponed(
+    view: &SnapshotView,
+    file: &SourceFile,
+    position: Position,
+    refactoring: Option<Picked>,
+) -> Option<serde_json::Value> {
     let (uri, document) = view.session.document_of(file)?;
-    let at = TextDocumentPositionParams::new(TextDocumentIdentifier { uri }, view.session.range(file, name).start);
-    serde_json::to_value(Postponed { at, version: document.map(|document| document.version) }).ok()
+    let at = TextDocumentPositionParams::new(TextDocumentIdentifier { uri }, position);
+    serde_json::to_value(Postponed { at, version: document.map(|document| document.version), refactoring }).ok()
 }
 
 struct ActionRequest<'a> {

@@ -7,6 +7,7 @@ pub mod environments;
 pub mod formatting;
 pub mod hints;
 pub mod navigation;
+mod refactorings;
 pub mod rename;
 pub mod rule_pages;
 pub mod semantic_tokens;

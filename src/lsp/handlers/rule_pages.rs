@@ -20,7 +20,7 @@ const MAX_OFFERED: usize = 5;
 /// One action for each code among the findings that the client has sent.
 pub fn actions(session: &Session, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
     let CodeActionContext { diagnostics, only, .. } = &params.context;
-    if !session.support().shows_documents || !super::actions::admits_fixes(only.as_deref()) {
+    if !session.support().shows_documents || !super::actions::admits(only.as_deref(), &CodeActionKind::QUICKFIX) {
         return Vec::new();
     }
     let (mut offered, mut seen) = (Vec::new(), BTreeSet::new());

@@ -27,8 +27,12 @@ pub struct Support {
     pub code_actions: CodeActions,
     /// The edit of a code action may be left until the user picks it.
     pub resolves_edits: bool,
+    /// An action that is refused can be shown, with the reason.
+    pub disabled_actions: bool,
     pub prepare_rename: bool,
     pub versioned_edits: bool,
+    /// An edit may create files.
+    pub creates_files: bool,
     pub configuration_requests: bool,
     pub progress: bool,
     /// The client has said that it can put a question to the user.
@@ -89,8 +93,11 @@ impl Support {
             },
             resolves_edits: has(&text["codeAction"]["dataSupport"])
                 && strings(&text["codeAction"]["resolveSupport"]["properties"]).any(|name| name == "edit"),
+            disabled_actions: has(&text["codeAction"]["disabledSupport"]),
             prepare_rename: has(&text["rename"]["prepareSupport"]),
             versioned_edits: has(&workspace["workspaceEdit"]["documentChanges"]),
+            creates_files: has(&workspace["workspaceEdit"]["documentChanges"])
+                && strings(&workspace["workspaceEdit"]["resourceOperations"]).any(|name| name == "create"),
             configuration_requests: has(&workspace["configuration"]),
             progress: has(&capabilities["window"]["workDoneProgress"]),
             questions: has(&capabilities["window"]["showMessage"]),

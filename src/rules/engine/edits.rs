@@ -1,7 +1,7 @@
 //! The text edits that fixes are made of. They keep the file's indentation and line endings.
 
 use crate::eval::Argument;
-use crate::module::{Module, Symbol, Target};
+use crate::module::{FileKind, Module, Snapshot, SourceFile, Symbol, Target};
 use crate::rules::Fix;
 use crate::schema::AttributeSchema;
 use crate::syntax::{Block, FileId, Item, Span, TextEdit, quote};
@@ -72,6 +72,33 @@ fn insert(module: &Module, block: &Block, after: Option<&Item>, lines: &str) -> 
     let anchor = after.map(Item::span).filter(|&span| body.contains(span)).map_or(body.start, |span| span.end);
     let offset = line_end(text, anchor).min(body.end);
     vec![TextEdit::insert(file, offset, newlines_as_in(text, &format!("\n{}", indented(lines, &inner))))]
+}
+
+/// The file of `module` for a new top-level block of this kind, which is added for the sake of the file `reader`.
+pub fn home_of<'m>(snapshot: &Snapshot, module: &'m Module, kind: &str, reader: &SourceFile) -> Option<&'m SourceFile> {
+    let homes: Vec<&SourceFile> =
+        module.configuration_files().map(|file| &**file).filter(|file| can_declare(snapshot, file, reader)).collect();
+    let named = |file_name: &str| homes.iter().find(|home| home.path.ends_with(file_name));
+    let last_with_kind = homes.iter().rfind(|home| home.body().blocks_of(kind).next().is_some());
+    let own = homes.iter().find(|home| home.id() == reader.id());
+    let usual = if kind == "locals" { own } else { named(&format!("{kind}s.tf")) };
+    usual.or(last_with_kind).or(own).or_else(|| named("main.tf")).or(homes.first()).copied()
+}
+
+/// An override file declares nothing, a broken file may end inside a block, and a file that more modules hold than
+/// the reader's would give them the declaration too.
+fn can_declare(snapshot: &Snapshot, file: &SourceFile, reader: &SourceFile) -> bool {
+    let is_broken_at_end = file
+        .body()
+        .items
+        .last()
+        .is_some_and(|last| file.tree.errors.iter().any(|error| error.span.end >= last.span().start));
+    file.kind == FileKind::Configuration
+        && !file.is_json()
+        && !file.is_generated
+        && !is_broken_at_end
+        && !file.body().damaged
+        && snapshot.copies_of(file).len() <= snapshot.copies_of(reader).len()
 }
 
 /// Adds a top-level block at the end of a file.

@@ -107,6 +107,11 @@ impl Function {
         self.arity.clone()
     }
 
+    /// Whether each call gives a new value.
+    pub fn is_impure(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Impure)
+    }
+
     /// Whether a call with a known result costs no more for large arguments.
     pub fn is_shallow(&self) -> bool {
         matches!(self.behaviour, Behaviour::Shallow(_))

@@ -51,7 +51,8 @@ impl Client<'_> {
         params["range"] = json!({ "start": params["position"], "end": params["position"] });
         params["context"] = json!({ "diagnostics": [] });
         let mut actions = self.request("textDocument/codeAction", params).as_array().unwrap().clone();
-        actions.retain(|action| !action["title"].as_str().unwrap().starts_with("Ignore"));
+        actions
+            .retain(|action| action["kind"] == "quickfix" && !action["title"].as_str().unwrap().starts_with("Ignore"));
         actions
     }
 }

@@ -3,6 +3,7 @@
 mod client;
 mod edits;
 mod project;
+mod refactorings;
 mod stand_in;
 
 use std::fmt::Display;

@@ -3,6 +3,8 @@
 mod declaring;
 pub(super) mod placement;
 
+pub use placement::runs_on_destroy;
+
 use std::cell::LazyCell;
 use std::mem::discriminant;
 

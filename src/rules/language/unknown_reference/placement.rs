@@ -93,7 +93,8 @@ fn constant_around<'a>(top: &Block, item: &'a Item, reference: &Reference) -> Op
     schema.attributes.get(&argument.name.name).filter(|described| described.constant).map(|_| &argument.name.name)
 }
 
-fn runs_on_destroy(top: &Block, item: &Item) -> bool {
+/// Whether an item of the block `top` is a destroy-time provisioner, or a connection that one uses.
+pub fn runs_on_destroy(top: &Block, item: &Item) -> bool {
     match item {
         Item::Block(block) if block.kind.name == "provisioner" => provisioners::runs_on_destroy(block),
         Item::Block(block) if block.kind.name == "connection" => {

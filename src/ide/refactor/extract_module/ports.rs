@@ -1,0 +1,150 @@
+//! The variables or the outputs of the new module, and what each of them carries.
+
+use rustc_hash::FxHashSet;
+
+use crate::ide::refactor::calls::of_each_instance;
+use crate::ide::refactor::located::{LocatedExpr, switch_of};
+use crate::ide::refactor::{Refusable, naming, refuse};
+use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, waited_for};
+use crate::rules::RESERVED_VARIABLES;
+use crate::schema::{TypeKind, Usage};
+use crate::syntax::{ExprKind, Name, Span, Step, StepKind, TextEdit};
+
+#[derive(Default)]
+pub(super) struct Ports(Vec<Port>);
+
+struct Port {
+    name: Name,
+    /// The expression on the side that the value comes from.
+    value: String,
+    declaration: String,
+}
+
+/// What a reference takes across the edge of the new module.
+pub(super) struct Carried {
+    /// The start of the reference, which the port replaces.
+    pub span: Span,
+    /// The later steps that the port has taken already. Any others stay where they are.
+    pub steps: Option<Span>,
+    pub value: String,
+    pub name: String,
+}
+
+impl Ports {
+    /// The name of the port for a value. `declare` writes the block for a new port of the given name.
+    pub fn name_for(&mut self, carried: &Carried, declare: impl FnOnce(&str) -> Refusable<String>) -> Refusable<Name> {
+        if let Some(port) = self.0.iter().find(|port| port.value == carried.value) {
+            return Ok(port.name.clone());
+        }
+        let is_free =
+            |name: &Name| !RESERVED_VARIABLES.contains(&name.as_str()) && self.0.iter().all(|it| it.name != *name);
+        let name = naming::alternatives(std::slice::from_ref(&carried.name)).find(is_free).unwrap_or_default();
+        self.0.push(Port { declaration: declare(&name)?, name: name.clone(), value: carried.value.clone() });
+        Ok(name)
+    }
+
+    pub fn declarations(&self) -> Vec<String> {
+        self.0.iter().map(|port| port.declaration.clone()).collect()
+    }
+
+    /// The lines of a call that set the ports, if there are any.
+    pub fn arguments(&self) -> Option<String> {
+        let lines = Vec::from_iter(self.0.iter().map(|port| format!("{} = {}", port.name, port.value)));
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+}
+
+impl Carried {
+    /// A port is always evaluated, so it carries an attribute of all instances. The reader picks one as it did before,
+    /// under its own guards.
+    pub fn by(reader: &LocatedExpr, reference: &Reference, declared: &Declaration) -> Refusable<Self> {
+        let (symbol, module) = (&declared.symbol, reader.module());
+        let (span, name) = (reference.span, naming::full(symbol));
+        let is_call = matches!(symbol, Symbol::Call(_));
+        let has_attributes = is_call || matches!(symbol, Symbol::Resource { .. });
+        let member = reference.member.as_ref().filter(|_| has_attributes && reference.usage == Usage::Value);
+        // `try` may be there for an output that the module lacks.
+        let attribute = member
+            .zip(steps_to_attribute(reader.steps_after(span), declared))
+            .filter(|_| !is_call || !reader.is_caught());
+
+        // A whole call waits for all of its inputs, where one output waits only for those that it reads.
+        if is_call
+            && member.is_some()
+            && (attribute.is_none() || declared.repeated_by().is_some())
+            && let Some(own) = module.declaration_around(span)
+            && waited_for(module, &[declared.id]).contains(&own.id)
+        {
+            return refuse(format!("`{}` and `{symbol}` read each other, and would make a cycle", own.symbol));
+        }
+        Ok(match attribute {
+            Some((member, steps)) => {
+                let (value, name) = (of_each_instance(declared, &member.name), format!("{name}_{}", member.name));
+                Self { span, steps: Some(steps), value, name }
+            }
+            None => Self { span, steps: None, value: symbol.to_string(), name },
+        })
+    }
+
+    /// The edits that have the reader read `port`.
+    pub fn edits(&self, port: String) -> impl Iterator<Item = TextEdit> {
+        [TextEdit::replace(self.span, port)].into_iter().chain(self.steps.map(|steps| TextEdit::replace(steps, "")))
+    }
+}
+
+/// The steps that a port of one attribute makes needless, if such a port can stand in.
+fn steps_to_attribute(steps: &[Step], declared: &Declaration) -> Option<Span> {
+    let switch = declared.block().and_then(|block| switch_of(block)).map(|switch| switch.name.name.as_str());
+    match (switch, steps) {
+        (None, [attribute, ..])
+        | (Some("count" | "for_each"), [Step { kind: StepKind::Index(_), .. }, attribute, ..]) => {
+            attribute.as_attribute().map(|_| attribute.span)
+        }
+        (Some("count"), [splat @ Step { kind: StepKind::FullSplat | StepKind::AttributeSplat, .. }, attribute]) => {
+            attribute.as_attribute().map(|_| splat.span.to(attribute.span))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a reference gives an ephemeral value, which only a port that says so can carry.
+pub(super) fn is_ephemeral(snapshot: &Snapshot, linked: &LinkedModule, start: &Reference) -> bool {
+    let (mut pending, mut seen) = (vec![start], FxHashSet::default());
+    while let Some(reference) = pending.pop() {
+        let member = reference.member.as_ref().map(|member| &member.name);
+        let declared = reference.symbol().and_then(|symbol| linked.module.declaration(symbol));
+        let found = match (&reference.target, declared) {
+            (Target::Context(_), _) => reference.reads_applying(),
+            (Target::Symbol(Symbol::Resource { kind, .. }), _) => *kind == TypeKind::Ephemeral,
+            (Target::Symbol(Symbol::Variable(_)), Some(variable)) => variable.is_ephemeral(),
+            (Target::Symbol(Symbol::Call(name)), _) => {
+                let mut outputs = snapshot.child(linked, name).into_iter().flat_map(|child| child.module.outputs());
+                outputs.any(|output| output.is_ephemeral() && member.is_none_or(|name| name == output.symbol.name()))
+            }
+            (_, Some(local)) if seen.insert(local.id) => {
+                let cleared = cleared_parts(local);
+                let references = linked.module.references_of(local);
+                pending.extend(references.filter(|it| cleared.iter().all(|span| !span.contains(it.span))));
+                false
+            }
+            _ => false,
+        };
+        if found {
+            return true;
+        }
+    }
+    false
+}
+
+/// The calls of `ephemeralasnull` in a local value.
+fn cleared_parts(local: &Declaration) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if let Some(attribute) = local.item.as_attribute() {
+        attribute.value.walk(&mut |expr, _| {
+            let clears = matches!(&expr.kind, ExprKind::Call(call) if call.function() == "ephemeralasnull");
+            spans.extend(clears.then_some(expr.span));
+            !clears
+        });
+    }
+    spans
+}
