@@ -1,6 +1,6 @@
 //! Reports a Git source that fetches the whole history for one tag or branch.
 
-use crate::module::{Declaration, Module, Origin, RemoteSource, Symbol};
+use crate::module::{Declaration, Module, RemoteSource, SourceKind, Symbol};
 use crate::rules::{Diagnostic, Fix, Source};
 use crate::syntax::TextEdit;
 
@@ -13,7 +13,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 
 fn check_call(module: &Module, call: &Declaration) -> Option<Diagnostic> {
     let address = module.constant_argument(call, "source")?;
-    let Origin::Git { revision: Some(revision) } = RemoteSource::parse(&address)?.origin else { return None };
+    let SourceKind::Git { revision: Some(revision) } = RemoteSource::parse(&address)?.kind else { return None };
     // A shallow clone cannot start at a commit.
     let is_commit = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
     if is_commit || address.split(['?', '&']).any(|pair| pair.starts_with("depth=")) {

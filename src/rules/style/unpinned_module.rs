@@ -1,7 +1,7 @@
 //! Reports a call of a remote module whose code may change under it.
 
 use super::{Style, lacks};
-use crate::module::{Declaration, Module, Origin, RemoteSource, Symbol};
+use crate::module::{Declaration, Module, RemoteSource, SourceKind, Symbol};
 use crate::rules::{Diagnostic, Source};
 use crate::schema::Version;
 
@@ -13,8 +13,8 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let (module, style) = (source.module, source.registry.style());
     for call in source.focus.declarations.iter().filter(|declared| matches!(declared.symbol, Symbol::Call(_))) {
         let Some(address) = module.constant_argument(call, "source") else { continue };
-        found.extend(match RemoteSource::parse(&address).map(|remote| remote.origin) {
-            Some(Origin::Git { revision }) => check_revision(call, "ref", revision.as_deref(), style),
+        found.extend(match RemoteSource::parse(&address).map(|remote| remote.kind) {
+            Some(SourceKind::Git { revision }) => check_revision(call, "ref", revision.as_deref(), style),
             Some(_) => check_version(module, call, style),
             None if address.starts_with("hg::") => {
                 let revision = address.split(['?', '&']).find_map(|pair| pair.strip_prefix("rev="));

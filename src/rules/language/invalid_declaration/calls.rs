@@ -1,7 +1,7 @@
 //! Module calls that `init` refuses.
 
 use super::{RULE, check_constraints};
-use crate::module::{Declaration, Origin, RemoteSource, Symbol, Unlinked, local_source};
+use crate::module::{Declaration, RemoteSource, SourceKind, Symbol, Unlinked, local_source};
 use crate::rules::{Diagnostic, Fix, Source};
 use crate::syntax::{Expr, ExprKind, TextEdit, quote};
 
@@ -26,11 +26,11 @@ fn delivery_of(source: &str) -> Option<Delivery> {
     }
     let has_scheme = source.split('/').next().is_some_and(|start| start.contains(':'));
     let is_bucket = source.contains("googleapis.com/") || source.contains(".amazonaws.com/");
-    match RemoteSource::parse(source).map(|remote| remote.origin) {
-        Some(Origin::PublicRegistry(_) | Origin::PrivateRegistry) => Some(Delivery::Registry),
+    match RemoteSource::parse(source).map(|remote| remote.kind) {
+        Some(SourceKind::PublicRegistry(_) | SourceKind::PrivateRegistry) => Some(Delivery::Registry),
         // A repository on GitHub or Bitbucket is named with its owner.
-        Some(Origin::Git { .. }) if !has_scheme && source.matches('/').count() < 2 => None,
-        Some(Origin::Git { .. }) => Some(Delivery::Package),
+        Some(SourceKind::Git { .. }) if !has_scheme && source.matches('/').count() < 2 => None,
+        Some(SourceKind::Git { .. }) => Some(Delivery::Package),
         None if source.contains("//../") => None,
         None => (has_scheme || is_bucket || source.starts_with(['/', '\\'])).then_some(Delivery::Package),
     }
