@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{FaultKind, Inputs, Presence};
-use crate::module::{RepeatedBy, enabled_of, repetition_of};
-use crate::syntax::{Attribute, Block, Expr, Name, quote};
+use crate::module::{RepeatedBy, repetition_of, switch_of};
+use crate::syntax::{Attribute, Block, Name, quote};
 use crate::value::{Cause, Computation, Kind, Marks, Type, Value};
 
 /// Displays as an index: `[0]`, `["east"]`.
@@ -104,7 +104,7 @@ impl<'s, 'a> Scope<'s, 'a> {
 
     /// OpenTofu's `enabled` makes a single instance conditional.
     fn expand_single(&self, block: &Block) -> Vec<Iteration<'s, 'a>> {
-        match switch_of(block).map(|enabled| self.evaluate_as(enabled, &Type::Bool, "enabled").as_bool()) {
+        match switch_of(block).map(|enabled| self.evaluate_as(&enabled.value, &Type::Bool, "enabled").as_bool()) {
             None | Some(Some(true)) => vec![Iteration { key: None, presence: Presence::Certain, scope: self.clone() }],
             Some(Some(false)) => self.placeholder(block, Presence::Absent, None),
             Some(None) => self.placeholder(block, Presence::Possible, None),
@@ -203,13 +203,10 @@ impl<'s, 'a> Scope<'s, 'a> {
             }
             self.evaluator.record_uncertain(block.span);
         }
-        let off = switch_of(block).filter(|_| presence == Presence::Absent).map(|switch| self.switched_off_by(switch));
+        let off =
+            switch_of(block).filter(|_| presence == Presence::Absent).map(|switch| self.switched_off_by(&switch.value));
         vec![Iteration { key: None, presence, scope: off.as_ref().unwrap_or(self).within(presence, binding) }]
     }
-}
-
-fn switch_of(block: &Block) -> Option<&Expr> {
-    Some(&repetition_of(block).map(|(_, argument)| argument).or_else(|| enabled_of(block))?.value)
 }
 
 fn pair(key: Value, value: Value, marks: Marks) -> Value {

@@ -59,7 +59,7 @@ pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_t
 pub use remote::{Package, RemoteSource, SourceKind, location_of, module_constraints};
 pub use requirements::{ProviderName, Requirement};
 pub use runs::{TestFile, only_plans, picks_module};
-pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, members_of, repetition_of};
+pub use scope::{Availability, RepeatedBy, enabled_of, iterators_in_scope, members_of, repetition_of, switch_of};
 pub use secrecy::{declares_secret, starts_afresh};
 pub use sites::{Site, for_each_site, iterator_of};
 pub use snapshot::{LinkedModule, ModuleId, Snapshot, Unlinked};

@@ -75,6 +75,11 @@ pub fn enabled_of(block: &Block) -> Option<&Arc<Attribute>> {
     block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"))
 }
 
+/// The `count`, `for_each` or `enabled` that decides how many instances a block has.
+pub fn switch_of(block: &Block) -> Option<&Arc<Attribute>> {
+    repetition_of(block).map(|(_, argument)| argument).or_else(|| enabled_of(block))
+}
+
 /// The iterators that an argument sees, innermost last. `blocks` enclose it, outermost first.
 pub fn iterators_in_scope<'a>(blocks: impl ExactSizeIterator<Item = &'a Block>, argument: &Attribute) -> Vec<Ident> {
     // A `dynamic` block's collection is worked out before its iterator has a value.

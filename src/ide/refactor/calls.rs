@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::located::switch_of;
 use super::{Refusable, refuse, text};
-use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol};
+use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol, switch_of};
 use crate::syntax::{Block, Item, quote};
 
 /// How many calls one search for routes may look at.

@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::located::{Guard, switch_of};
+use super::located::Guard;
 use super::part::SelectedPart;
 use super::runs::for_each_run;
-use crate::module::{Declaration, Module, Reference, Symbol, Target, parse_target, variables_behind};
+use crate::module::{Declaration, Module, Reference, Symbol, Target, parse_target, switch_of, variables_behind};
 use crate::syntax::{BinaryOperator, Expr, ExprKind, Span, Step, StepKind};
 
 /// These take any value of the right type but null, and never give null.

@@ -4,7 +4,7 @@ use std::ptr;
 
 use super::{Refusable, refuse};
 use crate::ide::place::{Place, Subexpr};
-use crate::module::{Declaration, Module, Reference, Snapshot, Symbol, Target, repetition_of};
+use crate::module::{Declaration, Module, Reference, Snapshot, Symbol, Target, switch_of};
 use crate::rules::runs_on_destroy;
 use crate::schema::releases::Feature;
 use crate::schema::{TypeKind, Usage};
@@ -163,12 +163,6 @@ impl<'a> LocatedExpr<'a> {
         }
         Ok(())
     }
-}
-
-/// The `count`, `for_each` or `enabled` that decides how many instances a block has.
-pub(super) fn switch_of(block: &Block) -> Option<&Attribute> {
-    let enabled = || block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
-    repetition_of(block).map(|(_, argument)| argument).or_else(enabled).map(|argument| &**argument)
 }
 
 /// The references in `span` to anything that is declared outside it.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::ide::refactor::calls::of_each_instance;
-use crate::ide::refactor::located::{LocatedExpr, switch_of};
+use crate::ide::refactor::located::LocatedExpr;
 use crate::ide::refactor::{Refusable, naming, refuse};
-use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, waited_for};
+use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, switch_of, waited_for};
 use crate::rules::RESERVED_VARIABLES;
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{ExprKind, Name, Span, Step, StepKind, TextEdit};
