@@ -29,7 +29,13 @@ export async function findExecutable(extensionPath: string, log: vscode.LogOutpu
     throw cannotRun(command, "it is another program");
   }
   log.info(`Starting ${stdout.trim()} from ${command}`);
-  return { command, args: ["serve"], options };
+  return { command, args: ["serve"], options: { ...options, env: environment() } };
+}
+
+/** A workspace must not choose where requests go, so only the user's own proxy setting counts. */
+function environment(): NodeJS.ProcessEnv {
+  const proxy = vscode.workspace.getConfiguration("http").inspect<string>("proxy")?.globalValue;
+  return proxy ? { ...process.env, ALL_PROXY: proxy } : process.env;
 }
 
 export function cannotRun(command: string, reason: string): Error {

@@ -39,7 +39,7 @@ function configuredEnvironment(): string {
 /** The settings that the server itself reads. */
 export function serverSettings(choice: EnvironmentChoice): Record<string, unknown> {
   const settings = vscode.workspace.getConfiguration(SECTION);
-  const keys = [...FOLDER_KEYS, "style", "indexing", "scope", "previewChanges", "base"];
+  const keys = [...FOLDER_KEYS, "style", "manuals", "modules", "indexing", "scope", "previewChanges", "base"];
   const plain = keys.map((key) => [key, settings.get(key)] as const);
   return { ...Object.fromEntries(plain), environment: choice.current(), folders: folderSettings() };
 }

@@ -27,6 +27,8 @@ export interface Environment {
 interface Status {
   providers: Provider[];
   trusted: boolean;
+  /** An older server, named in the settings, does not send it. */
+  downloads?: { explanation: string; problems: string[] };
   valueFiles?: ValueFile[];
   environments?: Environment[];
 }
@@ -118,7 +120,7 @@ function describeValueFile({ roots, explanation }: ValueFile): Appearance {
   };
 }
 
-function describe({ providers, trusted }: Status): Appearance {
+function describe({ providers, trusted, downloads }: Status): Appearance {
   const unchecked = providers.find((provider) => provider.source === "absent" || provider.confidence === "mismatched");
   const shown = unchecked ?? providers[0];
   if (!shown) {
@@ -130,6 +132,9 @@ function describe({ providers, trusted }: Status): Appearance {
   }
   if (!trusted) {
     appendMessage(tooltip, "This folder is not trusted, so its installed providers do not run.");
+  }
+  for (const message of downloads ? [downloads.explanation, ...downloads.problems] : []) {
+    appendMessage(tooltip, message);
   }
   const others = providers.length > 1 ? ` +${String(providers.length - 1)}` : "";
   return {
