@@ -152,6 +152,7 @@ resource "random_pet" "this" { lenght = 2 }
         "name": "random", "address": "hashicorp/random", "version": "99.0.0",
         "source": "bundle", "confidence": "mismatched", "explanation": null,
     });
-    assert_eq!(status, json!({ "providers": [provider], "trusted": false }));
+    assert_eq!(status["downloads"].take()["consent"], "unasked");
+    assert_eq!(status, json!({ "providers": [provider], "trusted": false, "downloads": null }));
     assert_eq!(client.shut_down(), [Value::Null; 0], "this client did not ask for status notifications");
 }

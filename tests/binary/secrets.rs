@@ -176,7 +176,8 @@ fn assert_commands_keep(cases: &[String]) {
         let output = project.run(&command);
         let printed = output.stdout + &output.stderr;
         assert!(printed.matches("case-").count() >= cases.len() && printed.contains("***"), "{command:?}: {printed}");
-        let lines: Vec<&str> = printed.lines().collect();
+        // A fingerprint is made of no text of the line, but its digits may happen to be a piece.
+        let lines: Vec<&str> = printed.lines().filter(|line| !line.contains("primaryLocationLineHash")).collect();
         let leaks = (0..lines.len()).filter(|&index| has_piece(lines[index]));
         let leaks: Vec<String> = leaks.map(|index| lines[index.saturating_sub(3)..=index].join("\n")).collect();
         assert!(leaks.is_empty(), "{command:?} leaks:\n{}", leaks.join("\n\n"));

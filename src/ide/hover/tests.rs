@@ -117,7 +117,7 @@ fn describes_what_a_schema_has() {
             «number»
               number: bool
               Optional, else set by the provider
-              Deprecated.
+              Deprecated: use `numeric`
               Default: `true`. Some changes replace the resource.
               true
               Documentation of `random_string`

@@ -123,10 +123,13 @@ variable "old" { deprecated = "Use new." }
 "#,
             expect![[r#"
                 main.tf:2 warning at «acl»: `acl` is deprecated (assuming hashicorp/aws 6.46.0)
+                  help: use the type `aws_s3_bucket_acl`; a new bucket is private and has ACLs turned off
                 main.tf:4 warning at «versioning»: `versioning` is deprecated (assuming hashicorp/aws 6.46.0)
+                  help: use the type `aws_s3_bucket_versioning`
                 main.tf:8 warning at «old»: `old` is deprecated
                   help: Use new.
                 main.tf:8 warning at «website_domain»: `website_domain` is deprecated (assuming hashicorp/aws 6.46.0)
+                  help: use the type `aws_s3_bucket_website_configuration`
             "#]],
         );
     }

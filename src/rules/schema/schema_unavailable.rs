@@ -34,7 +34,7 @@ mod tests {
             r#"
 terraform {
   required_providers {
-    aws    = { source = "hashicorp/aws", version = "~> 4.0" }
+    aws    = { source = "hashicorp/aws", version = "~> 3.0" }
     unused = { source = "acme/unused" }
   }
 }
@@ -44,7 +44,7 @@ resource "acme_anvil" "c" {}
 "#,
             expect![[r#"
                 main.tf:3 hint at «aws»: blocks of provider `aws` are not checked against a schema
-                  help: `hashicorp/aws` uses the bundled schema of 6.46.0, but only for completion and hover, since the constraints select 4.x
+                  help: `hashicorp/aws` uses the bundled schema of 4.67.0, but only for completion and hover, since the constraints select 3.x
                   help: for the exact schema, run `terraform init` and trust the folder
                 main.tf:9 hint at «acme_anvil»: blocks of provider `acme` are not checked against a schema
                   help: `hashicorp/acme` has no schema, since it is neither bundled nor read from an installed provider

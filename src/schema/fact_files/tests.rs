@@ -197,7 +197,7 @@ fn kafka_and_azurerm_resources_have_the_shape_of_their_release() {
         0.10.0 -entity_name*! +entity_name!
         0.11.0 -password* +password +password_wo +password_wo_version
         3.74.0 +template.azure_queue_scale_rule{} +template.custom_scale_rule{} +template.http_scale_rule{} +template.tcp_scale_rule{}
-        4.53.0 -container_app_environment_id* -name* -resource_group_name* +container_app_environment_id*! +name*! +resource_group_name*!
+        4.53.0 -container_app_environment_id* -name* -resource_group_name* -ingress.custom_domain{} +container_app_environment_id*! +max_inactive_revisions +name*! +resource_group_name*! +ingress.client_certificate_mode +ingress.custom_domain= +ingress.cors{} +template.termination_grace_period_seconds
         4.54.0 +template.cooldown_period_in_seconds +template.polling_interval_in_seconds
     "#]].assert_eq(&histories.concat());
     let has_identity = |release| {

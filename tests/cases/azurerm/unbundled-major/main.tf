@@ -1,7 +1,7 @@
 # The pack's rules hold for a major version whose schema is not bundled.
 terraform {
   required_providers {
-    azurerm = { source = "hashicorp/azurerm", version = "~> 3.110" }
+    azurerm = { source = "hashicorp/azurerm", version = "~> 99.0" }
   }
 }
 
