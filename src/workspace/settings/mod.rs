@@ -270,7 +270,7 @@ sintax = "hint"
         expect![[r#"
             `exclude` has a bad pattern: error parsing glob '{a': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
             `schemas` must be a list of strings
-            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime` and `base`
+            unknown setting `trusted`; the settings are `rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime`, `style` and `base`
             there is no rule `sintax`; did you mean `syntax`?
             rule `syntax` is set to "loud"; use `off`, `hint`, `info`, `warning` or `error`
             line 2 is not valid TOML: unclosed table, expected `]`"#]].assert_eq(&problems.join("\n"));
