@@ -24,7 +24,7 @@ fn offers_what_a_mock_an_override_or_a_variable_can_take() {
         override_data { target = $0 } → data.aws_region.here module.net
         override_resource { target = module.net.$0 } → random_id.inner
         variables { size = var.$0 } → size secret own tier apps
-        variables { size = $0 } → run var.size var abs ceil floor index length …
+        variables { size = $0 } → var.size var.secret var.tier var.apps var run abs ceil …
     "#]],
     );
 }

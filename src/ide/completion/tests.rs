@@ -685,8 +685,8 @@ fn offers_only_what_the_releases_in_use_have() {
         expect![[r#"
             $0 → create_before_destroy ignore_changes prevent_destroy
             $0 → create_before_destroy enabled ignore_changes prevent_destroy replace_triggered_by postcondition precondition
-            prefix = urldec$0 → path terraform null
-            prefix = urldec$0 → path terraform urldecode null
+            prefix = urldec$0 → null
+            prefix = urldec$0 → urldecode null
             key_provider "$0" → aws_kms gcp_kms openbao pbkdf2
             state { method = method.$0 } → method.aes_gcm.a
         "#]],
