@@ -31,6 +31,8 @@ rule "aws-balancer-name-internal" {
   message  = "the name of a load balancer cannot start with `internal-`: the plan fails"
   evidence = "hashicorp/terraform-provider-aws 5f2286d6d836, internal/service/elbv2/validate.go"
 
+  replaces_generic = true
+
   bad  = <<-HCL
     resource "aws_lb" "main" {
       name     = "internal-web"
@@ -70,6 +72,8 @@ rule "aws-glue-name-upper-case" {
     "hashicorp/terraform-provider-aws 5f2286d6d836, internal/service/glue/catalog_database.go",
     "hashicorp/terraform-provider-aws 5f2286d6d836, internal/service/glue/catalog_table.go",
   ]
+
+  replaces_generic = true
 
   bad  = <<-HCL
     resource "aws_glue_catalog_database" "main" {

@@ -25,6 +25,8 @@ rule "aws-security-group-name" {
   message  = "the name of a group cannot start with `sg-`, or have quotes or letters outside ASCII"
   evidence = "botocore 1.45.9, data/ec2/2016-11-15, CreateSecurityGroupRequest.GroupName"
 
+  replaces_generic = true
+
   bad  = <<-HCL
     resource "aws_security_group" "main" {
       name = "sg-web"
@@ -195,6 +197,8 @@ rule "aws-health-check-path" {
   at       = block.path
   message  = "the path of a health check must start with `/`"
   evidence = "botocore 1.45.9, data/elbv2/2015-12-01, CreateTargetGroupInput.HealthCheckPath"
+
+  replaces_generic = true
 
   bad  = <<-HCL
     resource "aws_lb_target_group" "main" {

@@ -156,6 +156,8 @@ rule "azurerm-postgres-administrator-reserved" {
   help     = "choose another, which does not start with `pg_`"
   evidence = "hashicorp/terraform-provider-azurerm v4.74.0, internal/services/postgres/validate/admin_usernames.go"
 
+  replaces_generic = true
+
   bad  = <<-HCL
     variable "password" {}
 
