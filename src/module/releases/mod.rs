@@ -33,11 +33,11 @@ pub struct Releases<'a> {
 #[derive(Debug, PartialEq)]
 pub enum Lack {
     /// No release that one of the roots admits has it. `reason` is a clause that says what rules them out.
-    InAll { reason: String, is_sure: bool, is_for_every_root: bool },
+    AllReleases { reason: String, is_sure: bool, is_for_every_root: bool },
     /// Both tools run the code, and this one has it in no admitted release.
-    InTool(Tool),
+    OneTool(Tool),
     /// The oldest admitted release of this tool lacks it.
-    InOldest(Tool, Version),
+    OldestRelease(Tool, Version),
 }
 
 /// Something admits none of the releases that a constraint does.
@@ -82,7 +82,7 @@ impl Releases<'_> {
 
     /// Whether some admitted release has it.
     pub fn may_have(&self, since: &Since) -> bool {
-        !matches!(self.lack_of(since), Some(Lack::InAll { is_for_every_root: true, .. }))
+        !matches!(self.lack_of(since), Some(Lack::AllReleases { is_for_every_root: true, .. }))
     }
 
     /// `None` if every admitted release has it, or nothing says.
@@ -93,7 +93,7 @@ impl Releases<'_> {
         let Some(first) = refusing.first() else {
             return runtimes.iter().find_map(|runtime| runtime.partial_lack_of(since, self.reader));
         };
-        Some(Lack::InAll {
+        Some(Lack::AllReleases {
             reason: first.reason_against(since, self.reader),
             is_sure: refusing.iter().all(|runtime| runtime.surely_lacks(since, self.reader)),
             is_for_every_root: refusing.len() == runtimes.len(),

@@ -81,13 +81,13 @@ impl Runtime {
     pub(super) fn partial_lack_of(&self, since: &Since, reader: Option<Tool>) -> Option<Lack> {
         let is_run_by_both = reader.is_none() && self.tools.len() > 1;
         if is_run_by_both && let Some(&tool) = self.tools.iter().find(|&&tool| !self.has_in(tool, since)) {
-            return Some(Lack::InTool(tool));
+            return Some(Lack::OneTool(tool));
         }
         // When nothing names the tool, a `required_version` is taken to be about the first that has the feature.
         let having = self.tools_for(reader).filter(|&tool| since.of(tool).is_some());
         having.take(if is_run_by_both { 2 } else { 1 }).find_map(|tool| {
             let oldest = &self.ranges[tool as usize].oldest;
-            (oldest < since.of(tool)?).then(|| Lack::InOldest(tool, oldest.clone()))
+            (oldest < since.of(tool)?).then(|| Lack::OldestRelease(tool, oldest.clone()))
         })
     }
 

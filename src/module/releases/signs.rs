@@ -71,7 +71,7 @@ impl RequiredVersion {
     }
 
     /// Those of a folder that count, each with its scope. One in an override file replaces those before it.
-    fn in_force<'r>(all: &'r [Self], has_file: impl Fn(&Path) -> bool) -> impl Iterator<Item = (&'r Self, Scope)> {
+    fn in_force(all: &[Self], has_file: impl Fn(&Path) -> bool) -> impl Iterator<Item = (&Self, Scope)> {
         let overriding = all.iter().rfind(|required| FileKind::of(&required.file) == Some(FileKind::Override));
         overriding.map_or(all, std::slice::from_ref).iter().map(move |required| {
             let scope = match stand_in(&required.file) {

@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
     fn check_text(&self, linked: &'a LinkedModule, focus: &Focus<'a>, registry: &Registry) -> Vec<Diagnostic> {
         let source = Source::new(self.snapshot, linked, focus, registry);
         let mut found = Vec::new();
-        for rule in registry.coded().iter().take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
+        for rule in registry.running().iter().take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
             let mut of_rule = Vec::new();
             for check in rule.checks {
                 if let Check::Written(check) = check {

@@ -64,7 +64,7 @@ impl<'a> Coverage<'a> {
     }
 
     fn has_run(&self, code: &str) -> bool {
-        let is_in_force = self.registry.coded().iter().any(|rule| rule.code == code)
+        let is_in_force = self.registry.running().iter().any(|rule| rule.code == code)
             || self.registry.data_rule(code).is_some() && !self.has_stopped_a_rule;
         is_in_force
             && self.policy.severities.get(code) != Some(&None)

@@ -85,7 +85,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         }
         let reachable = &tree.index().reachable;
         let mut by_type = ByType::new();
-        for check in self.registry.coded().iter().flat_map(|rule| rule.checks) {
+        for check in self.registry.running().iter().flat_map(|rule| rule.checks) {
             let Check::All(kinds, check) = check else { continue };
             let type_names = || kinds.iter().map(|kind: &ResourceType| TypeName::managed(kind.name));
             if !type_names().any(|type_name| touched.has(&type_name)) {
@@ -136,7 +136,7 @@ impl<'p, 'a> Pass<'p, 'a> {
             }
         }
         let mut found = Vec::new();
-        let checks = self.registry.coded().iter().flat_map(|rule| rule.checks);
+        let checks = self.registry.running().iter().flat_map(|rule| rule.checks);
         for check in checks.take_while(|_| !evaluator.is_cancelled()) {
             match check {
                 Check::Evaluated(check) => check(evaluator, &mut found),

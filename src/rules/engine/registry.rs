@@ -97,7 +97,7 @@ impl Registry {
         }
     }
 
-    pub(in crate::rules) fn coded(&self) -> &[&'static Rule] {
+    pub(in crate::rules) fn running(&self) -> &[&'static Rule] {
         &self.running
     }
 

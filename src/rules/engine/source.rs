@@ -221,7 +221,7 @@ impl<'a> Source<'a> {
     /// What the rules about values make of an evaluation that is none of the module's own runs.
     pub fn findings_in(&self, evaluator: &Evaluator) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        for check in self.registry.coded().iter().flat_map(|rule| rule.checks) {
+        for check in self.registry.running().iter().flat_map(|rule| rule.checks) {
             if let Check::Evaluated(check) = check {
                 check(evaluator, &mut found);
             }

@@ -58,7 +58,7 @@ impl Translation {
             world.judge(rule, views.iter().copied(), &mut found);
         }
         let by_type = ByType::from([(type_name, views)]);
-        let coded = registry.coded().iter().filter(|rule| self.codes.contains(&rule.code));
+        let coded = registry.running().iter().filter(|rule| self.codes.contains(&rule.code));
         for check in coded.flat_map(|rule| rule.checks) {
             if let Check::Each(kinds, check) = check {
                 Instances::among(&by_type, kinds).inspect(|instances| check(instances, &mut found));

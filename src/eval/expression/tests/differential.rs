@@ -158,6 +158,8 @@ fn the_corpus_has_a_known_result_of_every_function_that_evaluates() {
     let mut texts = [terraform_corpus(), tofu_corpus()].concat();
     texts.retain(|text| ours(text).is_some_and(|ours| ours != FAILURE));
     let names = functions::all().map(|function| function.name.as_str()).filter(|name| !name.starts_with("file"));
+    // These only tell the plan about a value that it lacks, and their results are opaque.
+    let names = names.filter(|name| !name.starts_with("assume"));
     let uncovered: Vec<_> =
         names.filter(|name| !texts.iter().any(|text| text.starts_with(&format!("{name}(")))).collect();
     assert_eq!(uncovered, NOT_EVALUATED);

@@ -45,7 +45,7 @@ fn check_file(
             continue;
         }
         match releases.lack_of(used.since) {
-            Some(Lack::InAll { reason, is_sure, is_for_every_root }) if !module.is_overridden(used.span) => {
+            Some(Lack::AllReleases { reason, is_sure, is_for_every_root }) if !module.is_overridden(used.span) => {
                 let item = module.items_around(used.span).last().filter(|item| item.name().span == used.span);
                 refused = Some(item.map_or(used.span, |item| item.span()));
                 let mut finding = refusal(module, used, releases, &reason, is_sure);
@@ -81,11 +81,11 @@ fn refusal(module: &Module, used: &FeatureUse, releases: Releases, reason: &str,
 fn hint(module: &Module, used: &FeatureUse, lack: Lack) -> Option<Diagnostic> {
     let FeatureUse { span, subject, since, .. } = used;
     match lack {
-        Lack::InAll { .. } => None,
-        Lack::InTool(tool) => {
+        Lack::AllReleases { .. } => None,
+        Lack::OneTool(tool) => {
             Some(Diagnostic::new(&RULE, *span, format!("{subject} needs {since}, but {tool} seems to run this too")))
         }
-        Lack::InOldest(tool, oldest) => {
+        Lack::OldestRelease(tool, oldest) => {
             let first = since.of(tool)?;
             let raise = raising::fix(module, tool, first)?;
             let admitted = if oldest == Range::default().oldest { "any release".into() } else { short(&oldest) };
