@@ -40,11 +40,18 @@ function buildServer() {
 }
 
 /**
+ * @typedef {{ additionalProperties: object, properties?: Record<string, object> }} RulesSetting
+ * @typedef {{ contributes: { configuration: { properties: { "tf-analyzer.rules": RulesSetting } } } }} Manifest
+ */
+
+/**
  * The manifest, in which the setting `tf-analyzer.rules` lists every code that the server has.
  * @param {string} server
  */
 function manifestFor(server) {
-  const manifest = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
+  /** @type {unknown} */
+  const parsed = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
+  const manifest = /** @type {Manifest} */ (parsed);
   const setting = manifest.contributes.configuration.properties["tf-analyzer.rules"];
   // A server for another platform cannot be asked.
   const rules = options.target === host ? execFileSync(server, ["explain"], { cwd: staged, encoding: "utf8" }) : "";

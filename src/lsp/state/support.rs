@@ -54,9 +54,11 @@ pub enum CodeActions {
 /// Keeps the parameters of `initialize` that we read, and moves the capabilities to where any JSON may stand.
 /// The library fails on enumeration values that it does not know, which LSP says to ignore.
 pub fn shield(mut params: Value) -> Value {
+    let client = params["clientInfo"]["name"].as_str().map(|name| json!({ "name": name }));
     let mut take = |key: &str| params.get_mut(key).map(Value::take);
     json!({
         "capabilities": { "experimental": take("capabilities") },
+        "clientInfo": client,
         "initializationOptions": take("initializationOptions"),
         "processId": take("processId").filter(|id| id.as_u64().is_some_and(|id| u32::try_from(id).is_ok())),
         "rootPath": take("rootPath"),
@@ -72,13 +74,15 @@ impl Support {
         let (text, workspace) = (&capabilities["textDocument"], &capabilities["workspace"]);
         let (diagnostics, item) = (&text["publishDiagnostics"], &text["completion"]["completionItem"]);
         let has = |value: &Value| !matches!(value, Value::Null | Value::Bool(false));
+        // Helix opens documents, but does not say so.
+        let is_helix = params.client_info.as_ref().is_some_and(|client| client.name == "helix");
         let offers_utf8 = strings(&capabilities["general"]["positionEncodings"]).any(|name| name == "utf-8");
         Self {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             related_information: has(&diagnostics["relatedInformation"]),
             diagnostic_tags: has(&diagnostics["tagSupport"]),
             code_links: has(&diagnostics["codeDescriptionSupport"]),
-            shows_documents: has(&capabilities["window"]["showDocument"]["support"]),
+            shows_documents: has(&capabilities["window"]["showDocument"]["support"]) || is_helix,
             snippets: has(&item["snippetSupport"]),
             completion_tags: has(&item["tagSupport"]),
             all_completion_kinds: has(&text["completion"]["completionItemKind"]["valueSet"]),
