@@ -86,7 +86,7 @@ fn for_each_expression<'a>(source: &Source<'a>, mut visit: impl FnMut(&'a Attrib
     let others = source.module.files.iter().filter(|file| matches!(file.kind, FileKind::Test | FileKind::Values));
     for (file, body) in in_focus.chain(others.map(|file| (&**file, file.body()))).filter(|(file, _)| !file.is_json()) {
         for_each_site(body, file.kind.schema(), &mut |site| {
-            if site.usage != Usage::Type {
+            if !matches!(site.usage, Usage::Type | Usage::Provider) {
                 site.attribute.value.walk(&mut |expr, _| {
                     visit(site.attribute, expr);
                     true

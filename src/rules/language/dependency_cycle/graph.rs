@@ -35,9 +35,12 @@ struct Needs {
     providers: Vec<ProviderName>,
 }
 
-/// The needs of each output of the called modules, and with `None`, of a module as a whole.
+/// One output of a called module, or with `None`, the module as a whole.
+type ChildPart = (ModuleId, Option<Name>);
+
+/// The needs that are worked out so far.
 #[derive(Default)]
-pub(super) struct Children(RefCell<FxHashMap<(ModuleId, Option<Name>), Rc<Needs>>>);
+pub(super) struct Children(RefCell<FxHashMap<ChildPart, Rc<Needs>>>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Graph<'a> {
