@@ -31,6 +31,12 @@ async function type(text: string): Promise<void> {
   await workbench.page.keyboard.type(text, { delay: 50 });
 }
 
+/** Keys that come while a slow answer is awaited can end the suggestions, so they are asked for again. */
+async function suggests(text: string): Promise<void> {
+  const first = workbench.page.locator(FOCUSED).filter({ hasText: text, visible: true }).first();
+  await first.waitFor({ timeout: 5000 }).catch(() => workbench.pressUntil(["Control+Space"], FOCUSED, text));
+}
+
 async function expectSaved(name: string, pattern: RegExp): Promise<void> {
   await workbench.runCommand("File: Save without Formatting");
   await eventually(() => {
@@ -70,10 +76,10 @@ after(() => workbench.close());
 job("a part of an address finds the reference, and Enter ends a finished line", async () => {
   await workbench.goTo(3, 100);
   await type("\nrole = lambda");
-  await workbench.shows(FOCUSED, "aws_iam_role.lambda.arn");
+  await suggests("aws_iam_role.lambda.arn");
   await press("Enter", "Enter");
   await type("publish = true");
-  await workbench.shows(FOCUSED, "true");
+  await suggests("true");
   await type('\nhandler = "main"\nlayers = [\n');
   await expectSaved("shop/api/function.tf", /lambda\.arn\n +publish = true\n +handler = "main"\n +layers = \[\n/);
 });
@@ -88,17 +94,17 @@ job("a new resource has a tab stop in each argument", async () => {
   await workbench.openFile("acls/grants.tf");
   await press("Control+End");
   await type("resour");
-  await workbench.shows(FOCUSED, "resource");
+  await suggests("resource");
   await press("Tab");
   await type("kafka_ac");
-  await workbench.shows(FOCUSED, "kafka_acl");
+  await suggests("kafka_acl");
   await press("Tab");
   await workbench.shows(".view-line", "acl_host");
   await type("billing");
   await press("Tab");
   await type("*");
   await press("Tab");
-  await workbench.shows(FOCUSED, "Read");
+  await suggests("Read");
   await press("ArrowDown", "Enter");
   await expectSaved("shop/acls/grants.tf", /"kafka_acl" "billing" \{\n +acl_host += "\*"\n +acl_operation += "Write"/);
 });
