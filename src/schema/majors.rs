@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fact_files::has_member;
+use super::fact_files::{deprecation_of, has_member};
 use super::{Address, Constraints, Provider, ProviderBody, ProviderSchema, Version, bundles};
 
 /// The nearest bundled major versions on either side of the one in use that have some name.
@@ -36,6 +36,14 @@ impl Provider {
     /// Whether the schema in use has the type and, unless the dotted path is empty, that member of it.
     pub fn has(&self, body: &ProviderBody, path: &str) -> bool {
         self.schema.as_ref().is_some_and(|schema| has(schema, body, path))
+    }
+
+    /// Whether a name that the schema deprecates may still be current in the release in use, which is an earlier one.
+    pub fn may_predate_deprecation(&self, body: &ProviderBody, path: &str) -> bool {
+        let described = self.schema.as_ref().and_then(|schema| schema.version.as_ref());
+        let Some(used) = self.version.as_ref().filter(|used| Some(*used) < described) else { return false };
+        let earlier_major = used.major().checked_sub(1).and_then(|major| bundles::of_major(&self.address, major));
+        earlier_major.and_then(|schema| schema.body(body)).is_none_or(|block| deprecation_of(&block, path).is_none())
     }
 
     pub fn other_majors_with(&self, body: &ProviderBody, path: &str) -> OtherMajors {

@@ -20,8 +20,9 @@ fn check_type(described: &DescribedBody) -> Option<Diagnostic> {
     let (shape, block) = (&described.shape, described.block.as_ref()?);
     let advice = shape.provided.as_ref()?.deprecation.as_ref().filter(|_| shape.language.is_some())?;
     Symbol::type_kind(&block.kind.name)?;
-    describe(&shape.owner, block.labels.first()?.name_span, advice)
-        .resting_on(shape.confidence, shape.provider.as_deref())
+    let finding = describe(&shape.owner, block.labels.first()?.name_span, advice);
+    let provided = shape.provider.as_deref().and_then(|provider| ProvidedName::of_type(provider, block));
+    ProvidedName::weigh_deprecation(provided, finding).resting_on(shape.confidence, shape.provider.as_deref())
 }
 
 fn check_item(source: &Source, described: &DescribedBody, item: &Item) -> Option<Diagnostic> {
@@ -37,9 +38,11 @@ fn check_item(source: &Source, described: &DescribedBody, item: &Item) -> Option
         Some(attribute) => attribute.deprecation.as_ref(),
         None => shape.schemas().find_map(|schema| schema.blocks.get(name))?.block.deprecation.as_ref(),
     };
-    describe(name, span, advice?)
-        .fix(ProvidedName::of_item(source, described, name, span).and_then(|provided| provided.fix()))
-        .resting_on(shape.confidence_in(name), shape.provider.as_deref())
+    let finding = describe(name, span, advice?);
+    let is_of_language = shape.language.is_some_and(|language| language.attributes.contains_key(name));
+    let provided = ProvidedName::of_item(source, described, name, span).filter(|_| !is_of_language);
+    let finding = finding.fix(provided.as_ref().and_then(ProvidedName::fix));
+    ProvidedName::weigh_deprecation(provided, finding).resting_on(shape.confidence_in(name), shape.provider.as_deref())
 }
 
 fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic> {
@@ -51,9 +54,9 @@ fn check_reference(source: &Source, reference: &Reference) -> Option<Diagnostic>
     // While both names exist, a provider may fill in only the argument that is written.
     let is_filled_in =
         attribute.is_read_only() || block.kind.name == "data" && block.body.attribute(&member.name).is_none();
-    let fix =
-        ProvidedName::of_read(provider, block, member).filter(|_| is_filled_in).and_then(|provided| provided.fix());
-    finding.fix(fix).resting_on(schema.confidence, [provider])
+    let provided = ProvidedName::of_read(provider, block, member);
+    let finding = finding.fix(provided.as_ref().filter(|_| is_filled_in).and_then(ProvidedName::fix));
+    ProvidedName::weigh_deprecation(provided, finding).resting_on(schema.confidence, [provider])
 }
 
 /// An output that is itself deprecated may pass one on.

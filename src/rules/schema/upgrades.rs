@@ -1,7 +1,7 @@
 //! Says what another major version of a provider did to a name, and what to write in its place.
 
 use crate::module::{Module, Symbol};
-use crate::rules::{DescribedBody, Diagnostic, Fix, Source, edits};
+use crate::rules::{DescribedBody, Diagnostic, Fix, Severity, Source, edits};
 use crate::schema::successors::{self, Rewrite, Successor};
 use crate::schema::{Provider, ProviderBody};
 use crate::syntax::{Attribute, Block, ExprKind, Ident, Item, Span, TextEdit};
@@ -69,6 +69,16 @@ impl<'a> ProvidedName<'a> {
         let Some(successor) = successor else { return Some(guess(finding)) };
         let advice = successor.advice(name.has_successor(&successor));
         Some(if advice.is_empty() { finding } else { finding.help(advice) }.fix(name.fix_with(&successor)))
+    }
+
+    /// Under a release that may be older than the deprecation, the successor may not exist yet.
+    pub fn weigh_deprecation(name: Option<Self>, finding: Diagnostic) -> Diagnostic {
+        if !name.is_some_and(|name| name.provider.may_predate_deprecation(&name.body, &name.path)) {
+            return finding;
+        }
+        let doubted =
+            finding.at_most(Severity::Hint).help("the release in use is an earlier one, where this may not hold");
+        Diagnostic { fixes: Vec::new(), ..doubted }
     }
 
     /// The edit to the successor, if it is mechanical.
@@ -247,6 +257,20 @@ output "read" { value = azurerm_network_interface.plain.enable_ip_forwarding }"#
             .flat_map(|fix| &fix.edits);
         let places = Vec::from_iter(edits.map(|edit| format!("{} {}", fixture.place(edit.span), edit.text)));
         assert_eq!(places, ["main.tf:2 ip_forwarding_enabled", "main.tf:11 ip_forwarding_enabled"]);
+    }
+
+    #[test]
+    fn under_an_earlier_release_only_an_old_deprecation_is_a_warning() {
+        let blocks = "resource \"aws_s3_bucket\" \"a\" { acl = \"private\" }\ndata \"aws_region\" \"b\" {}\n\
+                      output \"b\" { value = data.aws_region.b.name }";
+        let found = |constraint| {
+            let fixture = crate::module::fixture::Fixture::new(&on("aws", constraint, blocks));
+            let deprecations =
+                crate::rules::testing::findings(&fixture).into_iter().filter(|it| it.is_of("deprecated"));
+            Vec::from_iter(deprecations.map(|it| format!("{} {}", it.severity, it.fixes.len())))
+        };
+        assert_eq!(found("6.1.0"), ["warning 0", "hint 0"]);
+        assert_eq!(found("~> 6.1"), ["warning 0", "warning 1"]);
     }
 
     #[test]

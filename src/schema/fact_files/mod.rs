@@ -12,7 +12,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-pub(super) use self::path::exists as has_member;
+pub(super) use self::path::{advice as deprecation_of, exists as has_member};
 pub(super) use self::stated::StatedFacts;
 use super::{BlockSchema, ProviderBody, ProviderSchema, Version, bundles, successors};
 

@@ -69,7 +69,8 @@ pub(super) fn missing_advice<'a>(root: &'a mut Arc<BlockSchema>, path: &str) -> 
     }
 }
 
-fn advice<'a>(block: &'a BlockSchema, path: &str) -> Option<&'a String> {
+/// The advice for what is deprecated, which may be empty.
+pub fn advice<'a>(block: &'a BlockSchema, path: &str) -> Option<&'a String> {
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
     match block.blocks.get(first) {
         _ if path.is_empty() => block.deprecation.as_ref(),
