@@ -18,12 +18,15 @@ use std::process::ExitCode;
 
 use tower_lsp::LspService;
 
+use crate::schema::{language, releases};
+use crate::value::functions;
 use crate::workspace::STACK_BYTES;
 use handlers::status;
 use server::Server;
 
 /// Speaks LSP on standard input and output until the client leaves.
 pub fn serve() -> io::Result<ExitCode> {
+    read_ahead();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
@@ -40,4 +43,13 @@ pub fn serve() -> io::Result<ExitCode> {
     });
     runtime.shutdown_background();
     Ok(if was_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Every first answer needs the language's own tables, and a core is idle while the client introduces itself.
+fn read_ahead() {
+    _ = std::thread::Builder::new().spawn(|| {
+        language::configuration();
+        releases::of_configuration();
+        functions::lookup("length");
+    });
 }
