@@ -105,6 +105,8 @@ pub fn operation(operand: BoxedStrategy<String>) -> BoxedStrategy<String> {
     let names: Vec<_> = functions::all()
         .filter(takes_more_than_text)
         .filter(is_self_contained)
+        // Terraform has none of these.
+        .filter(|function| !function.name.starts_with("assume"))
         .map(|function| function.name.as_str())
         .collect();
     let calls = (select(names), 0..3_usize).prop_flat_map(move |(name, extra)| {
