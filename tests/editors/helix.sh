@@ -87,7 +87,7 @@ expect shows screen acl-filter-only-value
 
 press Space a
 expect shows screen 'Explain .acl-filter-only-value'
-press Up Enter
+press Down Down Enter
 expect shows screen '# acl-filter-only-value'
 run buffer-close
 expect shows screen 'acl_operation="Any"'

@@ -118,7 +118,7 @@ job("a finding opens its page by its code and by an action", async () => {
   await workbench.shows('.monaco-editor[data-uri$="/unknown-reference.md"] .view-line', "unknown-reference");
   await workbench.openFile("broken/strict.tf");
   await workbench.pressUntil(["Escape", "Control+."], ".action-widget", "Explain");
-  await press("ArrowUp");
+  await press("ArrowDown", "ArrowDown");
   await workbench.shows(".action-widget .focused", "Explain");
   await press("Enter");
   await workbench.shows('.monaco-editor[data-uri$="/unknown-reference.md"] .view-line', "unknown-reference");
