@@ -159,7 +159,7 @@ job("a mistake in the settings file is shown in that file", async () => {
 job("the Rules setting lists the codes", async () => {
   await workbench.openFile(".vscode/settings.json");
   await workbench.goTo(1, 25);
-  await workbench.pressUntil(["Control+Space"], SUGGESTIONS, "acl-");
+  await workbench.pressUntil(["Escape", "Control+Space"], SUGGESTIONS, "acl-");
   await press("Escape");
 });
 
