@@ -1,7 +1,7 @@
 //! The sources and the inputs of components, embedded stacks and deployments.
 
 use super::RULE;
-use crate::module::{Declaration, Interface, StackKind, Symbol, local_source, written_inputs};
+use crate::module::{Declaration, Interface, RemoteSource, StackKind, Symbol, local_source, written_inputs};
 use crate::rules::language::invalid_declaration::{check_constraints, missing_folder};
 use crate::rules::schema::{ignored_key, unknown_argument};
 use crate::rules::{Diagnostic, Severity, Source};
@@ -28,17 +28,11 @@ pub(super) fn check_source(block: &Block) -> Option<Diagnostic> {
             Some(Diagnostic::new(&RULE, version.name.span, "only a source in a registry can have a `version`"))
         }
         Some(version) => check_constraints(&version.value),
-        None if is_in_registry(text) && !block.body.damaged => {
+        None if RemoteSource::parse(text).is_some_and(|it| it.package().is_some()) && !block.body.damaged => {
             Some(Diagnostic::new(&RULE, written.span, "in a stack, a source in a registry needs a `version`"))
         }
         None => None,
     }
-}
-
-/// Whether the source is `NAMESPACE/NAME/SYSTEM`. With a host before it, it might be a repository.
-fn is_in_registry(source: &str) -> bool {
-    let package = source.split("//").next().unwrap_or(source);
-    package.split('/').count() == 3 && !package.contains(['.', ':'])
 }
 
 fn check_folder(source: &Source, call: &Declaration) -> Option<Diagnostic> {
