@@ -20,6 +20,7 @@ mod disk_changes;
 mod editing;
 mod editor_help;
 mod environments;
+mod examples;
 mod fixing;
 mod formatting;
 mod integrations;

@@ -92,16 +92,3 @@ fn it_is_live_while_it_is_typed() {
     client.close("policy/queues.hcl");
     client.wait_for("main.tf", &["1 named-queues"]);
 }
-
-#[test]
-fn the_example_pack_finds_what_its_comments_say() {
-    let (project, example) = (Project::new(""), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/policy"));
-    for name in [".tf-analyzer.toml", "main.tf", "rules/aws.hcl"] {
-        project.write(name, std::fs::read(format!("{example}/{name}")).unwrap());
-    }
-    assert_eq!(
-        project.findings(&[]),
-        ["main.tf:4 error allowed-regions", "main.tf:19 warning no-public-subnets", "main.tf:20 warning required-tags"]
-    );
-    assert_eq!(project.run(&["pack", "test"]).code, 0);
-}

@@ -1,0 +1,4 @@
+stage = "dev"
+
+cpu    = 256
+memory = 512

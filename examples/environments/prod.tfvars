@@ -1,0 +1,5 @@
+stage = "prod"
+
+# Mistake: Fargate has no task of this size.
+cpu    = 2048
+memory = 2048

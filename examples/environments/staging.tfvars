@@ -1,0 +1,4 @@
+stage = "staging"
+
+cpu    = 512
+memory = 1024
