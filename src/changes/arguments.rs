@@ -9,8 +9,9 @@ use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
 use super::unknowns::Effect;
 use crate::eval::{Argument, BlockValue, Presence};
+use crate::rules::written::one_or_many;
 use crate::schema::{AttributeSchema, Facts, Nesting, catalogues};
-use crate::syntax::{Block, Expr, ExprKind, Name, Span, StepKind, json_expression};
+use crate::syntax::{Block, Expr, Name, Span, StepKind, json_expression};
 use crate::value::functions::decode_outline;
 use crate::value::{Kind, Type, Value, convert};
 
@@ -271,10 +272,7 @@ fn is_zero(value: &Value) -> bool {
 /// The elements of a list in the block's `lifecycle`, or its one value.
 pub(super) fn lifecycle_list(block: &Block, name: &str) -> Vec<Expr> {
     let lists = block.body.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.body.attribute(name));
-    let entries = lists.flat_map(|list| match &list.value.kind {
-        ExprKind::Tuple(entries) => &entries[..],
-        _ => std::slice::from_ref(&list.value),
-    });
+    let entries = lists.flat_map(|list| one_or_many(&list.value));
     entries.map(|entry| json_expression(entry).unwrap_or_else(|| entry.clone())).collect()
 }
 

@@ -15,6 +15,7 @@ mod style;
 mod terragrunt;
 mod unknowns;
 mod unused_ignore;
+pub mod written;
 
 pub use engine::call_tree::with_instances;
 pub use engine::checker::{Breadth, Checker};

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::module::{SourceFile, Symbol, UnitProblem, UnitProblemKind, for_each_site};
+use crate::module::{SourceFile, Symbol, UnitProblem, UnitProblemKind};
+use crate::rules::written::{for_each_unguarded, free_reference};
 use crate::rules::{Diagnostic, Rule, Severity, Source};
 use crate::schema::{BlockSchema, language};
-use crate::syntax::{Body, Expr, ExprKind, Ident, Item, Name, Step};
+use crate::syntax::{Body, ExprKind, Ident, Item, Name, Step};
 use crate::value::functions;
 
 pub(super) fn files<'s>(source: &'s Source) -> impl Iterator<Item = &'s SourceFile> {
@@ -50,10 +51,8 @@ pub(super) fn check_references(source: &Source, rule: &'static Rule, found: &mut
         let dependencies =
             Vec::from_iter(own_dependencies.chain(units.iter().flat_map(|unit| unit.dependencies.keys())));
         let knows_dependencies = !units.is_empty() && units.iter().all(|unit| !unit.has_unknown_include);
-        for_each_expression(file.body(), &mut |expr, bound| {
-            let Some((root, steps)) =
-                expr.as_reference().filter(|(root, _)| bound.iter().all(|it| it.name != root.name))
-            else {
+        for_each_unguarded(file.body(), &mut |expr, bound| {
+            let Some((root, steps)) = free_reference(expr, bound) else {
                 return;
             };
             let Some(Ident { name, span }) = steps.first().and_then(Step::as_attribute) else { return };
@@ -79,7 +78,7 @@ pub(super) fn check_references(source: &Source, rule: &'static Rule, found: &mut
 pub(super) fn check_functions(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
     for file in files(source) {
         let own = &language::terragrunt_functions().attributes;
-        for_each_expression(file.body(), &mut |expr, _| {
+        for_each_unguarded(file.body(), &mut |expr, _| {
             let ExprKind::Call(call) = &expr.kind else { return };
             if !own.contains_key(call.function()) && functions::lookup(call.function()).is_none() {
                 let known = own.keys().chain(functions::all().map(|function| &function.name));
@@ -142,17 +141,6 @@ fn misspelt<'n>(
             .at_most(Severity::Warning)
             .suggest(*span, Some(meant)),
     )
-}
-
-/// Leaves out what `try` or `can` guards.
-fn for_each_expression(body: &Body, visit: &mut impl FnMut(&Expr, &[&Ident])) {
-    for_each_site(body, None, &mut |site| {
-        site.attribute.value.walk(&mut |expr, bound| {
-            visit(expr, bound);
-            !matches!(&expr.kind, ExprKind::Call(call) if call.catches_errors())
-                && !matches!(expr.kind, ExprKind::Unparsed(_))
-        });
-    });
 }
 
 /// Visits the items that the schema of their body does not list.

@@ -1,17 +1,15 @@
 //! Reports two instances that own one ACL.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::acl::bindings;
 use super::dialect::{ACL, AIVEN_ACL, CONFLUENT_ACL, Field};
-use crate::module::{Module, Reference, Symbol};
 use crate::rules::view::{Instances, View};
 use crate::rules::{Diagnostic, Fix, edits};
 
 rule!("acl-duplicate", Warning, all: [ACL, CONFLUENT_ACL, AIVEN_ACL] => check);
 
 fn check(instances: &Instances, found: &mut Vec<Diagnostic>) {
-    let mut referenced = FxHashMap::default();
     let mut owners = FxHashMap::default();
     for (acl, binding) in bindings(instances) {
         let (name, acl) = (acl.text(Field::Name), acl.view);
@@ -31,16 +29,11 @@ fn check(instances: &Instances, found: &mut Vec<Diagnostic>) {
             finding = finding.about(name.given.value());
         }
         finding = finding.help("keep one; if both are applied, take the other out of the state without destroying it");
-        let in_use = referenced.entry(acl.module_instance.module).or_insert_with(|| referenced_in(acl.module));
-        if stands_alone(acl) && !in_use.contains(&acl.resource.symbol) {
+        if stands_alone(acl) && !acl.module.reads(&acl.resource.symbol) {
             finding = removals(acl).into_iter().fold(finding, Diagnostic::fix);
         }
         found.push(finding);
     }
-}
-
-fn referenced_in(module: &Module) -> FxHashSet<&Symbol> {
-    module.files.iter().flat_map(|file| file.references()).filter_map(Reference::symbol).collect()
 }
 
 /// Whether the block's text makes this one instance, with no override to leave behind.

@@ -1,11 +1,10 @@
 //! Where the state is kept: the `backend` and `cloud` blocks of a root.
 
-use super::provisioners::is_surely_set;
 use super::root::{Role, role_of};
 use super::{duplicate_declaration, type_mismatch};
 use crate::eval::{Evaluator, Inputs};
-use crate::module::FileKind;
 use crate::rules::schema::{conflicting_arguments, unknown_argument, unknown_block, unknown_type};
+use crate::rules::written::{is_in_override_file, is_surely_set};
 use crate::rules::{Diagnostic, Severity, Source};
 use crate::schema::{BlockSchema, language};
 use crate::syntax::{Block, Item, Name};
@@ -24,7 +23,7 @@ struct Storage<'a> {
 pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let mut all = Vec::new();
     for settings in source.module.unnamed_blocks_of("terraform") {
-        let is_override = source.module.file(settings.span.file).is_some_and(|file| file.kind == FileKind::Override);
+        let is_override = is_in_override_file(source.module, settings);
         let blocks = settings.body.blocks().filter(|block| matches!(block.kind.name.as_str(), "backend" | "cloud"));
         all.extend(blocks.map(|block| Storage { block, settings, is_override }));
     }

@@ -3,6 +3,7 @@
 use super::marks::{self, Extent, Mark};
 use super::root::{Role, role_of};
 use crate::module::{Declaration, Module, Reference, RepeatedBy, Symbol, repetition_of};
+use crate::rules::written::intact_block;
 use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
 use crate::schema::releases::Tool;
 use crate::schema::{AttributeSchema, BlockSchema, TypeKind, language};
@@ -159,7 +160,7 @@ fn check_call(source: &Source, call: &Declaration, block: &Block, found: &mut Ve
 
 /// A syntax error may hide the flag of a variable or an output.
 fn is_surely_saved(declaration: &Declaration) -> bool {
-    !declaration.is_ephemeral() && declaration.block().is_some_and(|block| !block.body.damaged)
+    !declaration.is_ephemeral() && intact_block(declaration).is_some()
 }
 
 fn check_output(source: &Source, output: &Declaration, block: &Block) -> Option<Diagnostic> {

@@ -3,6 +3,7 @@
 use super::marks::{self, Extent, Mark};
 use super::root::{Role, role_of};
 use crate::module::{Declaration, Symbol};
+use crate::rules::written::intact_block;
 use crate::rules::{Diagnostic, Fix, Severity, Source, edits};
 use crate::syntax::{Expr, Span};
 
@@ -26,7 +27,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 fn check_output(source: &Source, output: &Declaration) -> Option<Diagnostic> {
     let value =
         output.argument("value").filter(|_| matches!(output.symbol, Symbol::Output(_)) && !output.is_secret())?;
-    let block = output.block().filter(|block| !block.body.damaged)?;
+    let block = intact_block(output)?;
     let origin = sensitive_origin(source, &value.value, Extent::AnyPart)?;
     let message = format!(
         "output `{}` of a root module holds a sensitive value, so it needs `sensitive = true`",

@@ -1,18 +1,13 @@
 //! Finds an output that another root lacks, read from its state or as a dependency; it is reported as `unknown-attribute`.
 
-use crate::module::{LinkedModule, OutputsOf, SourceFile, Symbol, for_each_site};
+use crate::module::{LinkedModule, OutputsOf, SourceFile, Symbol};
+use crate::rules::written::for_each_unguarded;
 use crate::rules::{Diagnostic, Rule, Severity, Source, terragrunt};
-use crate::syntax::{Body, Expr, ExprKind};
+use crate::syntax::{Body, Expr};
 
 pub fn check(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
     let mut check_body = |file: &SourceFile, body: &Body| {
-        for_each_site(body, None, &mut |site| {
-            site.attribute.value.walk(&mut |expr, _| {
-                found.extend(check_read(source, rule, file, expr));
-                !matches!(&expr.kind, ExprKind::Call(call) if call.catches_errors())
-                    && !matches!(expr.kind, ExprKind::Unparsed(_))
-            });
-        });
+        for_each_unguarded(body, &mut |expr, _| found.extend(check_read(source, rule, file, expr)));
     };
     if source.module.declarations.iter().any(|declaration| declaration.symbol.is_remote_state()) {
         source.focus.files.iter().for_each(|(file, body)| check_body(file, body));

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::{Declaration, DeclarationId, Reference, Symbol, Target, parse_target};
 use crate::rules::Source;
+use crate::rules::written::is_splat;
 use crate::schema::TypeKind;
 use crate::syntax::{
     BinaryOperator, Call, Expr, ExprKind, For, Item, Name, ObjectItem, Span, Step, StepKind, TemplatePart,
@@ -318,7 +319,6 @@ impl<'a> Search<'a, '_> {
 
 /// Like [`Part::before`], but a splat makes a list, which has a mark as a whole only if what it is applied to has.
 fn through(steps: &[Step], part: &Part) -> Part {
-    let is_splat = |step: &Step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
     let Some(splat) = steps.iter().position(is_splat) else { return part.before(steps) };
     match (part.path.first(), part.in_element()) {
         (None | Some(Selector::Every), Some(inner)) => inner.before(steps),

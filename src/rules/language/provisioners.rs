@@ -2,9 +2,10 @@
 
 use crate::rules::diagnostic::listed;
 use crate::rules::schema::{conflicting_arguments, missing_argument, unknown_type};
+use crate::rules::written::is_surely_set;
 use crate::rules::{Diagnostic, Severity, Source};
 use crate::schema::language;
-use crate::syntax::{Block, Expr, ExprKind, Name};
+use crate::syntax::{Block, Name};
 
 /// Terraform dropped these in 0.15, and refuses their names even for a plugin.
 const DROPPED: [&str; 4] = ["chef", "habitat", "puppet", "salt-masterless"];
@@ -32,17 +33,6 @@ pub(super) fn runs_on_destroy(provisioner: &Block) -> bool {
         let word = when.value.as_reference().map(|(word, _)| word.name).or_else(|| when.value.as_str().cloned());
         word.is_some_and(|word| word == "destroy")
     })
-}
-
-/// Whether the text shows that the value is neither null nor empty.
-pub(super) fn is_surely_set(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::String(text) => !text.is_empty(),
-        ExprKind::Template(parts) => parts.len() > 1,
-        ExprKind::Tuple(elements) => !elements.is_empty(),
-        ExprKind::Object(items) => !items.is_empty(),
-        _ => false,
-    }
 }
 
 fn check_type(source: &Source, provisioner: &Block) -> Option<Diagnostic> {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::module::{LOCK_FILE, Module, ModuleId, Symbol};
+use crate::module::{Module, ModuleId, Symbol};
+use crate::rules::written::locked_version;
 use crate::rules::{Diagnostic, Severity, Source};
-use crate::schema::{Address, Constraints, LockFile};
+use crate::schema::{Address, Constraints};
 use crate::syntax::{Name, Span};
 
 rule!("unsatisfiable-version", Error, written: check);
@@ -81,9 +82,8 @@ fn check_lock(source: &Source, address: &Address, demands: &[Demand]) -> Option<
     if source.linked.providers.values().any(|provider| provider.address == *address && provider.is_locked) {
         return None;
     }
-    let lock_file = LockFile::read(&source.module.files.iter().find(|file| file.path.ends_with(LOCK_FILE))?.tree);
-    let locked = &lock_file.selection(address)?.version;
-    let unmet = demands.iter().find(|demand| !demand.constraints.spans(locked))?;
+    let locked = locked_version(source.module, address)?;
+    let unmet = demands.iter().find(|demand| !demand.constraints.spans(&locked))?;
     let message = format!("the lock file selects `{address}` {locked}, which does not meet `{}`", unmet.text);
     let diagnostic = unmet.report(source.module, message)?.help("`init -upgrade` selects a release that does");
     Some(diagnostic.at_most(Severity::Warning))

@@ -3,6 +3,7 @@
 
 use crate::eval::{Evaluator, Key};
 use crate::module::{Declaration, Symbol};
+use crate::rules::written::intact_block;
 use crate::rules::{Diagnostic, Rule, Source, listed};
 use crate::schema::Usage;
 use crate::syntax::{Expr, ExprKind, Span, StepKind};
@@ -10,13 +11,13 @@ use crate::syntax::{Expr, ExprKind, Span, StepKind};
 /// Reports a `for_each` with no `alias`, and a key for a configuration that has no `for_each`.
 pub fn check_forms(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
     for provider in source.focus.declarations.iter().filter(|it| matches!(it.symbol, Symbol::Provider { .. })) {
-        let lacks_alias = provider.argument("alias").is_none() && is_whole(provider);
+        let lacks_alias = provider.argument("alias").is_none() && intact_block(provider).is_some();
         if let Some(for_each) = provider.argument("for_each").filter(|_| lacks_alias) {
             found.push(Diagnostic::new(rule, for_each.name.span, "a provider with `for_each` needs an `alias`"));
         }
     }
     for (provider, span, has_key) in uses(source) {
-        if has_key && provider.argument("for_each").is_none() && is_whole(provider) {
+        if has_key && provider.argument("for_each").is_none() && intact_block(provider).is_some() {
             let message = format!("`{}` has no `for_each`, so it takes no instance key", provider.symbol);
             found.push(Diagnostic::new(rule, span, message));
         }
@@ -55,10 +56,6 @@ fn unknown_key(evaluator: &Evaluator, rule: &'static Rule, reference: &Expr) -> 
     let names: Vec<_> = instances.iter().map(|instance| name_of(&instance.key)).collect::<Option<_>>()?;
     let message = format!("`{symbol}` has no such instance; its keys are {}", listed(&names, "and"));
     (!names.is_empty() && !names.contains(key.as_str()?)).then(|| Diagnostic::new(rule, key.span, message))
-}
-
-fn is_whole(provider: &Declaration) -> bool {
-    provider.block().is_some_and(|block| !block.body.damaged)
 }
 
 /// Each reference in focus to a declared configuration with an alias, and whether it has a key.

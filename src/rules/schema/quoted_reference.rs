@@ -1,6 +1,7 @@
 //! Reports a reference that is written as text, so that nothing is read from it.
 
 use crate::module::Symbol;
+use crate::rules::written::one_or_many;
 use crate::rules::{DescribedBody, Diagnostic, Fix, Source};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Attribute, Expr, ExprKind, Name, Span, TextEdit};
@@ -13,7 +14,7 @@ const FREE_TEXT: [&str; 7] = ["description", "comment", "tags", "labels", "error
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for body in source.bodies.iter().filter(|body| body.file.kind.is_configuration() && !body.file.is_json()) {
         for attribute in body.body().attributes().filter(|attribute| takes_a_value(body, attribute)) {
-            for string in strings_in(&attribute.value) {
+            for string in one_or_many(&attribute.value) {
                 found.extend(check_string(source, string).or_else(|| check_brackets(source, string)));
             }
         }
@@ -24,11 +25,6 @@ fn takes_a_value(body: &DescribedBody, attribute: &Attribute) -> bool {
     let name = &attribute.name.name;
     !FREE_TEXT.contains(&name.as_str())
         && body.shape.attribute(name).is_none_or(|it| it.usage == Usage::Value && !it.constant)
-}
-
-/// The value itself, or the elements of its list.
-fn strings_in(value: &Expr) -> &[Expr] {
-    if let ExprKind::Tuple(elements) = &value.kind { elements } else { std::slice::from_ref(value) }
 }
 
 fn check_string(source: &Source, string: &Expr) -> Option<Diagnostic> {

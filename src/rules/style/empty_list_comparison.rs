@@ -1,8 +1,9 @@
 //! Reports a comparison with `[]`.
 
 use super::for_each_expression;
+use crate::rules::written::is_empty_tuple;
 use crate::rules::{Diagnostic, Fix, Source};
-use crate::syntax::{BinaryOperator, Expr, ExprKind, TextEdit};
+use crate::syntax::{BinaryOperator, ExprKind, TextEdit};
 
 rule!("empty-list-comparison", Hint, written: check);
 
@@ -23,10 +24,6 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             Diagnostic::new(&RULE, expr.span, "`[]` is a tuple, so it equals no list or set, even an empty one");
         found.push(finding.fix(Fix::new("Compare the length", [TextEdit::replace(expr.span, by_length)])));
     });
-}
-
-fn is_empty_tuple(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Tuple(elements) if elements.is_empty())
 }
 
 #[cfg(test)]

@@ -27,6 +27,7 @@ pub use options::Style;
 
 use super::{Rule, Source};
 use crate::module::{Declaration, FileKind, SourceFile, for_each_site};
+use crate::rules::written::intact_block;
 use crate::schema::Usage;
 use crate::syntax::{Attribute, Expr};
 
@@ -103,5 +104,5 @@ fn written_files<'a>(source: &Source<'a>) -> impl Iterator<Item = &'a SourceFile
 
 /// Whether the declaring block certainly lacks the argument.
 fn lacks(declaration: &Declaration, name: &str) -> bool {
-    declaration.block().is_some_and(|block| !block.body.damaged && block.body.attribute(name).is_none())
+    intact_block(declaration).is_some_and(|block| block.body.attribute(name).is_none())
 }

@@ -1,9 +1,10 @@
 //! Reports a provider with no version constraint.
 
 use super::requirements::{add_field, installed_providers, is_readable};
-use crate::module::{LOCK_FILE, Module, Requirement};
+use crate::module::{Module, Requirement};
+use crate::rules::written::locked_version;
 use crate::rules::{Diagnostic, Fix, Source};
-use crate::schema::{Address, LockFile};
+use crate::schema::Address;
 
 rule!("unpinned-provider", Hint, written: check);
 
@@ -24,8 +25,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 
 /// Admits the locked release, and the later ones that should be compatible with it.
 fn pin_to_lock(module: &Module, requirement: &Requirement, address: &Address) -> Option<Fix> {
-    let lock_file = LockFile::read(&module.files.iter().find(|file| file.path.ends_with(LOCK_FILE))?.tree);
-    let locked = &lock_file.selection(address)?.version;
+    let locked = locked_version(module, address)?;
     let full = Some(locked.to_string()).filter(|full| !full.contains('-'))?;
     let oldest = if locked.major() == 0 { &full } else { full.rsplit_once('.')?.0 };
     let field = format!("version = \"~> {oldest}\"");

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::module::{LinkedModule, Module, Reference, Snapshot, Symbol};
+use crate::rules::written::with_descendants;
 use crate::rules::{Diagnostic, Fix, Source, edits};
 use crate::syntax::Name;
 
@@ -53,15 +54,10 @@ fn is_used(module: &Module, local_name: &Name) -> bool {
 /// A root often pins the providers of the modules that it calls.
 fn may_be_used_below(snapshot: &Snapshot, linked: &LinkedModule, local_name: &Name) -> bool {
     let Some(wanted) = linked.providers.get(local_name) else { return true };
-    let (mut pending, mut seen) = (vec![linked], FxHashSet::default());
-    while let Some(caller) = pending.pop() {
-        let has_it = caller.id != linked.id && caller.providers.values().any(|it| it.address == wanted.address);
-        if has_it || !caller.unlinked.is_empty() {
-            return true;
-        }
-        pending.extend(caller.children.values().filter(|&&child| seen.insert(child)).map(|&child| snapshot.get(child)));
-    }
-    false
+    with_descendants(snapshot, linked).any(|it| {
+        let uses_it = it.id != linked.id && it.providers.values().any(|provider| provider.address == wanted.address);
+        uses_it || !it.unlinked.is_empty()
+    })
 }
 
 #[cfg(test)]

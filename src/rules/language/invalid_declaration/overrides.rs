@@ -4,8 +4,9 @@ use super::RULE;
 use crate::eval::{Evaluator, Inputs, secrecy_of};
 use crate::module::{Declaration, FileKind, Symbol};
 use crate::rules::language::type_mismatch;
+use crate::rules::written::is_empty_tuple;
 use crate::rules::{Diagnostic, Severity, Source};
-use crate::syntax::{Block, ExprKind, Ident};
+use crate::syntax::{Block, Ident};
 use crate::value::convert;
 
 const CONDITIONS: [&str; 3] = ["validation", "precondition", "postcondition"];
@@ -36,7 +37,7 @@ fn refusal(name: &Ident) -> Diagnostic {
 }
 
 fn fixed_parts(block: &Block) -> impl Iterator<Item = &Ident> {
-    let depends_on = block.body.attribute("depends_on").filter(|it| it.value.kind != ExprKind::Tuple(Vec::new()));
+    let depends_on = block.body.attribute("depends_on").filter(|it| !is_empty_tuple(&it.value));
     // A provider may have blocks of these names, directly in its resources.
     let own = block.body.blocks().filter(|_| matches!(block.kind.name.as_str(), "variable" | "output"));
     let in_lifecycle = block.body.blocks_of("lifecycle").flat_map(|lifecycle| lifecycle.body.blocks());

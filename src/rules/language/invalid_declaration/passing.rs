@@ -7,6 +7,7 @@ use super::meta_arguments::provider_reference;
 use crate::module::{Declaration, LinkedModule, Module, ProviderName, Requirement, Symbol};
 use crate::rules::language::root::{Role, role_of};
 use crate::rules::language::unknown_reference;
+use crate::rules::written::{intact_block, is_empty_tuple, with_descendants};
 use crate::rules::{Diagnostic, Severity, Source};
 use crate::syntax::{Expr, ExprKind, Ident, ObjectItem};
 
@@ -80,33 +81,27 @@ fn check_passed(caller: &Module, call: &Declaration, child: &Module, item: &Obje
 
 fn check_repetition(source: &Source, call: &Declaration, child: &LinkedModule) -> Option<Diagnostic> {
     let argument = repeating_argument(call)?;
-    let (mut pending, mut visited) = (vec![child], FxHashSet::default());
-    while let Some(linked) = pending.pop() {
-        // A block with nothing but an alias only announces a configuration that the caller passes.
-        let configured = linked.module.declarations.iter().find(|declared| {
-            matches!(declared.symbol, Symbol::Provider { .. })
-                && declared.parts().any(|part| part.name().name != "alias")
-        });
-        if let Some(configured) = configured {
-            let how = if linked.id == child.id { "itself" } else { "in a module that it calls" };
-            let message =
-                format!("`{}` configures a provider {how}, so it cannot take `{}`", call.symbol, argument.name);
-            return Some(
-                Diagnostic::new(&RULE, argument.span, message).related(configured.name_span, "the configuration"),
-            );
-        }
-        pending.extend(linked.children.values().filter(|&&id| visited.insert(id)).map(|&id| source.snapshot.get(id)));
+    for linked in with_descendants(source.snapshot, child) {
+        let Some(configured) = linked.module.declarations.iter().find(|it| configures_a_provider(it)) else { continue };
+        let how = if linked.id == child.id { "itself" } else { "in a module that it calls" };
+        let message = format!("`{}` configures a provider {how}, so it cannot take `{}`", call.symbol, argument.name);
+        return Some(Diagnostic::new(&RULE, argument.span, message).related(configured.name_span, "the configuration"));
     }
     None
 }
 
+/// A block with nothing but an alias only announces a configuration that the caller passes.
+fn configures_a_provider(declaration: &Declaration) -> bool {
+    matches!(declaration.symbol, Symbol::Provider { .. }) && declaration.parts().any(|part| part.name().name != "alias")
+}
+
 fn repeating_argument(call: &Declaration) -> Option<&Ident> {
     let mut given = ["count", "for_each", "depends_on"].into_iter().filter_map(|name| call.argument(name));
-    given.find(|argument| argument.value.kind != ExprKind::Tuple(Vec::new())).map(|argument| &argument.name)
+    given.find(|argument| !is_empty_tuple(&argument.value)).map(|argument| &argument.name)
 }
 
 fn check_aliases(call: &Declaration, child: &Module, passed: &FxHashSet<ProviderName>) -> Option<Diagnostic> {
-    let block = call.block().filter(|block| !block.body.damaged)?;
+    let block = intact_block(call)?;
     let mut asked = child.requirements.values().flat_map(Requirement::aliases);
     let (name, span) = asked.find(|(name, _)| {
         name.alias.is_some() && !passed.contains(name) && child.declaration(&name.symbol()).is_none()

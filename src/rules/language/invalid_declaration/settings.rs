@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{RULE, check_constraints};
-use crate::module::{FileKind, Module, ProviderName, Requirement, non_constant_parts};
+use crate::module::{Module, ProviderName, Requirement, non_constant_parts};
+use crate::rules::written::{is_in_override_file, stated_address};
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::{Address, Constraints, check_local_name};
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Item, ObjectItem, Span};
@@ -27,7 +28,7 @@ pub(super) fn check(module: &Module, found: &mut Vec<Diagnostic>) {
             (Item::Block(metadata), "provider_meta") if let Some(label) = metadata.labels.first() => {
                 found.extend(check_provider_name(&label.name, label.name_span));
                 found.extend(check_metadata(metadata));
-                if !with_metadata.insert(&label.name) && !is_override(module, metadata) {
+                if !with_metadata.insert(&label.name) && !is_in_override_file(module, metadata) {
                     let message = format!("provider `{}` already has a `provider_meta` block", label.name);
                     found.push(Diagnostic::new(&RULE, metadata.header(), message));
                 }
@@ -46,10 +47,6 @@ pub(super) fn check_provider_constraints(written: &Expr) -> Option<Diagnostic> {
         let error = Constraints::parse_for_provider(written.as_str()?).err()?;
         Some(Diagnostic::new(&RULE, written.span, error.to_string()))
     })
-}
-
-fn is_override(module: &Module, block: &Block) -> bool {
-    module.file(block.span.file).is_some_and(|file| file.kind == FileKind::Override)
 }
 
 fn check_required_version(written: &Expr) -> Option<Diagnostic> {
@@ -79,7 +76,7 @@ fn check_metadata(metadata: &Block) -> impl Iterator<Item = Diagnostic> {
 }
 
 fn check_second_requirements(module: &Module) -> Option<Diagnostic> {
-    let settings = module.unnamed_blocks_of("terraform").filter(|settings| !is_override(module, settings));
+    let settings = module.unnamed_blocks_of("terraform").filter(|settings| !is_in_override_file(module, settings));
     let mut lists = settings.filter_map(|terraform| terraform.body.blocks_of("required_providers").next());
     let (first, second) = (lists.next()?, lists.next()?);
     let diagnostic = Diagnostic::new(&RULE, second.header(), "a module can have only one `required_providers` block");
@@ -109,13 +106,12 @@ fn check_requirement(requirement: &Requirement, found: &mut Vec<Diagnostic>) {
 
 fn check_field(requirement: &Requirement, ObjectItem { key, value }: &ObjectItem) -> Option<Diagnostic> {
     let refuse = |span, message: String| Some(Diagnostic::new(&RULE, span, message));
-    let address = || Address::parse(requirement.source()?.as_str()?).ok();
     match key.as_str()?.as_str() {
         name @ ("source" | "version") if !may_be_constant_text(value) => {
             refuse(value.span, format!("`{name}` must be a literal string"))
         }
         "source" => refuse(value.span, Address::parse(value.as_str()?).err()?.to_string()),
-        "version" if address().is_some_and(|address| address.is_built_in()) => {
+        "version" if stated_address(requirement).is_some_and(|address| address.is_built_in()) => {
             refuse(key.span, "the built-in provider has no version".into())
         }
         "version" => check_provider_constraints(value),

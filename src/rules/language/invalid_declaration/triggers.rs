@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::module::{Module, Reference, Symbol, Target};
+use crate::rules::written::is_splat;
 use crate::schema::TypeKind;
-use crate::syntax::{Attribute, Expr, ExprKind, Span, Step, StepKind};
+use crate::syntax::{Attribute, Expr, ExprKind, Span};
 
 pub(super) fn replacement_trigger(module: &Module, expr: &Expr) -> Option<&'static str> {
     let references = module.references_in(expr.span);
@@ -19,9 +20,7 @@ pub(super) fn replacement_trigger(module: &Module, expr: &Expr) -> Option<&'stat
              put any other value in the `input` of a `terraform_data` resource, and refer to that",
         );
     }
-    let has_splat =
-        |steps: &[Step]| steps.iter().any(|step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat));
-    if expr.as_reference().is_none_or(|(_, steps)| has_splat(steps)) {
+    if expr.as_reference().is_none_or(|(_, steps)| steps.iter().any(is_splat)) {
         return Some("`replace_triggered_by` takes plain references, with no splat, call or condition");
     }
     let is_key = |reference: &Reference| {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::RULE;
 use crate::module::{Declaration, LinkedModule, ProviderName, Requirement, Snapshot, StackKind, Symbol};
+use crate::rules::written::{intact_block, stated_address};
 use crate::rules::{Diagnostic, Source, listed};
 use crate::schema::Address;
 use crate::syntax::{ExprKind, ObjectItem, Span};
@@ -36,7 +37,7 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 
 fn check_requirement(requirement: &Requirement) -> Option<Diagnostic> {
     let entry = &requirement.entry;
-    let needed: &[&str] = match address_of(requirement) {
+    let needed: &[&str] = match stated_address(requirement) {
         _ if matches!(entry.value.kind, ExprKind::Unparsed(_)) => &[],
         Some(address) if address.namespace == "builtin" => &[],
         _ => &["source", "version"],
@@ -46,13 +47,9 @@ fn check_requirement(requirement: &Requirement) -> Option<Diagnostic> {
     (!missing.is_empty()).then(|| Diagnostic::new(&RULE, entry.name.span, message))
 }
 
-fn address_of(requirement: &Requirement) -> Option<Address> {
-    Address::parse(requirement.source()?.as_str()?).ok()
-}
-
 /// A component inherits no provider, so each one that its module uses has to be passed.
 fn check_component(source: &Source, component: &Declaration, required: &[Requirement], found: &mut Vec<Diagnostic>) {
-    let block = component.block().filter(|block| !block.body.damaged);
+    let block = intact_block(component);
     let Some((block, interface)) = block.zip(source.snapshot.interface_of(source.linked, component)) else { return };
     let passed: &[ObjectItem] = match component.argument("providers").map(|providers| &providers.value.kind) {
         None => &[],
@@ -63,7 +60,7 @@ fn check_component(source: &Source, component: &Declaration, required: &[Require
     for Used { name, address: wanted, at } in configurations_used_by(source.snapshot, interface.linked) {
         match passed.iter().find(|item| ProviderName::written_as(&item.key).as_ref() == Some(&name)) {
             Some(item) => found.extend(check_passed(source, item, wanted, required)),
-            None => _ = missing.entry(Symbol::Provider { name: name.local_name, alias: name.alias }).or_insert(at),
+            None => _ = missing.entry(name.symbol()).or_insert(at),
         }
     }
     if let Some(&used_at) = missing.values().next() {
@@ -103,9 +100,8 @@ fn named_in(linked: &LinkedModule) -> impl Iterator<Item = Used<'_>> {
     let resources = module.declarations.iter().filter(|it| it.symbol.has_attributes_of_its_type());
     let of_resources = resources.filter_map(|resource| Some((resource.provider()?, resource.name_span)));
     module.requirements.values().flat_map(Requirement::aliases).chain(of_resources).filter_map(|(name, at)| {
-        let own = Symbol::Provider { name: name.local_name.clone(), alias: name.alias.clone() };
         let address = &linked.providers.get(&name.local_name)?.address;
-        module.declaration(&own).is_none().then_some(Used { name, address, at })
+        module.declaration(&name.symbol()).is_none().then_some(Used { name, address, at })
     })
 }
 
@@ -116,7 +112,7 @@ fn check_passed(source: &Source, item: &ObjectItem, wanted: &Address, required: 
     else {
         return None;
     };
-    let given = address_of(required.iter().find(|requirement| requirement.entry.name.name == *local_name)?)?;
+    let given = stated_address(required.iter().find(|requirement| requirement.entry.name.name == *local_name)?)?;
     let message = format!("the module needs a configuration of `{wanted}` here, but this is one of `{given}`");
     (given != *wanted).then(|| Diagnostic::new(&RULE, item.value.span, message))
 }

@@ -2,6 +2,7 @@
 
 use super::{Check, RULE};
 use crate::module::{Declaration, FileKind, Located, ObjectAddress, Symbol};
+use crate::rules::written::intact_block;
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::TypeKind;
 use crate::syntax::{Attribute, Block, Expr, ExprKind};
@@ -100,7 +101,7 @@ fn each_of(list: &Attribute, found: &mut Vec<Diagnostic>, check: impl Fn(&Expr) 
 
 /// The blocks through which a declaration could fail, if it certainly has none.
 fn lacking_conditions(declaration: &Declaration) -> Option<&'static str> {
-    let block = declaration.block().filter(|block| !block.body.damaged)?;
+    let block = intact_block(declaration)?;
     let has = |kind: &str| block.body.blocks_of(kind).next().is_some();
     let has_in_lifecycle =
         || block.body.blocks_of("lifecycle").any(|it| it.body.damaged || it.body.blocks().next().is_some());

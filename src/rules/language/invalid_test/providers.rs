@@ -28,8 +28,7 @@ impl Check<'_, '_> {
 
     /// The module's own `provider` blocks do not count.
     fn unconfigured(&self, item: &ObjectItem, configured: &[Symbol]) -> Option<Diagnostic> {
-        let ProviderName { local_name, alias } = ProviderName::written_as(&item.value)?;
-        let passed = Symbol::Provider { name: local_name, alias };
+        let passed = ProviderName::written_as(&item.value)?.symbol();
         if configured.contains(&passed) || !self.file.tree.errors.is_empty() {
             return None;
         }

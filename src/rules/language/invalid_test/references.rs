@@ -62,7 +62,7 @@ impl Check<'_, '_> {
             let finding = self.undeclared(&tested.module, symbol, reference.name_span).filter(|_| !is_set)?;
             return Some(finding.at_most(Severity::Warning));
         }
-        let assert = run.body.items.iter().find(|item| item.span().contains(span))?;
+        let assert = run.body.item_around(span)?;
         self.undeclared(&tested.module, symbol, reference.name_span)
             .or_else(|| placement::refusal(&tested.module, run, assert, reference).map(|why| unknown(span, why)))
             .or_else(|| missing_instance_key::check_reference(&tested.module, reference))

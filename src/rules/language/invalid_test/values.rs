@@ -9,8 +9,9 @@ use crate::eval::{Evaluator, Inputs, TestValues, secrecy_of};
 use crate::module::{Declaration, LinkedModule, Reference, Symbol, Target, only_plans};
 use crate::rules::language::{failed_validation, missing_file, type_mismatch};
 use crate::rules::schema::invalid_value;
+use crate::rules::written::{intact_block, is_empty_tuple};
 use crate::rules::{Diagnostic, Severity};
-use crate::syntax::{Block, Body, ExprKind, Item, Name, Span};
+use crate::syntax::{Block, Body, Item, Name, Span};
 use crate::value::{Type, Value, convert};
 
 /// The values that a test gives, each with the place where it is written.
@@ -141,7 +142,7 @@ impl<'a> Check<'a, '_> {
 }
 
 fn expects_failure(run: &Block) -> bool {
-    run.body.attribute("expect_failures").is_some_and(|list| list.value.kind != ExprKind::Tuple(Vec::new()))
+    run.body.attribute("expect_failures").is_some_and(|list| !is_empty_tuple(&list.value))
 }
 
 /// What the `variables` block in a body gives.
@@ -170,7 +171,7 @@ fn passes_validations(evaluator: &Evaluator, variable: &Declaration) -> bool {
         let condition = validation.body.attribute("condition")?;
         evaluator.value_within(&Item::Attribute(condition.clone()), condition.value.span)?.as_bool()
     };
-    let Some(block) = variable.block().filter(|block| !block.body.damaged) else { return false };
+    let Some(block) = intact_block(variable) else { return false };
     let mut validations = block.body.blocks_of("validation").peekable();
     validations.peek().is_some() && validations.all(|validation| holds(validation) == Some(true))
 }

@@ -5,12 +5,10 @@ pub(super) mod placement;
 
 pub use placement::runs_on_destroy;
 
-use std::cell::LazyCell;
 use std::mem::discriminant;
 
-use rustc_hash::FxHashSet;
-
 use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target, members_of};
+use crate::rules::written::free_reference;
 use crate::rules::{Diagnostic, Fix, Severity, Source, releases, terragrunt};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, ExprKind, Item, Span, TextEdit, quote};
@@ -20,28 +18,33 @@ rule!("unknown-reference", Error, written: check);
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     releases::encryption::check_references(source, &RULE, found);
     terragrunt::check_references(source, &RULE, found);
-    let named: LazyCell<FxHashSet<&Symbol>, _> = LazyCell::new(|| {
-        source.module.files.iter().flat_map(|file| file.references()).filter_map(Reference::symbol).collect()
-    });
-    // Terraform never evaluates a provider configuration that nothing uses.
-    let is_idle = |symbol| matches!(symbol, Symbol::Provider { alias: Some(_), .. }) && !named.contains(&symbol);
     for (file, body) in &source.focus.files {
-        for block in body.blocks() {
-            let earlier = found.len();
-            for item in &block.body.items {
-                let references =
-                    file.references_in(item.span()).iter().filter(|reference| is_checked(file, block, reference));
-                found.extend(references.filter_map(|reference| check_reference(source, block, item, reference)));
-            }
-            if found.len() > earlier && Symbol::declared_by(block).is_some_and(is_idle) {
-                found[earlier..].iter_mut().for_each(|finding| *finding = finding.clone().at_most(Severity::Warning));
+        body.blocks().for_each(|block| check_block(source, file, block, found));
+    }
+
+    fn check_block(source: &Source, file: &SourceFile, block: &Block, found: &mut Vec<Diagnostic>) {
+        for item in &block.body.items {
+            for reference in file.references_in(item.span()).iter().filter(|it| is_checked(file, block, it)) {
+                let Some(finding) = check_reference(source, block, item, reference) else { continue };
+                // Terraform never evaluates a provider configuration that nothing uses.
+                found.push(if is_unused_alias(source.module, block) {
+                    finding.at_most(Severity::Warning)
+                } else {
+                    finding
+                });
             }
         }
     }
+
+    fn is_unused_alias(module: &Module, block: &Block) -> bool {
+        Symbol::declared_by(block)
+            .is_some_and(|it| matches!(it, Symbol::Provider { alias: Some(_), .. }) && !module.reads(&it))
+    }
     for attribute in source.given_values() {
         attribute.value.walk(&mut |expr, bound| {
-            let free = expr.as_reference().filter(|(root, _)| bound.iter().all(|name| name.name != root.name));
-            found.extend(free.map(|_| Diagnostic::new(&RULE, expr.span, "a value file cannot refer to anything")));
+            if free_reference(expr, bound).is_some() {
+                found.push(Diagnostic::new(&RULE, expr.span, "a value file cannot refer to anything"));
+            }
             !matches!(expr.kind, ExprKind::Unparsed(_))
         });
     }

@@ -14,6 +14,7 @@ use super::running::{RuleScope, STEPS_PER_RULE, Subjects};
 use crate::module::SourceFile;
 use crate::rules::engine::type_name::TypeName;
 use crate::rules::language::invalid_rule;
+use crate::rules::written::{is_empty_tuple, one_or_many};
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::{Address, Constraints, language};
 use crate::syntax::{Block, Body, Expr, ExprKind, Name, Span, is_identifier};
@@ -36,11 +37,7 @@ pub(super) fn problem(span: Span, message: impl Into<String>) -> Diagnostic {
 
 /// A literal text or a list of them, each with its place.
 pub fn texts_in(expr: &Expr) -> Option<Vec<(&Name, Span)>> {
-    let elements = match &expr.kind {
-        ExprKind::Tuple(elements) => elements,
-        _ => std::slice::from_ref(expr),
-    };
-    elements.iter().map(|element| Some((element.as_str()?, element.span))).collect()
+    one_or_many(expr).iter().map(|element| Some((element.as_str()?, element.span))).collect()
 }
 
 /// Reads the name of a type, or a prefix if `may_be_prefix`.
@@ -166,7 +163,7 @@ impl<'f> Reader<'f> {
                 None => self.complain(span, "this is no type such as \"aws_vpc\", \"data.aws_ami\" or \"aws_*\""),
             }
         }
-        if let Some(on) = body.attribute("on").filter(|on| on.value.kind == ExprKind::Tuple(Vec::new())) {
+        if let Some(on) = body.attribute("on").filter(|on| is_empty_tuple(&on.value)) {
             self.complain(on.value.span, "`on` names no type, so the rule would never run");
         }
         types

@@ -1,0 +1,81 @@
+//! Small questions about code as it is written, which rules of several packs ask.
+
+use rustc_hash::FxHashSet;
+
+use crate::module::{Declaration, FileKind, LOCK_FILE, LinkedModule, Module, Requirement, Snapshot, for_each_site};
+use crate::schema::{Address, LockFile, Version};
+use crate::syntax::{Block, Body, Expr, ExprKind, Ident, Step, StepKind};
+
+/// The declaring block, unless a syntax error may hide a part of it.
+pub fn intact_block(declaration: &Declaration) -> Option<&Block> {
+    declaration.block().map(|block| &**block).filter(|block| !block.body.damaged)
+}
+
+pub fn is_in_override_file(module: &Module, block: &Block) -> bool {
+    module.file(block.span.file).is_some_and(|file| file.kind == FileKind::Override)
+}
+
+pub fn is_empty_tuple(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Tuple(elements) if elements.is_empty())
+}
+
+/// The elements of a list in brackets. Any other expression counts as a list of one.
+pub fn one_or_many(expr: &Expr) -> &[Expr] {
+    if let ExprKind::Tuple(elements) = &expr.kind { elements } else { std::slice::from_ref(expr) }
+}
+
+/// Whether the text shows that the value is neither null nor empty.
+pub fn is_surely_set(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::String(text) => !text.is_empty(),
+        ExprKind::Template(parts) => parts.len() > 1,
+        ExprKind::Tuple(elements) => !elements.is_empty(),
+        ExprKind::Object(items) => !items.is_empty(),
+        _ => false,
+    }
+}
+
+pub fn is_splat(step: &Step) -> bool {
+    matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat)
+}
+
+/// Like [`Expr::as_reference`], but `None` if the first name is one of the `for` variables in `bound`.
+pub fn free_reference<'a>(expr: &'a Expr, bound: &[&Ident]) -> Option<(Ident, &'a [Step])> {
+    expr.as_reference().filter(|(root, _)| bound.iter().all(|variable| variable.name != root.name))
+}
+
+/// Visits each expression with the `for` variables in scope. It skips what `try` or `can` guards, and the remains of
+/// an expression that did not parse.
+pub fn for_each_unguarded(body: &Body, visit: &mut impl FnMut(&Expr, &[&Ident])) {
+    for_each_site(body, None, &mut |site| {
+        site.attribute.value.walk(&mut |expr, bound| {
+            visit(expr, bound);
+            match &expr.kind {
+                ExprKind::Call(call) => !call.catches_errors(),
+                ExprKind::Unparsed(_) => false,
+                _ => true,
+            }
+        });
+    });
+}
+
+/// The provider that the entry names in its `source`.
+pub fn stated_address(requirement: &Requirement) -> Option<Address> {
+    Address::parse(requirement.source()?.as_str()?).ok()
+}
+
+/// The release in the module's lock file, whether or not the constraints admit it.
+pub fn locked_version(module: &Module, provider: &Address) -> Option<Version> {
+    let file = module.files.iter().find(|file| file.path.ends_with(LOCK_FILE))?;
+    Some(LockFile::read(&file.tree).selection(provider)?.version.clone())
+}
+
+/// The module itself, and then each one that it calls at any depth.
+pub fn with_descendants<'a>(snapshot: &'a Snapshot, top: &'a LinkedModule) -> impl Iterator<Item = &'a LinkedModule> {
+    let (mut pending, mut seen) = (vec![top], FxHashSet::default());
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(next.children.values().filter(|&&id| seen.insert(id)).map(|&id| snapshot.get(id)));
+        Some(next)
+    })
+}
