@@ -91,8 +91,8 @@ fn check_item(source: &Source, owner: &str, schema: &BlockSchema, item: &Item) -
     let unknown = match (item, schema.attributes.get(name), schema.blocks.contains_key(name)) {
         (Item::Attribute(argument), Some(described), _) => {
             let value = Evaluator::new(source.snapshot, source.linked, Inputs::Opaque).constant(argument);
-            let message = format!("wrong type for `{name}`: {}", convert(&value, &described.ty).err()?);
-            return Some(Diagnostic::new(&type_mismatch::RULE, argument.value.span, message));
+            let error = convert(&value, &described.ty).err()?;
+            return Some(type_mismatch::wrong_type(name, argument.value.span, error));
         }
         (Item::Block(_), _, true) => return None,
         (Item::Attribute(_), _, true) => {

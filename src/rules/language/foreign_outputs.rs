@@ -1,5 +1,6 @@
 //! Finds an output that another root lacks, read from its state or as a dependency; it is reported as `unknown-attribute`.
 
+use super::unknown_reference::nearest_declared;
 use crate::module::{LinkedModule, OutputsOf, SourceFile, Symbol};
 use crate::rules::written::for_each_unguarded;
 use crate::rules::{Diagnostic, Rule, Severity, Source, terragrunt};
@@ -30,7 +31,7 @@ fn check_read(source: &Source, rule: &'static Rule, file: &SourceFile, expr: &Ex
         }),
     };
     let folder = module.directory.file_name().filter(|_| !has_stand_in)?.display();
-    let meant = source.nearest(&output.name, module.outputs().map(|declared| declared.symbol.name().as_str()));
+    let meant = nearest_declared(source, module, &symbol);
     let finding =
         Diagnostic::new(rule, output.span, format!("the module in `{folder}` has no output `{}`", output.name));
     Some(finding.at_most(Severity::Warning).suggest(output.span, meant))

@@ -3,6 +3,7 @@
 mod argument_count;
 mod backends;
 mod block_labels;
+mod common;
 mod dependency_cycle;
 mod duplicate_declaration;
 mod ephemeral_misuse;

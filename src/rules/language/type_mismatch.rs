@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use crate::eval::{Evaluator, FaultKind, Inputs, secrecy_of};
 use crate::module::{FileKind, LinkedModule, Snapshot, SourceFile, Symbol};
 use crate::rules::{Diagnostic, Source, faults};
-use crate::value::{Marks, convert};
+use crate::syntax::Span;
+use crate::value::{ConversionError, Marks, convert};
 
 rule!("type-mismatch", Error, written: check_written, evaluated: check_evaluated);
 
@@ -23,6 +24,10 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
     check_providers_of_tests(source, found);
 }
 
+pub(super) fn wrong_type(name: &str, value: Span, error: ConversionError) -> Diagnostic {
+    Diagnostic::new(&RULE, value, format!("wrong type for `{name}`: {error}"))
+}
+
 /// A test file is not evaluated, so only the values that refer to nothing are known.
 fn check_providers_of_tests(source: &Source, found: &mut Vec<Diagnostic>) {
     let evaluator = LazyCell::new(|| Evaluator::new(source.snapshot, source.linked, Inputs::Opaque));
@@ -34,9 +39,7 @@ fn check_providers_of_tests(source: &Source, found: &mut Vec<Diagnostic>) {
             let Some(expected) = schema.attributes.get(name) else { continue };
             let secrecy = Marks { sensitive: expected.holds_secret(), ..Marks::default() };
             if let Err(error) = convert(&evaluator.constant(argument).with_marks(secrecy), &expected.ty) {
-                let diagnostic =
-                    Diagnostic::new(&RULE, argument.value.span, format!("wrong type for `{name}`: {error}"));
-                found.extend(diagnostic.resting_on(shape.confidence, [provider]));
+                found.extend(wrong_type(name, argument.value.span, error).resting_on(shape.confidence, [provider]));
             }
         }
     }
@@ -55,7 +58,7 @@ fn mismatches(snapshot: &Snapshot, root: &LinkedModule, file: &SourceFile) -> Ve
         let Some(variable) = root.module.declaration(&Symbol::Variable(name.clone())) else { continue };
         let value = evaluator.constant(attribute).with_marks(secrecy_of(variable));
         if let Err(error) = convert(&value, &evaluator.variable_type(root, variable)) {
-            let diagnostic = Diagnostic::new(&RULE, attribute.value.span, format!("wrong type for `{name}`: {error}"));
+            let diagnostic = wrong_type(name, attribute.value.span, error);
             found.push(diagnostic.related(variable.name_span, "the variable is declared here"));
         }
     }

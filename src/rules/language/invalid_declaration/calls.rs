@@ -2,6 +2,7 @@
 
 use super::{RULE, check_constraints};
 use crate::module::{Declaration, RemoteSource, SourceKind, Symbol, Unlinked, local_source};
+use crate::rules::language::common;
 use crate::rules::{Diagnostic, Fix, Source};
 use crate::syntax::{Expr, ExprKind, TextEdit, quote};
 
@@ -92,10 +93,9 @@ fn check_version(call: &Declaration) -> Option<Diagnostic> {
             "a version constraint is a string, such as `\"~> 5.0\"`",
         ));
     }
-    let message = match delivery_of(call.argument("source")?.value.as_str()?)
-        .filter(|_| version.value.as_str().is_some())
-    {
-        Some(Delivery::Path) => "a module from a local path cannot have a `version`",
+    version.value.as_str()?;
+    let message = match delivery_of(call.argument("source")?.value.as_str()?) {
+        Some(Delivery::Path) => common::VERSION_OF_LOCAL_MODULE,
         Some(Delivery::Package) => "only a module from a registry can have a `version`\na Git source takes `?ref=TAG`",
         Some(Delivery::Registry) | None => return check_constraints(&version.value),
     };

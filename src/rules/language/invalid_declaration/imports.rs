@@ -115,12 +115,7 @@ impl Target<'_> {
     fn undeclared(&self, source: &Source, owner: &LinkedModule, symbol: &Symbol, name_span: Span) -> Diagnostic {
         let place = if owner.id == source.linked.id { "" } else { " in the called module" };
         let message = format!("{} `{symbol}` is not declared{place}", symbol.noun());
-        let is_alike = |other: &&Symbol| match symbol {
-            Symbol::Resource { type_name, .. } => other.is_managed(type_name),
-            _ => matches!(other, Symbol::Call(_)),
-        };
-        let alike = owner.module.declarations.iter().map(|declaration| &declaration.symbol).filter(is_alike);
-        let meant = source.nearest(symbol.name(), alike.map(|other| other.name().as_str()));
+        let meant = unknown_reference::nearest_declared(source, &owner.module, symbol);
         let diagnostic = Diagnostic::new(&unknown_reference::RULE, self.span, message).suggest(name_span, meant);
         match self.address.parts() {
             [AddressPart { key: None, .. }] if !self.is_repeated() => diagnostic

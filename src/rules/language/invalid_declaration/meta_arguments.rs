@@ -3,39 +3,45 @@
 use super::{RULE, triggers};
 use crate::module::{InstanceKey, Module, ProviderName, Reference, Symbol, Target, parse_target};
 use crate::rules::diagnostic::listed;
+use crate::rules::language::common;
 use crate::rules::{Diagnostic, Source};
 use crate::schema::{AttributeSchema, Usage, check_local_name};
-use crate::syntax::{Attribute, Block, Expr, ExprKind, Name, Span, Step, StepKind};
-
-type Problem = (Span, String);
+use crate::syntax::{Attribute, Expr, ExprKind, Name, Step, StepKind};
 
 pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let module = source.module;
     for (described, argument, schema) in source.language_arguments() {
         let (Some(block), value) = (&described.block, &argument.value) else { continue };
-        let problems = match (argument.name.name.as_str(), schema.usage) {
-            _ if matches!(value.kind, ExprKind::Unparsed(_)) => continue,
-            ("language", _) if value.as_str().is_some() => vec![(value.span, "an edition has no quotes".into())],
-            ("events", _) if block.kind.name == "action_trigger" => trigger_list(argument, triggers::event),
-            (_, Usage::Keyword) => Vec::from_iter(keyword(argument, schema)),
-            _ if !described.file.kind.is_configuration() => continue,
-            ("depends_on", _) => each_of(argument, dependency),
-            ("ignore_changes", _) if word(value).is_some_and(|word| word == "all") => continue,
-            ("ignore_changes", _) => each_of(argument, ignored_path),
-            ("replace_triggered_by", _) => each_of(argument, |trigger| triggers::replacement_trigger(module, trigger)),
-            ("actions", _) => trigger_list(argument, |action| triggers::triggered_action(module, action)),
-            ("default" | "required_version", _) => continue,
+        let refuse = |message: &str| Diagnostic::new(&RULE, value.span, message);
+        match (argument.name.name.as_str(), schema.usage) {
+            _ if matches!(value.kind, ExprKind::Unparsed(_)) => {}
+            ("language", _) if value.as_str().is_some() => found.push(refuse("an edition has no quotes")),
+            ("events", _) if block.kind.name == "action_trigger" => {
+                found.extend(trigger_list(argument, triggers::event))
+            }
+            (_, Usage::Keyword) => found.extend(keyword(argument, schema)),
+            _ if !described.file.kind.is_configuration() => {}
+            ("depends_on", _) => found.extend(each_of(argument, dependency)),
+            ("ignore_changes", _) if word(value).is_some_and(|word| word == "all") => {}
+            ("ignore_changes", _) => found.extend(each_of(argument, ignored_path)),
+            ("replace_triggered_by", _) => {
+                found.extend(each_of(argument, |it| triggers::replacement_trigger(module, it)))
+            }
+            ("actions", _) => found.extend(trigger_list(argument, |it| triggers::triggered_action(module, it))),
+            ("default" | "required_version", _) => {}
             (name, _) if schema.constant && value.kind == ExprKind::Null => {
-                vec![(value.span, format!("`{name}` cannot be null\nleave the argument out"))]
+                found.push(refuse(&format!("`{name}` cannot be null\nleave the argument out")));
             }
-            ("condition", _) if block.kind.name != "action_trigger" => Vec::from_iter(condition(module, block, value)),
+            ("condition", _) if block.kind.name == "validation" => found.extend(validation_condition(module, value)),
+            ("condition", _) if block.kind.name != "action_trigger" => {
+                found.extend(common::check_constant_condition(&RULE, value, module.references_in(value.span)));
+            }
             (name, Usage::Address) if value.as_reference().is_none() => {
-                vec![(value.span, format!("`{name}` takes an address such as `aws_instance.web`, without quotes"))]
+                found.push(refuse(&format!("`{name}` takes an address such as `aws_instance.web`, without quotes")));
             }
-            ("provider", _) => Vec::from_iter(provider_reference(value)),
-            _ => continue,
-        };
-        found.extend(problems.into_iter().map(|(span, message)| Diagnostic::new(&RULE, span, message)));
+            ("provider", _) => found.extend(provider_reference(value)),
+            _ => {}
+        }
     }
 }
 
@@ -44,30 +50,25 @@ fn word(expr: &Expr) -> Option<&Name> {
 }
 
 /// Quotes around a keyword or a reference are a legacy form that still works.
-fn keyword(argument: &Attribute, schema: &AttributeSchema) -> Option<Problem> {
+fn keyword(argument: &Attribute, schema: &AttributeSchema) -> Option<Diagnostic> {
     let allowed = schema.facts.as_ref()?.allowed.as_ref().filter(|allowed| !allowed.open)?;
     let written = word(&argument.value).or(argument.value.as_str());
     let message = format!("`{}` must be {}", argument.name.name, listed(&allowed.values, "or"));
-    written.is_none_or(|written| !allowed.values.contains(written)).then_some((argument.value.span, message))
+    written
+        .is_none_or(|written| !allowed.values.contains(written))
+        .then(|| Diagnostic::new(&RULE, argument.value.span, message))
 }
 
-fn each_of(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Problem> {
-    let ExprKind::Tuple(elements) = &argument.value.kind else {
-        return vec![(
-            argument.value.span,
-            format!("`{}` must be a list that is written out in brackets", argument.name.name),
-        )];
-    };
-    let parsed = elements.iter().filter(|element| !matches!(element.kind, ExprKind::Unparsed(_)));
-    parsed.filter_map(|element| Some((element.span, problem(element)?.to_owned()))).collect()
+fn each_of(list: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Diagnostic> {
+    common::check_list(&RULE, list, |element| Some(Diagnostic::new(&RULE, element.span, problem(element)?)))
 }
 
-fn trigger_list(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Problem> {
+fn trigger_list(argument: &Attribute, problem: impl Fn(&Expr) -> Option<&'static str>) -> Vec<Diagnostic> {
     each_of(argument, problem).into_iter().chain(triggers::empty_or_repeated(argument)).collect()
 }
 
 /// In OpenTofu, a key can follow the alias.
-pub(super) fn provider_reference(expr: &Expr) -> Option<Problem> {
+pub(super) fn provider_reference(expr: &Expr) -> Option<Diagnostic> {
     let is_well_formed = match expr.as_provider_reference() {
         Some((_, [])) => true,
         Some((_, [alias] | [alias, Step { kind: StepKind::Index(_), .. }])) => alias.as_attribute().is_some(),
@@ -75,10 +76,11 @@ pub(super) fn provider_reference(expr: &Expr) -> Option<Problem> {
         None => matches!(expr.kind, ExprKind::String(_) | ExprKind::Unparsed(_)),
     };
     if !is_well_formed {
-        return Some((expr.span, "expected the name of a provider configuration, such as `aws.west`".into()));
+        let message = "expected the name of a provider configuration, such as `aws.west`";
+        return Some(Diagnostic::new(&RULE, expr.span, message));
     }
     let error = check_local_name(&ProviderName::written_as(expr)?.local_name).err()?;
-    Some((expr.span, error.to_string()))
+    Some(Diagnostic::new(&RULE, expr.span, error.to_string()))
 }
 
 fn is_static(step: &Step) -> bool {
@@ -113,20 +115,17 @@ fn ignored_path(expr: &Expr) -> Option<&'static str> {
     }
 }
 
-fn condition(module: &Module, block: &Block, expr: &Expr) -> Option<Problem> {
-    let mut references = module.references_in(expr.span).iter();
-    if block.kind.name == "validation" {
-        let variable = &module.declaration_around(expr.span)?.symbol;
-        // A faulty reference is reported by itself.
-        let may_be_own = |reference: &Reference| match &reference.target {
-            Target::Symbol(symbol) => symbol == variable || module.declaration(symbol).is_none(),
-            target => matches!(target, Target::Incomplete(_)),
-        };
-        return (!references.any(may_be_own)).then(|| (expr.span, format!("the condition must refer to `{variable}`")));
+fn validation_condition(module: &Module, condition: &Expr) -> Option<Diagnostic> {
+    let variable = &module.declaration_around(condition.span)?.symbol;
+    // A faulty reference has a finding of its own, and may be meant for this variable.
+    let may_be_own = |reference: &Reference| match &reference.target {
+        Target::Symbol(symbol) => symbol == variable || module.declaration(symbol).is_none(),
+        target => matches!(target, Target::Incomplete(_)),
+    };
+    if module.references_in(condition.span).iter().any(may_be_own) {
+        return None;
     }
-    references
-        .all(|reference| matches!(reference.target, Target::Bound(_)))
-        .then(|| (expr.span, "the condition must refer to something, or it checks nothing".into()))
+    Some(Diagnostic::new(&RULE, condition.span, format!("the condition must refer to `{variable}`")))
 }
 
 #[cfg(test)]

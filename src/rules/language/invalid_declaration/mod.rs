@@ -12,7 +12,7 @@ mod triggers;
 
 use rustc_hash::FxHashSet;
 
-use super::{backends, provisioners};
+use super::{backends, common, provisioners};
 use crate::eval::{Evaluator, type_constraint};
 use crate::module::{Declaration, ProviderName, Symbol};
 use crate::rules::{Diagnostic, Severity, Source, releases};
@@ -33,9 +33,9 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         found.extend(check_name(declaration));
         match declaration.symbol {
             Symbol::Variable(_) => {
-                found.extend(
-                    [check_type, check_null_default, check_constant].into_iter().filter_map(|check| check(declaration)),
-                );
+                found.extend(check_type(declaration));
+                found.extend(check_null_default(declaration));
+                found.extend(check_constant(declaration));
             }
             Symbol::Resource { .. } => found.extend(check_type_name(declaration)),
             Symbol::Provider { ref name, .. } => found.extend(check_provider(declaration, name)),
@@ -58,13 +58,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     settings::check(module, found);
     backends::check(source, found);
     provisioners::check(source, found);
-    for (span, symbol) in module.stray_overrides.iter().filter(|(_, symbol)| !module.may_hide(symbol.name())) {
-        found.push(Diagnostic::new(
-            &RULE,
-            *span,
-            format!("there is no {} `{}` to override", symbol.noun(), symbol.name()),
-        ));
-    }
+    overrides::check_strays(module, found);
 }
 
 fn check_instances(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
@@ -80,10 +74,7 @@ fn check_name(declaration: &Declaration) -> Option<Diagnostic> {
         let message = format!("a variable cannot be named `{name}`, which has a meaning in `module` blocks");
         return Some(Diagnostic::new(&RULE, declaration.name_span, message));
     }
-    (!is_identifier(name)).then(|| {
-        Diagnostic::new(&RULE, declaration.name_span, format!("`{name}` is not a valid name for a {noun}"))
-            .help("a name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`")
-    })
+    common::check_identifier(&RULE, name, declaration.name_span, noun)
 }
 
 /// Unless the block names its provider, the start of its type does.
@@ -105,8 +96,8 @@ fn check_provider(provider: &Declaration, local_name: &str) -> Option<Diagnostic
         .or_else(|| settings::check_provider_constraints(&provider.argument("version")?.value))
 }
 
-fn check_type(variable: &Declaration) -> Option<Diagnostic> {
-    let ty = &variable.argument("type")?.value;
+fn check_type(declaration: &Declaration) -> Option<Diagnostic> {
+    let ty = &declaration.argument("type")?.value;
     match type_constraint(ty) {
         _ if matches!(ty.kind, ExprKind::Unparsed(_)) => None,
         Err(fault) => Some(Diagnostic::new(&RULE, fault.span, fault.message)),

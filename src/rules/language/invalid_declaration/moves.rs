@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RULE;
 use crate::eval::Evaluator;
-use crate::module::{AddressError, Declaration, Located, ObjectAddress, non_constant_parts};
+use crate::module::{AddressError, Located, ObjectAddress, non_constant_parts};
+use crate::rules::language::common;
 use crate::rules::language::provisioners::runs_on_destroy;
 use crate::rules::{Diagnostic, Source};
 use crate::syntax::{Block, Span};
@@ -59,7 +60,7 @@ pub(super) fn check_instances(evaluator: &Evaluator, found: &mut Vec<Diagnostic>
         let Located::Found(_, declaration) = address.locate(evaluator.snapshot, evaluator.linked) else { continue };
         let needed = &address.parts()[..address.parts().len() - usize::from(!is_instance)];
         if check_ends(&stated).is_none() && evaluator.has_instance(needed) == Some(true) {
-            found.push(still_declared(address, stated.from_span, declaration, "moved"));
+            found.push(common::still_declared(&RULE, address, stated.from_span, declaration, "moved"));
         }
     }
 }
@@ -139,7 +140,7 @@ fn check_removed(source: &Source, block: &Block) -> Option<Diagnostic> {
         return Some(Diagnostic::new(&RULE, span, message));
     }
     let Located::Found(_, declaration) = address.locate(source.snapshot, source.linked) else { return None };
-    Some(still_declared(&address, span, declaration, "removed"))
+    Some(common::still_declared(&RULE, &address, span, declaration, "removed"))
 }
 
 fn check_steps_of_removal(removed: &Block, found: &mut Vec<Diagnostic>) {
@@ -163,11 +164,6 @@ fn check_steps_of_removal(removed: &Block, found: &mut Vec<Diagnostic>) {
         };
         found.push(Diagnostic::new(&RULE, span, message));
     }
-}
-
-fn still_declared(address: &ObjectAddress, span: Span, declaration: &Declaration, fate: &str) -> Diagnostic {
-    Diagnostic::new(&RULE, span, format!("`{address}` is {fate}, but it is still declared"))
-        .related(declaration.name_span, "declared here")
 }
 
 #[cfg(test)]

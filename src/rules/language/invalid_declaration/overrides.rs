@@ -2,7 +2,7 @@
 
 use super::RULE;
 use crate::eval::{Evaluator, Inputs, secrecy_of};
-use crate::module::{Declaration, FileKind, Symbol};
+use crate::module::{Declaration, FileKind, Module, Symbol};
 use crate::rules::language::type_mismatch;
 use crate::rules::written::is_empty_tuple;
 use crate::rules::{Diagnostic, Severity, Source};
@@ -28,6 +28,13 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             let declaration = Symbol::declared_by(block).and_then(|symbol| source.module.declaration(&symbol));
             found.extend(declaration.and_then(|variable| spoilt_default(source, variable, block)));
         }
+    }
+}
+
+pub(super) fn check_strays(module: &Module, found: &mut Vec<Diagnostic>) {
+    for (span, symbol) in module.stray_overrides.iter().filter(|(_, symbol)| !module.may_hide(symbol.name())) {
+        let message = format!("there is no {} `{}` to override", symbol.noun(), symbol.name());
+        found.push(Diagnostic::new(&RULE, *span, message));
     }
 }
 

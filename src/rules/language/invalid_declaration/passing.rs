@@ -30,8 +30,7 @@ pub(super) fn check(source: &Source, call: &Declaration, found: &mut Vec<Diagnos
     };
     let mut names = FxHashSet::default();
     for item in passed {
-        let malformed = [&item.key, &item.value].into_iter().find_map(provider_reference);
-        found.extend(malformed.map(|(span, message)| Diagnostic::new(&RULE, span, message)));
+        found.extend(provider_reference(&item.key).or_else(|| provider_reference(&item.value)));
         found.extend(check_default(source, &item.value));
         let Some(name) = ProviderName::written_as(&item.key) else { continue };
         if !names.insert(name.clone()) {

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::RULE;
 use crate::module::{Module, Reference, Symbol, Target};
+use crate::rules::Diagnostic;
 use crate::rules::written::is_splat;
 use crate::schema::TypeKind;
-use crate::syntax::{Attribute, Expr, ExprKind, Span};
+use crate::syntax::{Attribute, Expr, ExprKind};
 
 pub(super) fn replacement_trigger(module: &Module, expr: &Expr) -> Option<&'static str> {
     let references = module.references_in(expr.span);
@@ -41,14 +43,16 @@ pub(super) fn event(expr: &Expr) -> Option<&'static str> {
 }
 
 /// The `events` and the `actions` of a trigger each need an element, and an event can be listed only once.
-pub(super) fn empty_or_repeated(list: &Attribute) -> Option<(Span, String)> {
+pub(super) fn empty_or_repeated(list: &Attribute) -> Option<Diagnostic> {
     let ExprKind::Tuple(elements) = &list.value.kind else { return None };
     if elements.is_empty() {
-        return Some((list.value.span, format!("`{}` must not be empty", list.name.name)));
+        return Some(Diagnostic::new(&RULE, list.value.span, format!("`{}` must not be empty", list.name.name)));
     }
     let mut listed = FxHashSet::default();
     elements.iter().find_map(|element| match &element.kind {
-        ExprKind::Variable(word) if !listed.insert(word) => Some((element.span, format!("`{word}` is listed already"))),
+        ExprKind::Variable(word) if !listed.insert(word) => {
+            Some(Diagnostic::new(&RULE, element.span, format!("`{word}` is listed already")))
+        }
         _ => None,
     })
 }

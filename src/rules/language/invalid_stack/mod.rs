@@ -6,6 +6,7 @@ mod references;
 #[cfg(test)]
 mod tests;
 
+use super::common;
 use crate::eval::type_constraint;
 use crate::module::{Declaration, Module, SourceFile, StackKind, Target};
 use crate::rules::{Diagnostic, Source};
@@ -50,8 +51,7 @@ fn check_removed(module: &Module, file: &SourceFile, removed: &Block) -> Option<
         return (!matches!(from.kind, ExprKind::Unparsed(_))).then(|| Diagnostic::new(&RULE, from.span, message));
     };
     if let Some(declared) = module.declaration(symbol).filter(|_| steps.len() == 1) {
-        let finding = Diagnostic::new(&RULE, from.span, format!("`{symbol}` is removed, but it is still declared"));
-        return Some(finding.related(declared.name_span, "declared here"));
+        return Some(common::still_declared(&RULE, symbol, from.span, declared, "removed"));
     }
     let reads_each = references.iter().any(|it| matches!(&it.target, Target::Context(name) if name == "each"));
     if let Some(for_each) = removed.body.attribute("for_each").filter(|_| !reads_each) {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::RULE;
 use crate::module::{Declaration, LinkedModule, ProviderName, Requirement, Snapshot, StackKind, Symbol};
+use crate::rules::language::common;
 use crate::rules::written::{intact_block, stated_address};
 use crate::rules::{Diagnostic, Source, listed};
 use crate::schema::Address;
@@ -113,6 +114,5 @@ fn check_passed(source: &Source, item: &ObjectItem, wanted: &Address, required: 
         return None;
     };
     let given = stated_address(required.iter().find(|requirement| requirement.entry.name.name == *local_name)?)?;
-    let message = format!("the module needs a configuration of `{wanted}` here, but this is one of `{given}`");
-    (given != *wanted).then(|| Diagnostic::new(&RULE, item.value.span, message))
+    common::check_passed_provider(&RULE, item.value.span, wanted, &given)
 }

@@ -44,11 +44,9 @@ fn check_reference(source: &Source, file: &SourceFile, top: &Block, reference: &
 
 fn undeclared(source: &Source, reference: &Reference, symbol: &Symbol) -> Option<Diagnostic> {
     let Symbol::Stack { kind, type_name, name } = symbol else { return None };
-    let is_alike = |other: &&Symbol| matches!(other, Symbol::Stack { type_name: of, .. } if of == type_name);
-    let alike = source.module.of_stack(*kind).map(|declared| &declared.symbol).filter(is_alike);
     let shown = type_name.as_ref().map_or_else(|| name.to_string(), |type_name| format!("{type_name}.{name}"));
     let finding = unknown(reference.name_span, format!("{} `{shown}` is not declared", kind.noun()))
-        .suggest(reference.name_span, source.nearest(name, alike.map(|other| other.name().as_str())));
+        .suggest(reference.name_span, unknown_reference::nearest_declared(source, source.module, symbol));
     (!source.module.may_hide(name)).then_some(finding)
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Check, RULE};
 use crate::module::{Declaration, FileKind, Located, ObjectAddress, Symbol};
+use crate::rules::language::common;
 use crate::rules::written::intact_block;
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::TypeKind;
@@ -86,17 +87,11 @@ impl Check<'_, '_> {
 
 /// An element in quotes is a legacy form that still works, and is not looked into.
 fn each_of(list: &Attribute, found: &mut Vec<Diagnostic>, check: impl Fn(&Expr) -> Option<Diagnostic>) {
-    match &list.value.kind {
-        ExprKind::Tuple(elements) => {
-            let is_plain = |element: &&Expr| !matches!(element.kind, ExprKind::String(_) | ExprKind::Unparsed(_));
-            found.extend(elements.iter().filter(is_plain).filter_map(check));
-        }
-        ExprKind::Unparsed(_) => {}
-        _ => {
-            let message = format!("`{}` must be a list that is written out in brackets", list.name.name);
-            found.push(Diagnostic::new(&RULE, list.value.span, message));
-        }
-    }
+    found.extend(common::check_list(
+        &RULE,
+        list,
+        |element| if element.as_str().is_some() { None } else { check(element) },
+    ));
 }
 
 /// The blocks through which a declaration could fail, if it certainly has none.

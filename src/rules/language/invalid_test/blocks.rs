@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Check, RULE};
-use crate::module::{Answer, Question, Target, local_source, mocked_kind, normalize};
-use crate::rules::language::duplicate_declaration;
+use crate::module::{Answer, Question, local_source, mocked_kind, normalize};
 use crate::rules::language::invalid_declaration::check_constraints;
+use crate::rules::language::{common, duplicate_declaration};
 use crate::rules::{Diagnostic, Fix, Severity};
 use crate::schema::releases::Tool;
 use crate::syntax::{Block, Body, ExprKind, Item, TextEdit, is_identifier};
@@ -74,11 +74,7 @@ impl Check<'_, '_> {
 
     fn constant_condition(&self, assert: &Block) -> Option<Diagnostic> {
         let condition = &assert.body.attribute("condition")?.value;
-        let mut references = self.file.references_in(condition.span).iter();
-        let is_constant = references.all(|reference| matches!(reference.target, Target::Bound(_)));
-        (is_constant && !matches!(condition.kind, ExprKind::Unparsed(_))).then(|| {
-            Diagnostic::new(&RULE, condition.span, "the condition must refer to something, or it checks nothing")
-        })
+        common::check_constant_condition(&RULE, condition, self.file.references_in(condition.span))
     }
 
     /// The path starts from the module under test, wherever the test file is.
@@ -116,9 +112,8 @@ fn quoted_keywords(block: &Block) -> impl Iterator<Item = Diagnostic> {
 }
 
 fn run_name(run: &Block) -> Option<Diagnostic> {
-    let label = run.labels.first().filter(|label| !is_identifier(&label.name))?;
-    let finding = Diagnostic::new(&RULE, label.name_span, format!("`{}` is not a valid name for a run", label.name));
-    Some(finding.help("a name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`"))
+    let label = run.labels.first()?;
+    common::check_identifier(&RULE, &label.name, label.name_span, "run")
 }
 
 fn plan_options(options: &Block) -> Option<Diagnostic> {
@@ -131,9 +126,7 @@ fn plan_options(options: &Block) -> Option<Diagnostic> {
 fn module_version(module: &Block) -> Option<Diagnostic> {
     let version = module.body.attribute("version")?;
     match local_source("".as_ref(), module.body.attribute("source")?.value.as_str()?) {
-        Some(_) => {
-            Some(Diagnostic::new(&RULE, version.name.span, "a module from a local path cannot have a `version`"))
-        }
+        Some(_) => Some(Diagnostic::new(&RULE, version.name.span, common::VERSION_OF_LOCAL_MODULE)),
         None => check_constraints(&version.value),
     }
 }

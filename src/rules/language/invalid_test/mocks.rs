@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Check;
 use crate::eval::{Evaluator, Inputs, TestValues};
 use crate::module::{LinkedModule, Mocked, Symbol, mocked_kind};
-use crate::rules::language::type_mismatch;
+use crate::rules::language::{type_mismatch, unknown_reference};
 use crate::rules::schema::{ignored_key, unknown_type};
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::BlockSchema;
@@ -61,10 +61,11 @@ impl Check<'_, '_> {
 
     fn output(&self, child: &LinkedModule, key: Ident) -> Option<Diagnostic> {
         let module = &child.module;
-        if module.declaration(&Symbol::Output(key.name.clone())).is_some() || module.may_hide(&key.name) {
+        let output = Symbol::Output(key.name.clone());
+        if module.declaration(&output).is_some() || module.may_hide(&key.name) {
             return None;
         }
-        let meant = self.source.nearest(&key.name, module.outputs().map(|output| output.symbol.name().as_str()));
+        let meant = unknown_reference::nearest_declared(self.source, module, &output);
         let message = format!("the module has no output `{}`, so this value is ignored", key.name);
         Some(Diagnostic::new(&ignored_key::RULE, key.span, message).suggest(key.span, meant))
     }
@@ -86,8 +87,7 @@ impl Check<'_, '_> {
         let secrecy = Marks { sensitive: attribute.holds_secret(), ..Marks::default() };
         let error = convert(&evaluator.value_in_test(given, &TestValues::default()).with_marks(secrecy), &ty).err()?;
         // The value is looked at only for an instance that leaves the attribute unset.
-        let finding = Diagnostic::new(&type_mismatch::RULE, given.span, format!("wrong type for `{name}`: {error}"));
-        Some(finding.at_most(Severity::Warning))
+        Some(type_mismatch::wrong_type(name, given.span, error).at_most(Severity::Warning))
     }
 }
 

@@ -10,7 +10,6 @@ mod tests;
 mod values;
 
 use std::ffi::OsStr;
-use std::mem::discriminant;
 
 use super::unknown_reference;
 use crate::module::{LinkedModule, Module, SourceFile, Symbol, TestFile, picks_module};
@@ -83,18 +82,11 @@ impl<'a> Check<'a, '_> {
         if tested.declaration(symbol).is_some() || tested.may_hide(name) {
             return None;
         }
-        let is_alike = |other: &&Symbol| match (other, symbol) {
-            (Symbol::Resource { kind, type_name, .. }, Symbol::Resource { kind: wanted, type_name: of_type, .. }) => {
-                kind == wanted && type_name == of_type
-            }
-            _ => discriminant(*other) == discriminant(symbol),
-        };
-        let alike = tested.declarations.iter().map(|declaration| &declaration.symbol).filter(is_alike);
         let shown = if matches!(symbol, Symbol::Resource { .. }) { symbol.to_string() } else { name.to_string() };
         let is_run = self.test.modules.iter().any(|linked| linked.module.directory == tested.directory);
         let owner = if is_run { "the module under test" } else { "the called module" };
         let finding =
             Diagnostic::new(&unknown_reference::RULE, span, format!("{owner} has no {} `{shown}`", symbol.noun()));
-        Some(finding.suggest(span, self.source.nearest(name, alike.map(|other| other.name().as_str()))))
+        Some(finding.suggest(span, unknown_reference::nearest_declared(self.source, tested, symbol)))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Check, RULE};
 use crate::module::{ProviderName, Symbol, picks_module};
 use crate::rules::Diagnostic;
-use crate::rules::language::unknown_reference;
+use crate::rules::language::{common, unknown_reference};
 use crate::syntax::{Block, ExprKind, ObjectItem};
 
 /// The configuration that a `provider` or a `mock_provider` block is.
@@ -42,7 +42,6 @@ impl Check<'_, '_> {
         let providers = &self.tested_by(run).filter(|_| !picks_module(run))?.providers;
         let address_of = |name| Some(&providers.get(&ProviderName::written_as(name)?.local_name)?.address);
         let (wanted, given) = (address_of(&item.key)?, address_of(&item.value)?);
-        let message = format!("the module needs a configuration of `{wanted}` here, but this is one of `{given}`");
-        (wanted != given).then(|| Diagnostic::new(&RULE, item.value.span, message))
+        common::check_passed_provider(&RULE, item.value.span, wanted, given)
     }
 }

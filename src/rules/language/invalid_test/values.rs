@@ -95,8 +95,7 @@ impl<'a> Check<'a, '_> {
             match convert(&value.clone().with_marks(secrecy_of(variable)), &types.variable_type(tested, variable)) {
                 Ok(value) => _ = converted.insert(name.clone(), value),
                 Err(error) => {
-                    let finding =
-                        Diagnostic::new(&type_mismatch::RULE, *span, format!("wrong type for `{name}`: {error}"));
+                    let finding = type_mismatch::wrong_type(name, *span, error);
                     found.push(finding.related(variable.name_span, "the variable is declared here"));
                 }
             }

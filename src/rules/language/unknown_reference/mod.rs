@@ -87,7 +87,6 @@ fn check_reference(source: &Source, top: &Block, item: &Item, reference: &Refere
 
 fn undeclared(source: &Source, top: &Block, reference: &Reference, symbol: &Symbol) -> Diagnostic {
     let module = source.module;
-    let declared = || module.declarations.iter().map(|declaration| &declaration.symbol);
     if let Symbol::Resource { kind, type_name, name } = symbol {
         let diagnostic =
             Diagnostic::new(&RULE, reference.span, format!("{} `{symbol}` is not declared", symbol.noun()));
@@ -95,18 +94,37 @@ fn undeclared(source: &Source, top: &Block, reference: &Reference, symbol: &Symb
         if *kind == TypeKind::Resource && module.declaration(&as_data).is_some() {
             return diagnostic.suggest(reference.span, Some(&as_data.to_string()));
         }
+        let declared = module.declarations.iter().map(|declaration| &declaration.symbol);
         let resources =
-            declared().take_while(|_| source.may_suggest()).filter(|it| matches!(it, Symbol::Resource { .. }));
+            declared.take_while(|_| source.may_suggest()).filter(|it| matches!(it, Symbol::Resource { .. }));
         let addresses: Vec<String> = resources.map(Symbol::to_string).collect();
         let closest = source.nearest(&symbol.to_string(), addresses.iter().map(String::as_str));
         return diagnostic.suggest(reference.span, closest);
     }
     let name = symbol.name();
-    let alike =
-        declared().filter(|other| discriminant(*other) == discriminant(symbol)).map(|other| other.name().as_str());
     Diagnostic::new(&RULE, reference.name_span, format!("{} `{name}` is not declared", symbol.noun()))
-        .suggest(reference.name_span, source.nearest(name, alike))
+        .suggest(reference.name_span, nearest_declared(source, module, symbol))
         .fix(source.may_suggest().then(|| declaring::fix(source, top, symbol)).flatten())
+}
+
+/// The declared name that `symbol` likely misspells. Only those of the same kind and type are candidates.
+pub(super) fn nearest_declared<'m>(source: &Source, module: &'m Module, symbol: &Symbol) -> Option<&'m str> {
+    let declared = module.declarations.iter().map(|declaration| &declaration.symbol);
+    let alike = declared.filter(|other| have_same_kind_and_type(symbol, other));
+    source.nearest(symbol.name(), alike.map(|other| other.name().as_str()))
+}
+
+fn have_same_kind_and_type(left: &Symbol, right: &Symbol) -> bool {
+    match (left, right) {
+        (
+            Symbol::Resource { kind, type_name, .. },
+            Symbol::Resource { kind: other_kind, type_name: other_type, .. },
+        ) => kind == other_kind && type_name == other_type,
+        (Symbol::Stack { kind, type_name, .. }, Symbol::Stack { kind: other_kind, type_name: other_type, .. }) => {
+            kind == other_kind && type_name == other_type
+        }
+        _ => discriminant(left) == discriminant(right),
+    }
 }
 
 /// Only a warning: a caller may pass a configuration that the module does not announce.
