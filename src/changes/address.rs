@@ -16,11 +16,12 @@ pub struct Address(pub(super) Vec<Segment>);
 pub(super) struct Segment {
     /// `module.network` or `aws_vpc.main`.
     pub name: Name,
-    pub slot: Slot,
+    pub key: SegmentKey,
 }
 
+/// Which instance of its block a segment names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Slot {
+pub(super) enum SegmentKey {
     Single,
     Index(usize),
     Name(Name),
@@ -30,17 +31,17 @@ pub(super) enum Slot {
 
 impl Segment {
     pub fn of(symbol: &Symbol, key: Option<&Key>, presence: Presence, is_repeated: bool) -> Self {
-        let slot = match key {
-            Some(Key::Index(index)) => Slot::Index(*index),
-            Some(Key::Name(name)) => Slot::Name(name.clone()),
-            None if is_repeated || presence != Presence::Certain => Slot::Open,
-            None => Slot::Single,
+        let key = match key {
+            Some(Key::Index(index)) => SegmentKey::Index(*index),
+            Some(Key::Name(name)) => SegmentKey::Name(name.clone()),
+            None if is_repeated || presence != Presence::Certain => SegmentKey::Open,
+            None => SegmentKey::Single,
         };
-        Self { name: symbol.to_smolstr(), slot }
+        Self { name: symbol.to_smolstr(), key }
     }
 
     pub fn without_key(&self) -> Self {
-        Self { name: self.name.clone(), slot: Slot::Single }
+        Self { name: self.name.clone(), key: SegmentKey::Single }
     }
 }
 
@@ -50,13 +51,13 @@ impl Address {
         let from_json = json_expression(written);
         let address = ObjectAddress::parse(from_json.as_ref().unwrap_or(written)).ok()?;
         let segment = |AddressPart { symbol, key }: &AddressPart| {
-            let slot = match key {
-                None => Slot::Single,
-                Some(AddressKey::Index(index)) => Slot::Index(*index),
-                Some(AddressKey::Name(name)) => Slot::Name(name.clone()),
+            let key = match key {
+                None => SegmentKey::Single,
+                Some(AddressKey::Index(index)) => SegmentKey::Index(*index),
+                Some(AddressKey::Name(name)) => SegmentKey::Name(name.clone()),
                 Some(AddressKey::Computed(_)) => return None,
             };
-            Some(Segment { name: symbol.to_smolstr(), slot })
+            Some(Segment { name: symbol.to_smolstr(), key })
         };
         address.parts().iter().map(segment).collect::<Option<_>>().map(Self)
     }
@@ -70,13 +71,14 @@ impl Address {
     }
 
     pub(super) fn is_open(&self) -> bool {
-        self.0.iter().any(|segment| segment.slot == Slot::Open)
+        self.0.iter().any(|segment| segment.key == SegmentKey::Open)
     }
 
     /// Whether the two may be one instance, or the first may lie in the second.
     pub(super) fn may_lie_in(&self, outer: &Address) -> bool {
         let may_match = |(own, other): (&Segment, &Segment)| {
-            own.name == other.name && (own.slot == other.slot || own.slot == Slot::Open || other.slot == Slot::Open)
+            own.name == other.name
+                && (own.key == other.key || own.key == SegmentKey::Open || other.key == SegmentKey::Open)
         };
         self.0.len() >= outer.0.len() && self.0.iter().zip(&outer.0).all(may_match)
     }
@@ -84,13 +86,13 @@ impl Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, Segment { name, slot }) in self.0.iter().enumerate() {
+        for (position, Segment { name, key }) in self.0.iter().enumerate() {
             write!(formatter, "{}{name}", if position == 0 { "" } else { "." })?;
-            match slot {
-                Slot::Single => {}
-                Slot::Index(index) => write!(formatter, "[{index}]")?,
-                Slot::Name(key) => write!(formatter, "[{}]", quote(key))?,
-                Slot::Open => formatter.write_str("[*]")?,
+            match key {
+                SegmentKey::Single => {}
+                SegmentKey::Index(index) => write!(formatter, "[{index}]")?,
+                SegmentKey::Name(text) => write!(formatter, "[{}]", quote(text))?,
+                SegmentKey::Open => formatter.write_str("[*]")?,
             }
         }
         Ok(())

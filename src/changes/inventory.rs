@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::address::{Address, Segment, Slot};
+use super::address::{Address, Segment, SegmentKey};
 use crate::eval::{Argument, Evaluator, Presence, Repetition};
 use crate::module::{Declaration, Symbol};
 use crate::rules::view::View;
@@ -94,7 +94,9 @@ impl<'e, 'a> Inventory<'e, 'a> {
     }
 
     fn noted(&mut self, address: Address, repetition: Option<&'e Repetition>) -> Address {
-        if let Some(repetition) = repetition.filter(|_| address.0.last().is_some_and(|last| last.slot == Slot::Open)) {
+        if let Some(repetition) =
+            repetition.filter(|_| address.0.last().is_some_and(|last| last.key == SegmentKey::Open))
+        {
             self.open_repetitions.insert(address.clone(), &repetition.value);
         }
         address

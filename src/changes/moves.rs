@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::address::{Address, Segment, Slot};
+use super::address::{Address, Segment, SegmentKey};
 use super::inventory::Inventory;
 use crate::module::Symbol;
 use crate::syntax::{Block, ExprKind};
@@ -41,7 +41,7 @@ impl Moves {
             evaluator.module().unnamed_blocks_of("removed").for_each(|block| _ = moves.add_removed(&module, block));
             let resources = evaluator.module().declarations.iter().filter(|it| !matches!(it.symbol, Symbol::Call(_)));
             for declaration in resources.filter(|it| it.argument("for_each").is_none()) {
-                let segment = Segment { name: declaration.symbol.to_string().into(), slot: Slot::Single };
+                let segment = Segment { name: declaration.symbol.to_string().into(), key: SegmentKey::Single };
                 moves.has_count.insert(module.joined(segment), declaration.argument("count").is_some());
             }
         }
@@ -88,14 +88,14 @@ impl Moves {
     /// A lone instance becomes `[0]` when its resource gains a `count`, and the reverse. A module does not.
     fn implied(&self, block: &Address, address: &Address) -> Option<Address> {
         let position = block.0.len() - 1;
-        let slot = match (&address.0[position].slot, self.has_count.get(block)?) {
+        let key = match (&address.0[position].key, self.has_count.get(block)?) {
             _ if self.named.contains(block) => return None,
-            (Slot::Single, true) => Slot::Index(0),
-            (Slot::Index(0), false) => Slot::Single,
+            (SegmentKey::Single, true) => SegmentKey::Index(0),
+            (SegmentKey::Index(0), false) => SegmentKey::Single,
             _ => return None,
         };
         let mut moved = address.clone();
-        moved.0[position].slot = slot;
+        moved.0[position].key = key;
         Some(moved)
     }
 
@@ -111,13 +111,13 @@ impl Move {
         let (matched, inner) = rest.split_at(self.from.0.len());
         let ((own, own_way), (from, from_way)) = (matched.split_last()?, self.from.0.split_last()?);
         // With a key on neither side, the move is of all the instances.
-        let is_of_all = from.slot == Slot::Single && self.to.0.last()?.slot == Slot::Single;
-        if own_way != from_way || !is_of_all && own.slot != from.slot {
+        let is_of_all = from.key == SegmentKey::Single && self.to.0.last()?.key == SegmentKey::Single;
+        if own_way != from_way || !is_of_all && own.key != from.key {
             return None;
         }
         let mut to = self.to.0.clone();
         if is_of_all {
-            to.last_mut()?.slot = own.slot.clone();
+            to.last_mut()?.key = own.key.clone();
         }
         Some(Address([outer, &to, inner].concat()))
     }

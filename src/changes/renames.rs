@@ -17,7 +17,7 @@ const MAX_PAIRS: usize = 10_000;
 
 /// A `moved` block, with its addresses as its module writes them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Move {
+struct ProposedMove {
     from: Address,
     to: Address,
 }
@@ -32,7 +32,7 @@ impl Comparison<'_, '_> {
             }
         }
         // By the declaration that the blocks are written after.
-        let mut moves: BTreeMap<Span, BTreeSet<Move>> = BTreeMap::new();
+        let mut moves: BTreeMap<Span, BTreeSet<ProposedMove>> = BTreeMap::new();
         let deleted_count = deleted.len();
         for (earlier, change) in deleted.iter_mut().filter(|(_, change)| change.action == Action::Delete) {
             let Some(candidates) = created.get_mut(&self.before.instances[*earlier].type_name()) else { continue };
@@ -62,7 +62,7 @@ impl Comparison<'_, '_> {
             differences.retain(|difference| difference.effect.follows.is_none());
             let kept = old.address.0.iter().rev().zip(new.address.0.iter().rev());
             let renamed_parts: usize =
-                kept.map(|(old, new)| usize::from(old.name != new.name) + usize::from(old.slot != new.slot)).sum();
+                kept.map(|(old, new)| usize::from(old.name != new.name) + usize::from(old.key != new.key)).sum();
             if differences.iter().all(|difference| difference.replaces < Certainty::Yes) {
                 ranked.push(((differences.len(), renamed_parts), index));
             }
@@ -75,7 +75,7 @@ impl Comparison<'_, '_> {
     }
 
     /// The widest move that takes one address to the other, and the name of the declaration that it leads to.
-    fn move_between(&self, old: &Address, new: &Address) -> Option<(Span, Move)> {
+    fn move_between(&self, old: &Address, new: &Address) -> Option<(Span, ProposedMove)> {
         let (mut from, mut to) = (&old.0[..], &new.0[..]);
         let shared = from.iter().zip(to).take_while(|(old, new)| old == new).count();
         let module = self.after.modules.get(&Address(to.get(..shared)?.to_vec()))?;
@@ -88,19 +88,20 @@ impl Comparison<'_, '_> {
             (from, to) = (&from[..from.len() - 1], &to[..to.len() - 1]);
         }
         let (mut from, mut to) = (from.to_vec(), to.to_vec());
-        if is_whole_gone && from.last()?.slot == to.last()?.slot {
+        if is_whole_gone && from.last()?.key == to.last()?.key {
             [from.last_mut()?, to.last_mut()?].into_iter().for_each(|last| *last = last.without_key());
         }
         let declaration = module.module().declarations.iter().find(|it| it.symbol.to_string() == to[0].name)?;
-        let stated = Move { from: Address(from), to: Address(to) };
+        let stated = ProposedMove { from: Address(from), to: Address(to) };
         let can_be_written = !module.linked.installed && !stated.from.is_open() && !stated.to.is_open();
         can_be_written.then_some((declaration.name_span, stated))
     }
 
-    fn fix_at(&self, name: Span, moves: &BTreeSet<Move>) -> Option<Fix> {
+    fn fix_at(&self, name: Span, moves: &BTreeSet<ProposedMove>) -> Option<Fix> {
         let file = self.root.snapshot.file(name.file).filter(|file| !file.is_json() && !file.is_generated)?;
         let (block, text) = (file.body().blocks().find(|block| block.span.contains(name))?, &file.tree.text);
-        let blocks = moves.iter().map(|Move { from, to }| format!("\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"));
+        let blocks =
+            moves.iter().map(|ProposedMove { from, to }| format!("\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"));
         let end = line_end(text, block.span.end);
         // A comment after the block may run on.
         let offset = if text[block.span.end as usize..end as usize].contains("/*") { block.span.end } else { end };

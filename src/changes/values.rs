@@ -79,8 +79,8 @@ impl Comparison<'_, '_> {
         }
         let (old, new) = match (start_of(before), start_of(after)) {
             _ if before.pending_type().is_none() || after.pending_type().is_none() => {
-                let is_new_identifier = before.is_null() && start_of(after).is_some_and(is_identifier);
-                let was_identifier = after.is_null() && start_of(before).is_some_and(is_identifier);
+                let is_new_identifier = before.is_null() && start_of(after).is_some_and(is_id_or_arn);
+                let was_identifier = after.is_null() && start_of(before).is_some_and(is_id_or_arn);
                 return if is_new_identifier || was_identifier { Yes } else { Maybe };
             }
             (Some(old), Some(new)) if old.path == new.path => (old, new),
@@ -114,7 +114,7 @@ impl Comparison<'_, '_> {
         }
         let (earlier, later) = (&self.before.instances[old], &self.after.instances[new]);
         let are_two_objects = earlier.is_managed() && later.is_managed() && earlier.type_name() == later.type_name();
-        if are_two_objects && self.predecessors[new].is_some() && is_identifier(reading) { Yes } else { Maybe }
+        if are_two_objects && self.predecessors[new].is_some() && is_id_or_arn(reading) { Yes } else { Maybe }
     }
 
     fn of_computations(&self, old: &Traced, new: &Traced) -> Certainty {
@@ -230,7 +230,7 @@ fn concatenated(value: &Value) -> Option<&[Value]> {
     }
 }
 
-fn is_identifier(reading: &Provenance) -> bool {
+fn is_id_or_arn(reading: &Provenance) -> bool {
     reading.instance().is_some() && matches!(reading.path.as_str(), ".id" | ".arn")
 }
 

@@ -1,7 +1,7 @@
 //! Decides what happens to one instance of today.
 
 use super::Certainty::{self, Maybe, No, Yes};
-use super::address::{Segment, Slot};
+use super::address::{Segment, SegmentKey};
 use super::arguments::{Difference, PathStep, Walk, lifecycle_list};
 use super::comparison::Comparison;
 use super::inventory::Entry;
@@ -74,11 +74,11 @@ impl<'e, 'a> Comparison<'e, 'a> {
         let is_named_like_a_secret =
             path.iter().any(|step| matches!(step, PathStep::Name(name) if suggests_secret(name)));
         let values = arguments.filter(|_| !is_named_like_a_secret).and_then(|(old, new)| {
-            let old = shown(old, self.secrets.0.as_ref()?)?;
+            let old = showable_value(old, self.secrets.0.as_ref()?)?;
             if effect.follows.is_some() && effect.certainty == Yes {
                 return Some((old.render(MAX_SHOWN), "(known after apply)".to_owned()));
             }
-            Some(side_by_side(&old, &shown(new, &self.secrets.1)?))
+            Some(side_by_side(&old, &showable_value(new, &self.secrets.1)?))
         });
         let sources = match arguments.and_then(|(_, new)| new).filter(|_| replaces > No && effect.follows.is_none()) {
             Some(argument) => self.sources_of(argument, earlier, later),
@@ -112,9 +112,11 @@ impl<'e, 'a> Comparison<'e, 'a> {
     fn effect_of_trigger(&self, trigger: &Expr, entry: &Entry<'e, 'a>) -> Option<Effect> {
         let (root, steps) = trigger.as_reference()?;
         let (Target::Symbol(symbol), used) = parse_target(&root.name, steps) else { return None };
-        let (slot, rest) = match steps[used..].split_first() {
-            Some((Step { kind: StepKind::Index(key), .. }, rest)) => (slot_for(key, entry.address.0.last()?), rest),
-            _ => (Slot::Open, &steps[used..]),
+        let (key, rest) = match steps[used..].split_first() {
+            Some((Step { kind: StepKind::Index(index), .. }, rest)) => {
+                (key_of_trigger(index, entry.address.0.last()?), rest)
+            }
+            _ => (SegmentKey::Open, &steps[used..]),
         };
         let attribute = rest.first().and_then(Step::as_attribute).map(|attribute| &attribute.name);
         let declaration = entry.evaluator.module().declaration(&symbol)?;
@@ -122,8 +124,8 @@ impl<'e, 'a> Comparison<'e, 'a> {
         let positions =
             instances.filter_map(|it| self.after.by_id.get(&entry.evaluator.instance_id(declaration, it.index)));
         let is_meant = |position: &&usize| {
-            slot == Slot::Open
-                || self.after.instances[**position].address.0.last().is_some_and(|last| last.slot == slot)
+            key == SegmentKey::Open
+                || self.after.instances[**position].address.0.last().is_some_and(|last| last.key == key)
         };
         let most = if rest.len() > 1 { Maybe } else { Yes };
         Some(Effect::surest(positions.filter(is_meant).filter_map(|&it| self.firing(it, attribute))).at_most(most))
@@ -139,17 +141,17 @@ impl<'e, 'a> Comparison<'e, 'a> {
 }
 
 /// The key in a trigger is a literal, or else the instance's own.
-fn slot_for(key: &Expr, own: &Segment) -> Slot {
+fn key_of_trigger(key: &Expr, own: &Segment) -> SegmentKey {
     match (&key.kind, key.as_reference()) {
-        (ExprKind::Number(digits), _) => digits.parse().map_or(Slot::Open, Slot::Index),
-        (ExprKind::String(name), _) => Slot::Name(name.clone()),
-        (_, Some(_)) => own.slot.clone(),
-        _ => Slot::Open,
+        (ExprKind::Number(digits), _) => digits.parse().map_or(SegmentKey::Open, SegmentKey::Index),
+        (ExprKind::String(name), _) => SegmentKey::Name(name.clone()),
+        (_, Some(_)) => own.key.clone(),
+        _ => SegmentKey::Open,
     }
 }
 
 /// `None` for a collection, and for what is not known or has to stay hidden.
-fn shown(argument: Option<&Argument>, secrets: &Secrets) -> Option<Value> {
+fn showable_value(argument: Option<&Argument>, secrets: &Secrets) -> Option<Value> {
     let Some(Argument { value, syntax }) = argument else { return Some(Value::null(Type::Any)) };
     let is_plain = value.pending_type().is_none() && value.outline().is_primitive();
     let is_hidden = || {

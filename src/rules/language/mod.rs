@@ -34,7 +34,7 @@ mod verdicts;
 
 pub(super) use failed_validation::{check_validations, check_value_file_validations};
 pub use invalid_declaration::RESERVED_VARIABLES;
-pub use unknown_reference::runs_on_destroy;
+pub use provisioners::runs_on_destroy;
 
 pack!(
     syntax,

@@ -5,7 +5,7 @@ use crate::rules::schema::{conflicting_arguments, missing_argument, unknown_type
 use crate::rules::written::is_surely_set;
 use crate::rules::{Diagnostic, Severity, Source};
 use crate::schema::language;
-use crate::syntax::{Block, Name};
+use crate::syntax::{Block, Item, Name};
 
 /// Terraform dropped these in 0.15, and refuses their names even for a plugin.
 const DROPPED: [&str; 4] = ["chef", "habitat", "puppet", "salt-masterless"];
@@ -28,7 +28,19 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
 }
 
-pub(super) fn runs_on_destroy(provisioner: &Block) -> bool {
+/// Whether an item of the block `top` is a destroy-time provisioner, or a connection that one uses.
+pub fn runs_on_destroy(top: &Block, item: &Item) -> bool {
+    match item {
+        Item::Block(block) if block.kind.name == "provisioner" => is_destroy_time(block),
+        Item::Block(block) if block.kind.name == "connection" => {
+            top.body.blocks_of("provisioner").any(|provisioner| is_destroy_time(provisioner))
+        }
+        _ => false,
+    }
+}
+
+/// Whether the provisioner has `when = destroy`.
+pub(super) fn is_destroy_time(provisioner: &Block) -> bool {
     provisioner.body.attribute("when").is_some_and(|when| {
         let word = when.value.as_reference().map(|(word, _)| word.name).or_else(|| when.value.as_str().cloned());
         word.is_some_and(|word| word == "destroy")

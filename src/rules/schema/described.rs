@@ -9,7 +9,7 @@ use crate::value::Value;
 
 /// An argument, one of its elements or fields, or a part of the document that it holds.
 #[derive(Clone, Copy)]
-pub(super) struct Described<'d, 'a> {
+pub(super) struct DescribedValue<'d, 'a> {
     pub evaluator: &'d Evaluator<'a>,
     pub resource: &'d Resource,
     pub instance: &'d Instance,
@@ -29,7 +29,8 @@ pub(super) fn check_all(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
                     let Some(schema) = block.attribute_schema(argument) else { continue };
                     for_each_with_facts(argument.name(), &argument.value, schema, &mut |name, value, facts| {
                         let span = argument.value_span();
-                        let whole = Described { evaluator, resource, instance, argument, name, value, facts, span };
+                        let whole =
+                            DescribedValue { evaluator, resource, instance, argument, name, value, facts, span };
                         check(whole.at(name, value, facts), found);
                     });
                 }
@@ -71,7 +72,7 @@ fn for_each_with_facts(
 }
 
 /// One value gets one finding, from the rule that knows most about it.
-fn check(described: Described, found: &mut Vec<Diagnostic>) {
+fn check(described: DescribedValue, found: &mut Vec<Diagnostic>) {
     let finding = wrong_reference::check(described)
         .or_else(|| invalid_value::check(described))
         .or_else(|| unlisted_name::check(described))
@@ -82,14 +83,14 @@ fn check(described: Described, found: &mut Vec<Diagnostic>) {
     }
 }
 
-impl<'d, 'a> Described<'d, 'a> {
+impl<'d, 'a> DescribedValue<'d, 'a> {
     /// Moves to a value within this one.
-    pub fn at<'p>(self, name: &'p str, value: &'p Value, facts: &'p Facts) -> Described<'p, 'a>
+    pub fn at<'p>(self, name: &'p str, value: &'p Value, facts: &'p Facts) -> DescribedValue<'p, 'a>
     where
         'd: 'p,
     {
         let span = value.origin.filter(|origin| self.argument.value_span().contains(*origin)).unwrap_or(self.span);
-        Described { name, value, facts, span, ..self }
+        DescribedValue { name, value, facts, span, ..self }
     }
 
     pub fn report(self, rule: &'static Rule, message: String) -> Diagnostic {

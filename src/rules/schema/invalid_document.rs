@@ -1,6 +1,6 @@
 //! Reports JSON in an argument that lacks the shape which the service reads.
 
-use super::described::Described;
+use super::described::DescribedValue;
 use super::{unlisted_name, wrong_reference};
 use crate::eval::suggests_secret;
 use crate::rules::diagnostic::{listed, shown};
@@ -13,7 +13,7 @@ use crate::value::{Kind, Type, Value};
 
 rule!("invalid-document", Error);
 
-pub(super) fn check(text: Described, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(text: DescribedValue, found: &mut Vec<Diagnostic>) {
     let Some(whole) = text.facts.document.as_ref().and_then(Part::document) else { return };
     match document_in(text.evaluator.snapshot, text.value) {
         // Providers take an empty object for no document.
@@ -28,8 +28,8 @@ pub(super) fn check(text: Described, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn check_part(described: Described, part: &Part, found: &mut Vec<Diagnostic>) {
-    let Described { name, value, facts, .. } = described;
+fn check_part(described: DescribedValue, part: &Part, found: &mut Vec<Diagnostic>) {
+    let DescribedValue { name, value, facts, .. } = described;
     match value.elements().filter(|_| !part.list_of.is_empty()) {
         Some(elements) => {
             for element in elements {
@@ -46,8 +46,8 @@ fn check_part(described: Described, part: &Part, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn check_single(described: Described, forms: &[Form], misfit: impl Fn() -> String, found: &mut Vec<Diagnostic>) {
-    let Described { name, value, facts, .. } = described;
+fn check_single(described: DescribedValue, forms: &[Form], misfit: impl Fn() -> String, found: &mut Vec<Diagnostic>) {
+    let DescribedValue { name, value, facts, .. } = described;
     let Some(form) = forms.iter().find(|form| may_have(value, form)) else {
         if !is_untold(value) {
             let actual = if value.is_wholly_known() { shown(value) } else { value.outline().noun().to_string() };
@@ -66,7 +66,7 @@ fn check_single(described: Described, forms: &[Form], misfit: impl Fn() -> Strin
     found.extend(wrong_reference::check(described).or_else(refused).or_else(|| unlisted_name::check(described)));
 }
 
-fn check_object(object: Described, shape: &Shape, found: &mut Vec<Diagnostic>) {
+fn check_object(object: DescribedValue, shape: &Shape, found: &mut Vec<Diagnostic>) {
     let Some(fields) = object.value.fields() else { return };
     let mut misspelt = Vec::new();
     for (key, field) in fields.iter().filter(|(_, field)| !field.is_null()) {
@@ -100,7 +100,7 @@ fn check_object(object: Described, shape: &Shape, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn check_unknown_key(object: Described, shape: &Shape, key: &Name, meant: Option<&str>) -> Option<Diagnostic> {
+fn check_unknown_key(object: DescribedValue, shape: &Shape, key: &Name, meant: Option<&str>) -> Option<Diagnostic> {
     let name = if object.value.marks.sensitive { "(sensitive)".to_owned() } else { format!("`{key}`") };
     let (severity, outcome) = match shape.unknown_keys {
         UnknownKeys::Refused => (Severity::Error, ""),
@@ -110,13 +110,19 @@ fn check_unknown_key(object: Described, shape: &Shape, key: &Name, meant: Option
     Some(report_key(object, key, &RULE, format!("{} has no key {name}{outcome}", shape.noun), meant).at_most(severity))
 }
 
-fn check_listed_key(object: Described, shape: &Shape, key: &Name) -> Option<Diagnostic> {
+fn check_listed_key(object: DescribedValue, shape: &Shape, key: &Name) -> Option<Diagnostic> {
     let catalogue = catalogues::get(shape.key_catalogue.as_ref()?).filter(|_| !object.value.marks.sensitive)?;
     let (doubt, message) = (catalogue.doubt(key)?, format!("`{key}` is no published {}", catalogue.noun));
     Some(report_key(object, key, &unlisted_name::RULE, message, doubt.meant))
 }
 
-fn report_key(object: Described, key: &Name, rule: &'static Rule, message: String, meant: Option<&str>) -> Diagnostic {
+fn report_key(
+    object: DescribedValue,
+    key: &Name,
+    rule: &'static Rule,
+    message: String,
+    meant: Option<&str>,
+) -> Diagnostic {
     let place = key_span(object.evaluator.snapshot, object.value, key);
     let written =
         Value { origin: place.or(object.value.origin), ..Value::string(key.clone()).with_marks(object.value.marks) };
@@ -130,7 +136,7 @@ fn report_key(object: Described, key: &Name, rule: &'static Rule, message: Strin
     }
 }
 
-fn is_quoted(object: Described, key: Span) -> bool {
+fn is_quoted(object: DescribedValue, key: Span) -> bool {
     let file = object.evaluator.snapshot.file(key.file);
     file.is_some_and(|file| file.tree.text[key.end as usize..].starts_with('"'))
 }

@@ -1,6 +1,6 @@
 //! Reports a value of the right type that is refused all the same.
 
-use super::described::{self, Described};
+use super::described::{self, DescribedValue};
 use crate::eval::{Evaluator, FaultKind};
 use crate::module::UnitProblemKind;
 use crate::rules::diagnostic::shown;
@@ -23,9 +23,9 @@ fn check_evaluated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     described::check_all(evaluator, found);
 }
 
-pub(super) fn check(described: Described) -> Option<Diagnostic> {
-    let Described { resource, argument, name, value, facts, .. } = described;
-    let described = Described { span: argument.value_span(), ..described };
+pub(super) fn check(described: DescribedValue) -> Option<Diagnostic> {
+    let DescribedValue { resource, argument, name, value, facts, .. } = described;
+    let described = DescribedValue { span: argument.value_span(), ..described };
     let finding = match facts.check(value).or_else(|| facts.check_items(value)) {
         Some(violation) => {
             let count = value.elements().filter(|_| !value.marks.sensitive).map(|elements| elements.len().to_string());

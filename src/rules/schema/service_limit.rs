@@ -1,6 +1,6 @@
 //! Reports a value that the provider lets through, but that breaks a limit which the service publishes.
 
-use super::described::Described;
+use super::described::DescribedValue;
 use super::invalid_value::outline_of;
 use crate::rules::Diagnostic;
 use crate::rules::diagnostic::shown;
@@ -8,8 +8,8 @@ use crate::schema::broken_by_parts;
 
 rule!("service-limit", Warning);
 
-pub(super) fn check(described: Described) -> Option<Diagnostic> {
-    let (Described { name, value, .. }, limits) = (described, described.facts.published.as_ref()?);
+pub(super) fn check(described: DescribedValue) -> Option<Diagnostic> {
+    let (DescribedValue { name, value, .. }, limits) = (described, described.facts.published.as_ref()?);
     let broken = match outline_of(value) {
         Some(outline) => broken_by_parts(outline, limits.length.as_ref(), limits.pattern.as_ref())?,
         None => format!("{}, not {}", limits.check(value)?.expectation, shown(value)),

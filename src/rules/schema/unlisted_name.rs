@@ -1,13 +1,13 @@
 //! Reports a name that a cloud's published list should have, and lacks.
 
-use super::described::Described;
+use super::described::DescribedValue;
 use crate::rules::Diagnostic;
 use crate::rules::diagnostic::shown;
 use crate::schema::catalogues;
 
 rule!("unlisted-name", Warning);
 
-pub(super) fn check(described: Described) -> Option<Diagnostic> {
+pub(super) fn check(described: DescribedValue) -> Option<Diagnostic> {
     let catalogue = catalogues::get(described.facts.catalogue.as_ref()?)?;
     let doubt = catalogue.doubt(described.value.as_str()?)?;
     let finding = described.report(&RULE, format!("{} is no published {}", shown(described.value), catalogue.noun));

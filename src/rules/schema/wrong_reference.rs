@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::described::Described;
+use super::described::DescribedValue;
 use crate::module::Symbol;
 use crate::rules::diagnostic::listed;
 use crate::rules::{Diagnostic, Fix};
@@ -17,8 +17,8 @@ const ANY_ARN: &str = "*.arn";
 /// A message names no more of what an argument takes.
 const MAX_NAMED: usize = 3;
 
-/// An attribute that a value was read from.
-struct Source<'a> {
+/// The attribute that a value was read from, with the kind of thing that it identifies.
+struct Identifier<'a> {
     symbol: &'a Symbol,
     type_name: &'a Name,
     attribute: Name,
@@ -27,12 +27,12 @@ struct Source<'a> {
     schema: Arc<BlockSchema>,
 }
 
-pub(super) fn check(described: Described) -> Option<Diagnostic> {
+pub(super) fn check(described: DescribedValue) -> Option<Diagnostic> {
     let takes = taken_by(described.facts)?;
     // An ARN with something appended still starts with one.
     let appended_to = described.value.template_start().filter(|_| takes == [ANY_ARN] && is_followed_by_path(described));
-    let source = source_of(described, appended_to.unwrap_or(described.value))?;
-    if source.fits(&takes, &source.attribute, &source.kind) || source.may_share_its_name(&takes) {
+    let identifier = identifier_in(described, appended_to.unwrap_or(described.value))?;
+    if identifier.fits(&takes, &identifier.attribute, &identifier.kind) || identifier.may_share_its_name(&takes) {
         return None;
     }
     let wanted = match takes[..] {
@@ -42,12 +42,12 @@ pub(super) fn check(described: Described) -> Option<Diagnostic> {
             "or",
         ),
     };
-    let Source { symbol, attribute, .. } = &source;
+    let Identifier { symbol, attribute, .. } = &identifier;
     let message = format!("`{}` takes {wanted}, but is given `{symbol}.{attribute}`", described.name);
-    let written = written_reference(described, &source);
+    let written = written_reference(described, &identifier);
     let finding =
-        Described { span: written.map_or(described.span, |(whole, _)| whole), ..described }.report(&RULE, message);
-    let Some(better) = source.better_attribute(&takes) else { return Some(finding) };
+        DescribedValue { span: written.map_or(described.span, |(whole, _)| whole), ..described }.report(&RULE, message);
+    let Some(better) = identifier.better_attribute(&takes) else { return Some(finding) };
     let fix =
         written.map(|(_, name)| Fix::new(format!("Change to `{better}`"), [TextEdit::replace(name, better.as_str())]));
     Some(finding.help(format!("use its `{better}`")).fix(fix))
@@ -61,12 +61,12 @@ fn taken_by(facts: &Facts) -> Option<Vec<&str>> {
     }
 }
 
-fn is_followed_by_path(described: Described) -> bool {
+fn is_followed_by_path(described: DescribedValue) -> bool {
     described.value.as_template().is_some_and(|(outline, _)| outline[1..].starts_with(['/', ':']))
 }
 
 /// The last attribute on the value's way that has a kind.
-fn source_of<'a>(described: Described<'_, 'a>, value: &Value) -> Option<Source<'a>> {
+fn identifier_in<'a>(described: DescribedValue<'_, 'a>, value: &Value) -> Option<Identifier<'a>> {
     value.provenance.as_ref()?.readings().find_map(|reading| {
         let (linked, declaration) = described.evaluator.declaration_of(reading.instance()?)?;
         let (Symbol::Resource { type_name, .. }, block) = (&declaration.symbol, declaration.block()?) else {
@@ -75,7 +75,7 @@ fn source_of<'a>(described: Described<'_, 'a>, value: &Value) -> Option<Source<'
         let (attribute, schema) = (reading.path.strip_prefix('.')?, linked.schema_of(block)?.block);
         let kind = kind_of(&schema, attribute)?.clone();
         let (symbol, provider) = (&declaration.symbol, &**linked.provider_of(block)?);
-        Some(Source { symbol, type_name, attribute: attribute.into(), kind, provider, schema })
+        Some(Identifier { symbol, type_name, attribute: attribute.into(), kind, provider, schema })
     })
 }
 
@@ -83,7 +83,7 @@ fn kind_of<'s>(schema: &'s BlockSchema, attribute: &str) -> Option<&'s Name> {
     schema.attributes.get(attribute)?.facts.as_ref()?.kind.as_ref()
 }
 
-impl Source<'_> {
+impl Identifier<'_> {
     /// Whether an attribute of this type, which has this kind, is taken.
     fn fits(&self, takes: &[&str], attribute: &str, kind: &str) -> bool {
         let is_named = |taken: &&str| match *taken {
@@ -126,15 +126,16 @@ impl Source<'_> {
     }
 }
 
-/// The reference in the argument that reads the source, and its last name. `None` unless there is exactly one.
-fn written_reference(described: Described, source: &Source) -> Option<(Span, Span)> {
+/// The reference in the argument that reads the identifier, and its last name. `None` unless there is exactly one.
+fn written_reference(described: DescribedValue, identifier: &Identifier) -> Option<(Span, Span)> {
     let module = described.evaluator.module();
     let mut found = Vec::new();
     described.argument.syntax.value.walk(&mut |expr, _| {
         let last = expr.as_reference().and_then(|(_, steps)| steps.last()?.as_attribute());
-        let is_to_source = || module.references_in(expr.span).first().and_then(|it| it.symbol()) == Some(source.symbol);
-        if let Some(last) = last.filter(|last| last.name == source.attribute && described.span.contains(expr.span))
-            && is_to_source()
+        let is_to_its_resource =
+            || module.references_in(expr.span).first().and_then(|it| it.symbol()) == Some(identifier.symbol);
+        if let Some(last) = last.filter(|last| last.name == identifier.attribute && described.span.contains(expr.span))
+            && is_to_its_resource()
         {
             found.push((expr.span, last.span));
         }

@@ -16,7 +16,7 @@ use crate::rules::{Diagnostic, Severity, Source};
 use crate::syntax::{Block, ExprKind, Name, Span};
 
 /// An `import` block with the address in its `to`.
-struct Target<'a> {
+struct ImportTarget<'a> {
     import: &'a Block,
     address: ObjectAddress,
     span: Span,
@@ -32,7 +32,7 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             found.push(Diagnostic::new(&RULE, span, "only a managed resource can be imported"));
             continue;
         }
-        let target = Target { import, address, span };
+        let target = ImportTarget { import, address, span };
         found.extend(target.check_declarations(source));
         found.extend(target.check_provider(source));
         found.extend(target.check_own_id(source));
@@ -98,7 +98,7 @@ fn first_misfit(address: &ObjectAddress, snapshot: &Snapshot, start: &LinkedModu
     })
 }
 
-impl Target<'_> {
+impl ImportTarget<'_> {
     fn check_declarations(&self, source: &Source) -> Option<Diagnostic> {
         if let Located::Absent(owner, symbol, name_span) = self.address.locate(source.snapshot, source.linked) {
             return (!owner.module.may_hide(symbol.name())).then(|| self.undeclared(source, owner, &symbol, name_span));

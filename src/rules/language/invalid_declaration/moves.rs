@@ -6,7 +6,7 @@ use super::RULE;
 use crate::eval::Evaluator;
 use crate::module::{AddressError, Located, ObjectAddress, non_constant_parts};
 use crate::rules::language::common;
-use crate::rules::language::provisioners::runs_on_destroy;
+use crate::rules::language::provisioners::is_destroy_time;
 use crate::rules::{Diagnostic, Source};
 use crate::syntax::{Block, Span};
 
@@ -150,7 +150,7 @@ fn check_steps_of_removal(removed: &Block, found: &mut Vec<Diagnostic>) {
             kind @ ("provisioner" | "connection") if is_module => {
                 (block.header(), format!("a `{kind}` block is for a removed resource, not a module"))
             }
-            "provisioner" if !runs_on_destroy(block) => {
+            "provisioner" if !is_destroy_time(block) => {
                 (block.header(), "a provisioner of a `removed` block needs `when = destroy`".to_owned())
             }
             "lifecycle" if let Some(destroy) = block.body.attribute("destroy") => {

@@ -1,6 +1,6 @@
 //! The addresses in a test file: the targets of overrides and plans, and the failures that a run expects.
 
-use super::{Check, RULE};
+use super::{RULE, TestCheck};
 use crate::module::{Declaration, FileKind, Located, ObjectAddress, Symbol};
 use crate::rules::language::common;
 use crate::rules::written::intact_block;
@@ -8,7 +8,7 @@ use crate::rules::{Diagnostic, Severity};
 use crate::schema::TypeKind;
 use crate::syntax::{Attribute, Block, Expr, ExprKind};
 
-impl Check<'_, '_> {
+impl TestCheck<'_, '_> {
     pub(super) fn addresses(&self, found: &mut Vec<Diagnostic>) {
         for (top, block) in self.outer_blocks() {
             let kind = block.kind.name.as_str();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Check, RULE};
+use super::{RULE, TestCheck};
 use crate::module::{Answer, Question, local_source, mocked_kind, normalize};
 use crate::rules::language::invalid_declaration::check_constraints;
 use crate::rules::language::{common, duplicate_declaration};
@@ -15,7 +15,7 @@ const EXPERIMENTAL: [&str; 2] = ["backend", "skip_cleanup"];
 /// Unlike the keywords of a module, these never had a form in quotes.
 const KEYWORD_ARGUMENTS: [&str; 3] = ["command", "mode", "override_during"];
 
-impl Check<'_, '_> {
+impl TestCheck<'_, '_> {
     pub(super) fn blocks(&self, found: &mut Vec<Diagnostic>) {
         self.repeats(self.file.body(), true, found);
         for (_, block) in self.outer_blocks() {

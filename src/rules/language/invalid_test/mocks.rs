@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Check;
+use super::TestCheck;
 use crate::eval::{Evaluator, Inputs, TestValues};
 use crate::module::{LinkedModule, Mocked, Symbol, mocked_kind};
 use crate::rules::language::{type_mismatch, unknown_reference};
@@ -12,7 +12,7 @@ use crate::schema::BlockSchema;
 use crate::syntax::{Block, Expr, ExprKind, Ident, Name};
 use crate::value::{Field, Marks, Type, convert};
 
-impl Check<'_, '_> {
+impl TestCheck<'_, '_> {
     pub(super) fn mocks(&self, found: &mut Vec<Diagnostic>) {
         let evaluator = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
         for (top, block) in self.outer_blocks() {

@@ -22,7 +22,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for file in source.module.files.iter().filter(|file| file.kind.is_of_tests()) {
         let Some(test) = TestFile::of(source.snapshot, file) else { continue };
         let knows_subject = is_surely_tested(&test.subject.module, source.module);
-        let check = Check { source, file, test, knows_subject };
+        let check = TestCheck { source, file, test, knows_subject };
         check.blocks(found);
         check.references(found);
         check.addresses(found);
@@ -43,7 +43,7 @@ fn is_surely_tested(subject: &Module, folder: &Module) -> bool {
 }
 
 /// The check of one test or mock file.
-struct Check<'a, 'module> {
+struct TestCheck<'a, 'module> {
     source: &'a Source<'module>,
     file: &'a SourceFile,
     test: TestFile<'a>,
@@ -51,7 +51,7 @@ struct Check<'a, 'module> {
     knows_subject: bool,
 }
 
-impl<'a> Check<'a, '_> {
+impl<'a> TestCheck<'a, '_> {
     fn runs(&self) -> impl Iterator<Item = &'a Block> + use<'a> {
         self.file.body().blocks_of("run").map(|run| &**run)
     }

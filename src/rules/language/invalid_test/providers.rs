@@ -1,6 +1,6 @@
 //! The provider configurations that a test file has, and those that its runs pass on.
 
-use super::{Check, RULE};
+use super::{RULE, TestCheck};
 use crate::module::{ProviderName, Symbol, picks_module};
 use crate::rules::Diagnostic;
 use crate::rules::language::{common, unknown_reference};
@@ -13,7 +13,7 @@ pub(super) fn configured_by(block: &Block) -> Option<Symbol> {
     Some(Symbol::Provider { name, alias })
 }
 
-impl Check<'_, '_> {
+impl TestCheck<'_, '_> {
     pub(super) fn providers(&self, found: &mut Vec<Diagnostic>) {
         let configured = Vec::from_iter(self.file.body().blocks().filter_map(|block| configured_by(block)));
         for run in self.runs() {

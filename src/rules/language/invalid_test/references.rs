@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, RULE};
+use super::{RULE, TestCheck};
 use crate::module::{FileKind, Reference, Site, Symbol, Target, for_each_site, span_around};
 use crate::rules::language::unknown_reference::{self, placement};
 use crate::rules::language::{missing_instance_key, unknown_attribute};
@@ -10,7 +10,7 @@ use crate::rules::{Diagnostic, Severity};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, Expr, ExprKind, Name, Span};
 
-impl Check<'_, '_> {
+impl TestCheck<'_, '_> {
     pub(super) fn references(&self, found: &mut Vec<Diagnostic>) {
         let read: FxHashSet<&Symbol> = self.file.references().iter().filter_map(Reference::symbol).collect();
         for_each_site(self.file.body(), self.file.kind.schema(), &mut |site| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Check, RULE};
+use super::{RULE, TestCheck};
 use crate::eval::{Evaluator, Inputs, TestValues, secrecy_of};
 use crate::module::{Declaration, LinkedModule, Reference, Symbol, Target, only_plans};
 use crate::rules::language::{failed_validation, missing_file, type_mismatch};
@@ -15,9 +15,9 @@ use crate::syntax::{Block, Body, Item, Name, Span};
 use crate::value::{Type, Value, convert};
 
 /// The values that a test gives, each with the place where it is written.
-type Given = BTreeMap<Name, (Value, Span)>;
+type GivenValues = BTreeMap<Name, (Value, Span)>;
 
-impl<'a> Check<'a, '_> {
+impl<'a> TestCheck<'a, '_> {
     pub(super) fn values(&self, found: &mut Vec<Diagnostic>) {
         let outer = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
         let mut known = TestValues::default();
@@ -48,7 +48,7 @@ impl<'a> Check<'a, '_> {
         !expects_failure(run) && !self.has_block(run, |kind| kind == "override_module" || kind == "plan_options")
     }
 
-    fn check_validations(&self, evaluator: &Evaluator, run: &Block, given: &Given) -> Vec<Diagnostic> {
+    fn check_validations(&self, evaluator: &Evaluator, run: &Block, given: &GivenValues) -> Vec<Diagnostic> {
         if let Some(list) = run.body.attribute("expect_failures").filter(|_| expects_failure(run)) {
             let expected = self.file.references_in(list.span).iter();
             return expected.filter_map(|expected| unmet_expectation(evaluator, run, expected)).collect();
@@ -87,7 +87,12 @@ impl<'a> Check<'a, '_> {
     }
 
     /// The given values as the module's variables take them. Those that do not fit are reported.
-    fn converted(&self, tested: &LinkedModule, given: &Given, found: &mut Vec<Diagnostic>) -> FxHashMap<Name, Value> {
+    fn converted(
+        &self,
+        tested: &LinkedModule,
+        given: &GivenValues,
+        found: &mut Vec<Diagnostic>,
+    ) -> FxHashMap<Name, Value> {
         let types = Evaluator::new(self.source.snapshot, tested, Inputs::Opaque);
         let mut converted = FxHashMap::default();
         for (name, (value, span)) in given {
@@ -145,7 +150,7 @@ fn expects_failure(run: &Block) -> bool {
 }
 
 /// What the `variables` block in a body gives.
-fn given_in(evaluator: &Evaluator, body: &Body, known: &TestValues) -> Given {
+fn given_in(evaluator: &Evaluator, body: &Body, known: &TestValues) -> GivenValues {
     let arguments = body.blocks_of("variables").take(1).flat_map(|variables| variables.body.attributes());
     arguments.map(|it| (it.name.name.clone(), (evaluator.value_in_test(&it.value, known), it.value.span))).collect()
 }

@@ -3,8 +3,6 @@
 mod declaring;
 pub(super) mod placement;
 
-pub use placement::runs_on_destroy;
-
 use std::mem::discriminant;
 
 use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target, members_of};

@@ -22,7 +22,7 @@ pub(in crate::rules::language) fn refusal(
     {
         return Some(format!("`{}` is declared in a query file, which only `terraform query` reads", declared.symbol));
     }
-    if runs_on_destroy(top, item) && !survives_destroy(reference) {
+    if provisioners::runs_on_destroy(top, item) && !survives_destroy(reference) {
         return Some(
             "a destroy-time provisioner and its connection can refer only to `self`, `count.index` and `each.key`\n\
              keep the value in an argument of the resource, and read it through `self`"
@@ -91,17 +91,6 @@ fn constant_around<'a>(top: &Block, item: &'a Item, reference: &Reference) -> Op
         ),
     };
     schema.attributes.get(&argument.name.name).filter(|described| described.constant).map(|_| &argument.name.name)
-}
-
-/// Whether an item of the block `top` is a destroy-time provisioner, or a connection that one uses.
-pub fn runs_on_destroy(top: &Block, item: &Item) -> bool {
-    match item {
-        Item::Block(block) if block.kind.name == "provisioner" => provisioners::runs_on_destroy(block),
-        Item::Block(block) if block.kind.name == "connection" => {
-            top.body.blocks_of("provisioner").any(|provisioner| provisioners::runs_on_destroy(provisioner))
-        }
-        _ => false,
-    }
 }
 
 fn survives_destroy(reference: &Reference) -> bool {

@@ -99,10 +99,9 @@ fn hint(module: &Module, used: &FeatureUse, lack: Lack) -> Option<Diagnostic> {
 fn uses_in_context(module: &Module, file: &SourceFile, releases: Releases) -> Vec<FeatureUse> {
     let mut uses = Vec::new();
     for used in file.feature_uses().iter().filter(|used| std::ptr::eq(used.since, Feature::ComputedSource.since())) {
-        let is_constant = |variable: &Declaration| variable.argument("const").is_some();
+        let has_const = |variable: &Declaration| variable.argument("const").is_some();
         let mut variables = variables_behind(module, used.span, false).into_iter().map(Symbol::Variable);
-        if let Some(plain) = variables.find(|it| module.declaration(it).is_some_and(|declared| !is_constant(declared)))
-        {
+        if let Some(plain) = variables.find(|it| module.declaration(it).is_some_and(|declared| !has_const(declared))) {
             let subject = format!("choosing a module by `{plain}`, which lacks `const = true`,");
             uses.push(FeatureUse::new(used.span, subject, Feature::SourceFromAnyVariable.since()));
         }

@@ -192,7 +192,7 @@ fn given(argument: &Argument, schema: Option<&AttributeSchema>) -> Value {
         let cause = Cause { subject: argument.name().clone(), attribute: None, span: None };
         value = Value::unknown(value.ty(), cause).not_null().with_marks(value.marks).with_provenance_of(&value);
     }
-    named(argument.name(), value)
+    marked_if_named_secret(argument.name(), value)
 }
 
 fn cannot_be_null(argument: &Argument) -> bool {
@@ -200,7 +200,7 @@ fn cannot_be_null(argument: &Argument) -> bool {
         ExprKind::Template(parts) => parts.len() > 1,
         kind => matches!(kind, ExprKind::For(_) | ExprKind::Tuple(_) | ExprKind::Object(_)),
     };
-    is_built || is_identifier(&argument.value) || has_some_text(&argument.value)
+    is_built || is_id_or_arn(&argument.value) || has_some_text(&argument.value)
 }
 
 /// Whether a string that is not known has a part that is.
@@ -209,8 +209,8 @@ pub(super) fn has_some_text(value: &Value) -> bool {
         || value.as_template().is_some_and(|(outline, _)| outline.contains(|it| it != GAP))
 }
 
-/// Whether it is an instance's `id` or `arn`, which is never null or empty.
-pub(super) fn is_identifier(value: &Value) -> bool {
+/// An instance's `id` or `arn` is never null or empty.
+pub(super) fn is_id_or_arn(value: &Value) -> bool {
     matches!(value.provenance.as_ref().and_then(|provenance| provenance.attribute()), Some("id" | "arn"))
 }
 
@@ -222,12 +222,15 @@ fn simplified(value: &Value, fields: Option<&BlockSchema>) -> Value {
             Kind::Tuple(value.children().map(|element| simplified(element, fields)).collect())
         }
         Kind::Map(_, entries) => {
-            let entries = entries.iter().map(|(key, entry)| (key.clone(), named(key, simplified(entry, fields))));
+            let entries = entries
+                .iter()
+                .map(|(key, entry)| (key.clone(), marked_if_named_secret(key, simplified(entry, fields))));
             Kind::Object(Arc::new(entries.collect()))
         }
         Kind::Object(entries) => {
-            let entries =
-                entries.iter().map(|(name, field)| (name.clone(), named(name, simplified_field(name, field, fields))));
+            let entries = entries.iter().map(|(name, field)| {
+                (name.clone(), marked_if_named_secret(name, simplified_field(name, field, fields)))
+            });
             Kind::Object(Arc::new(entries.collect()))
         }
         Kind::Opaque(ty) => Kind::Opaque(as_rules_see(ty)),
@@ -248,7 +251,7 @@ fn simplified_field(name: &str, field: &Value, owner: Option<&BlockSchema>) -> V
     }
 }
 
-fn named(name: &str, value: Value) -> Value {
+fn marked_if_named_secret(name: &str, value: Value) -> Value {
     if suggests_secret(name) { value.with_marks(SECRET) } else { value }
 }
 

@@ -13,9 +13,10 @@ use crate::value::Value;
 const MAX_FIX_CHARS: usize = 2_000;
 
 /// A block's text in one module instance. With `for_each` it stands for several cases.
-type BlockText = (usize, Span);
+pub(super) type BlockText = (usize, Span);
 
-pub(super) struct Finding {
+/// A finding whose fix is held back until all cases are judged.
+pub(super) struct PendingFinding {
     diagnostic: Diagnostic,
     offer: Option<Offer>,
 }
@@ -26,27 +27,28 @@ struct Offer {
     shared_by: Option<BlockText>,
 }
 
-impl Finding {
+impl PendingFinding {
     pub fn text_of(case: &Case) -> BlockText {
         let view = case.innermost().view;
         (view.module_instance.id, view.block.header())
     }
 
     /// Keeps a fix that changes several cases only if each of them asks for it. `visits` has their number.
-    pub fn with_safe_fixes(findings: Vec<Finding>, visits: &FxHashMap<BlockText, usize>) -> Vec<Diagnostic> {
+    pub fn with_safe_fixes(findings: Vec<PendingFinding>, visits: &FxHashMap<BlockText, usize>) -> Vec<Diagnostic> {
         let demand = |offer: &Offer| Some((offer.shared_by?, offer.fix.edits.first()?.span, offer.fix.title.clone()));
         let mut demands: FxHashMap<_, usize> = FxHashMap::default();
         for asked in findings.iter().filter_map(|finding| demand(finding.offer.as_ref()?)) {
             *demands.entry(asked).or_default() += 1;
         }
         let is_safe = |offer: &Offer| demand(offer).is_none_or(|asked| demands.get(&asked) >= visits.get(&asked.0));
-        let complete = |Finding { diagnostic, offer }| diagnostic.fix(offer.filter(is_safe).map(|offer| offer.fix));
+        let complete =
+            |PendingFinding { diagnostic, offer }| diagnostic.fix(offer.filter(is_safe).map(|offer| offer.fix));
         findings.into_iter().map(complete).collect()
     }
 }
 
 impl<'w> Judge<'_, 'w, '_> {
-    pub fn finding(&self, scope: &RuleScope, case: &Case<'w>, other: Option<&Case<'w>>) -> Finding {
+    pub fn finding(&self, scope: &RuleScope, case: &Case<'w>, other: Option<&Case<'w>>) -> PendingFinding {
         let (rule, view) = (self.rule, case.instance.view);
         let targets = scope.targets.take();
         let location = self.locate("at", scope, case);
@@ -75,7 +77,7 @@ impl<'w> Judge<'_, 'w, '_> {
             diagnostic =
                 diagnostic.related(target.block.header(), format!("`{}` is declared here", target.address_for(view)));
         }
-        Finding { diagnostic, offer: self.offer(scope, case) }
+        PendingFinding { diagnostic, offer: self.offer(scope, case) }
     }
 
     fn locate(&self, argument: &str, scope: &RuleScope, case: &Case<'w>) -> Location<'w> {
@@ -89,16 +91,15 @@ impl<'w> Judge<'_, 'w, '_> {
                 let argument = if self.rule.fix_argument("set").is_some() { "set" } else { "at" };
                 self.setting(&self.locate(argument, scope, case), &scope.evaluate(to))?
             }
-            None => (
-                removal(&self.locate("remove", scope, case), case)
-                    .filter(|_| self.rule.fix_argument("remove").is_some())?,
-                true,
-            ),
+            None if self.rule.fix_argument("remove").is_some() => {
+                (removal(&self.locate("remove", scope, case), case)?, true)
+            }
+            None => return None,
         };
         if let Some(title) = self.rule.fix_argument("title") {
             fix.title = self.world.wording(scope, title);
         }
-        Some(Offer { fix, shared_by: is_shared.then(|| Finding::text_of(case)) })
+        Some(Offer { fix, shared_by: is_shared.then(|| PendingFinding::text_of(case)) })
     }
 
     /// The fix, and whether it changes all instances of the block alike.

@@ -8,14 +8,13 @@ use super::super::reading::problem;
 use super::super::rule::DataRule;
 use super::compare::{Groups, Interval};
 use super::configured::Subject;
-use super::finding::Finding;
+use super::finding::{BlockText, PendingFinding};
 use super::identity::Identity;
 use super::scope::{Case, RuleScope, Subjects};
 use super::{STEPS_PER_INSTANCE, STEPS_PER_RULE, World};
 use crate::eval::entries;
 use crate::rules::Diagnostic;
 use crate::rules::view::View;
-use crate::syntax::Span;
 use crate::value::{Budget, Value};
 
 /// One rule at work.
@@ -23,9 +22,9 @@ pub(super) struct Judge<'j, 'w, 'a> {
     pub world: &'j World<'w, 'a>,
     pub rule: &'j DataRule,
     budget: Budget,
-    findings: Vec<Finding>,
+    findings: Vec<PendingFinding>,
     /// For the header of each block that was judged, how many instances and elements its text stands for.
-    visits: FxHashMap<(usize, Span), usize>,
+    visits: FxHashMap<BlockText, usize>,
     /// The cases that wait to be compared with each other.
     compared: Vec<Case<'w>>,
     groups: Groups,
@@ -45,7 +44,7 @@ impl<'w> World<'w, '_> {
             let finding = problem(rule.syntax.header(), message).topic("").help("look for a `for` within a `for`");
             self.stopped.borrow_mut().insert(rule.code.clone(), (!rule.is_built_in).then_some(finding));
         }
-        found.extend(Finding::with_safe_fixes(judge.findings, &judge.visits));
+        found.extend(PendingFinding::with_safe_fixes(judge.findings, &judge.visits));
     }
 }
 
@@ -91,7 +90,7 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
 
     fn visit(&mut self, case: Case<'w>) {
         if self.rule.fix_argument("to").or(self.rule.fix_argument("remove")).is_some() {
-            *self.visits.entry(Finding::text_of(&case)).or_default() += 1;
+            *self.visits.entry(PendingFinding::text_of(&case)).or_default() += 1;
         }
         let Some(for_each) = self.rule.argument("for_each") else { return self.consider(case) };
         let collection = self.scope(&case, None).evaluate(for_each);

@@ -4,7 +4,7 @@ use jiff::{SpanRelativeTo, Unit};
 
 use super::super::STEPS_PER_RULE;
 use super::super::compare::Interval;
-use super::super::configured::{has_some_text, is_identifier};
+use super::super::configured::{has_some_text, is_id_or_arn};
 use super::super::scope::RuleScope;
 use super::{Outcome, marks_of, refuse, text_at, world_of};
 use crate::eval::Resolver;
@@ -20,7 +20,7 @@ pub(super) fn blank(_: &RuleScope, arguments: &[Value]) -> Outcome {
         Kind::Bool(_) | Kind::Number(_) => false,
         Kind::String(text) => text.is_empty(),
         Kind::Unknown(unknown) if !unknown.refinement.prefix.is_empty() => false,
-        Kind::Unknown(_) | Kind::Opaque(_) if is_identifier(value) || has_some_text(value) => false,
+        Kind::Unknown(_) | Kind::Opaque(_) if is_id_or_arn(value) || has_some_text(value) => false,
         Kind::Unknown(_) | Kind::Opaque(_) => return Ok(None),
         _ => value.children().next().is_none(),
     };
