@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
+use super::equivalence::{exact_difference, is_zero, loose_difference};
+use super::lifecycle::ignored_paths;
 use super::unknowns::Effect;
 use crate::eval::{Argument, BlockValue, Presence};
-use crate::rules::written::one_or_many;
-use crate::schema::{AttributeSchema, Facts, Nesting, catalogues};
-use crate::syntax::{Block, Expr, Name, Span, StepKind, json_expression};
+use crate::schema::{AttributeSchema, Facts, Nesting};
+use crate::syntax::{Name, Span};
 use crate::value::functions::decode_outline;
 use crate::value::{Kind, Type, Value, convert};
 
@@ -45,7 +44,6 @@ pub(super) struct Difference<'e> {
 /// Walks two bodies side by side.
 pub(super) struct Walk<'c, 'e, 'a> {
     comparison: &'c Comparison<'e, 'a>,
-    /// The paths in `ignore_changes`, without their indexes. An empty one covers everything.
     ignored: Vec<Vec<Name>>,
     compares_exactly: bool,
     path: Vec<PathStep>,
@@ -129,40 +127,12 @@ impl<'c, 'e, 'a> Walk<'c, 'e, 'a> {
         value
     }
 
-    /// Most providers take nothing and an empty value for the same, and spell many values in a way of their own.
     fn as_provider_sees(&self, before: &Value, after: &Value, facts: Option<&Facts>) -> Certainty {
-        let difference = self.comparison.difference(before, after);
-        if self.compares_exactly || difference == No {
-            // In `keepers` and `triggers`, a key that is null counts for nothing.
-            let set = |map: &Value| {
-                Vec::from_iter(
-                    map.fields()
-                        .into_iter()
-                        .flatten()
-                        .filter(|(_, it)| !it.is_null())
-                        .map(|(key, it)| (key.clone(), it.kind.clone())),
-                )
-            };
-            let are_maps = [before, after].iter().all(|value| value.is_null() || matches!(value.kind, Kind::Map(..)));
-            return if are_maps && set(before) == set(after) && after.is_wholly_known() {
-                difference.min(Maybe)
-            } else {
-                difference
-            };
+        match self.comparison.difference(before, after) {
+            No => No,
+            difference if self.compares_exactly => difference.min(exact_difference(before, after)),
+            difference => difference.min(loose_difference(before, after, facts)),
         }
-        if is_zero(before) && is_zero(after) {
-            return No;
-        }
-        let (Some(old), Some(new)) = (before.as_str(), after.as_str()) else { return difference };
-        let catalogue = facts.and_then(|facts| catalogues::get(facts.catalogue.as_ref()?));
-        let json =
-            |text: &str| serde_json::from_str::<Json>(text).ok().filter(|json| json.is_object() || json.is_array());
-        if catalogue.is_some_and(|it| it.are_alike(old, new)) || json(old).is_some_and(|old| Some(old) == json(new)) {
-            return No;
-        }
-        let plain = |text: &str| text.trim().trim_end_matches(['.', '/']).to_lowercase();
-        let ends_in = |path: &str, name: &str| path.ends_with(&format!("/{name}"));
-        if plain(old) == plain(new) || ends_in(old, new) || ends_in(new, old) { Maybe } else { difference }
     }
 
     fn blocks(&mut self, kind: &Name, before: &'e BlockValue, after: &'e BlockValue) -> Vec<Difference<'e>> {
@@ -257,36 +227,4 @@ fn sets_a_replacing_argument(block: &BlockValue) -> bool {
 
 fn default_of(schema: &AttributeSchema) -> Option<Value> {
     convert(&decode_outline(schema.facts.as_ref()?.default.as_ref()?, None).ok()?, &schema.ty).ok()
-}
-
-fn is_zero(value: &Value) -> bool {
-    match &value.kind {
-        Kind::Bool(truth) => !truth,
-        Kind::Number(number) => number.to_i64() == Some(0),
-        Kind::String(text) => text.is_empty(),
-        Kind::Unknown(_) | Kind::Opaque(_) => false,
-        _ => value.children().next().is_none(),
-    }
-}
-
-/// The elements of a list in the block's `lifecycle`, or its one value.
-pub(super) fn lifecycle_list(block: &Block, name: &str) -> Vec<Expr> {
-    let lists = block.body.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.body.attribute(name));
-    let entries = lists.flat_map(|list| one_or_many(&list.value));
-    entries.map(|entry| json_expression(entry).unwrap_or_else(|| entry.clone())).collect()
-}
-
-fn ignored_paths(block: &Block) -> Vec<Vec<Name>> {
-    let path_of = |entry: Expr| {
-        let Some((root, steps)) = entry.as_reference().filter(|(root, _)| root.name != "all") else {
-            return Vec::new();
-        };
-        let names = steps.iter().filter_map(|step| match &step.kind {
-            StepKind::Attribute(name) => Some(name.name.clone()),
-            StepKind::Index(key) => key.as_str().cloned(),
-            _ => None,
-        });
-        [root.name].into_iter().chain(names).collect()
-    };
-    lifecycle_list(block, "ignore_changes").into_iter().map(path_of).collect()
 }

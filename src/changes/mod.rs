@@ -5,12 +5,16 @@ mod address;
 mod arguments;
 mod causes;
 mod comparison;
+mod equivalence;
 mod findings;
 mod inventory;
+mod lifecycle;
 mod moves;
 mod renames;
 #[cfg(test)]
 mod tests;
+mod triggers;
+mod unjudged;
 mod unknowns;
 mod values;
 mod verdict;

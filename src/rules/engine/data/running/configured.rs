@@ -7,26 +7,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::scope::constant;
+use super::subject::Subject;
 use crate::eval::{Argument, BlockValue, Presence, suggests_secret};
 use crate::module::Snapshot;
-use crate::rules::view::{View, document_in};
+use crate::rules::view::document_in;
 use crate::schema::{AttributeSchema, BlockSchema, Nesting, TypeKind};
 use crate::syntax::{ExprKind, Name};
 use crate::value::{Cause, Confidence, Field, GAP, Kind, Marks, Supplier, Type, Value};
 
 const SECRET: Marks = Marks { sensitive: true, confidence: Confidence::Exact };
-
-/// An instance, or a block in it.
-#[derive(Clone)]
-pub(super) struct Subject<'w> {
-    pub view: View<'w>,
-    /// The kinds of the blocks from the instance down to this one.
-    path: Vec<&'w str>,
-    /// Whether it exists whenever its instance does.
-    pub is_present: bool,
-    /// As things are set, it does not exist though its instance does.
-    pub is_switched_off: bool,
-}
 
 /// A block is known by its address, which is fixed for as long as its evaluator lives.
 #[derive(Default)]
@@ -37,43 +26,6 @@ pub(super) struct Cache {
     defaults: RefCell<FxHashMap<String, Value>>,
     /// The text that was last decoded, and its document. A rule asks for the same one again for each element.
     last_document: RefCell<Option<(Value, Option<Value>)>>,
-}
-
-impl<'w> Subject<'w> {
-    pub fn instance(view: View<'w>) -> Self {
-        Self { view, path: Vec::new(), is_present: true, is_switched_off: false }
-    }
-
-    /// Placeholders included.
-    pub fn blocks(&self, kind: &str) -> Vec<Subject<'w>> {
-        let inside = |view: View<'w>| Subject {
-            view,
-            path: self.path.iter().copied().chain([view.block.kind.as_str()]).collect(),
-            is_present: self.is_present && view.is_present(),
-            is_switched_off: self.is_switched_off || !view.may_accompany(self.view),
-        };
-        self.view.blocks(kind).map(inside).collect()
-    }
-
-    /// The blocks that `self.KIND` lists.
-    pub fn listed_blocks(&self, kind: &str) -> Vec<Subject<'w>> {
-        let mut blocks = self.blocks(kind);
-        blocks.retain(|block| block.view.may_accompany(self.view));
-        blocks
-    }
-
-    fn ignores_changes_to(&self, name: &str) -> bool {
-        let has_lifecycle = self.view.resource.syntax.body.blocks_of("lifecycle").next().is_some();
-        has_lifecycle && self.view.ignores_changes(&[&self.path[..], &[name]].concat())
-    }
-
-    /// Whether something that is not here is not hidden, misspelt, or named otherwise in this version of the provider.
-    fn surely_lacks(&self, name: &str, has_strays: bool) -> bool {
-        match has_strays {
-            true => self.view.resource.confidence() != Confidence::Mismatched && self.view.lacks(name),
-            false => !self.view.block.damaged,
-        }
-    }
 }
 
 impl Cache {

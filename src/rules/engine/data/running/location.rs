@@ -1,7 +1,7 @@
 //! Finds the text that a rule's `at` stands for.
 
-use super::configured::Subject;
 use super::scope::{Case, RuleScope};
+use super::subject::Subject;
 use crate::rules::view::{Given, View};
 use crate::syntax::{Expr, ExprKind, Name, Span, Step, StepKind};
 use crate::value::Value;

@@ -11,6 +11,7 @@ mod order;
 mod policies;
 mod referrers;
 mod scope;
+mod subject;
 mod wording;
 
 use std::cell::RefCell;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::super::rule::{Locals, Preamble};
-use super::configured::Subject;
+use super::subject::Subject;
 use super::{World, functions};
 use crate::eval::{Fault, FaultKind, Resolver, evaluate};
 use crate::syntax::{Call, Expr, ExprKind, FileId, Ident, Name, Step, StepKind, parse_expression};

@@ -1,7 +1,8 @@
 //! The rule functions that follow a value to the instance that it was read from.
 
-use super::super::configured::{Subject, as_rules_see};
+use super::super::configured::as_rules_see;
 use super::super::scope::{RuleScope, Subjects};
+use super::super::subject::Subject;
 use super::super::{World, identity, policies};
 use super::{Outcome, decoded, world_of};
 use crate::eval::{Presence, Resolver};

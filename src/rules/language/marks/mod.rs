@@ -2,15 +2,16 @@
 //!
 //! The evaluator's marks err on the side of hiding, so this follows only the text that passes a mark on.
 
+mod part;
+
+pub(super) use part::Extent;
+use part::{Part, Selector};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::{Declaration, DeclarationId, Reference, Symbol, Target, parse_target};
 use crate::rules::Source;
-use crate::rules::written::is_splat;
 use crate::schema::TypeKind;
-use crate::syntax::{
-    BinaryOperator, Call, Expr, ExprKind, For, Item, Name, ObjectItem, Span, Step, StepKind, TemplatePart,
-};
+use crate::syntax::{BinaryOperator, Call, Expr, ExprKind, For, Item, ObjectItem, Span, Step, TemplatePart};
 use crate::value::Confidence;
 use crate::value::functions::{self, Passes, Sensitivity};
 
@@ -23,82 +24,12 @@ pub(super) enum Mark {
     Ephemeral,
 }
 
-/// Where a mark counts. Terraform marks the parts of a collection one by one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Extent {
-    Whole,
-    AnyPart,
-}
-
 /// The text that brings a mark in.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub span: Span,
     /// If not, the mark arrives only when a branch is taken or a collection has an element.
     pub is_certain: bool,
-}
-
-/// One step into a value.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Selector {
-    Field(Name),
-    Index(usize),
-    /// Each element in turn.
-    Every,
-    /// One element, by a key that is computed.
-    Computed,
-}
-
-/// The part of a value that a search asks about. A mark on anything that holds that part counts too.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Part {
-    path: Vec<Selector>,
-    extent: Extent,
-    is_certain: bool,
-}
-
-impl Part {
-    /// All of a value from which this one is computed.
-    fn input(&self, extent: Extent) -> Self {
-        Self { path: Vec::new(), extent, is_certain: self.is_certain }
-    }
-
-    fn doubtful(&self) -> Self {
-        Self { is_certain: false, ..self.clone() }
-    }
-
-    /// The same part, seen from an element of the value. `None` if it is the value as a whole.
-    fn in_element(&self) -> Option<Self> {
-        match self.path.split_first() {
-            Some((_, rest)) => Some(Self { path: rest.to_vec(), ..*self }),
-            None => (self.extent == Extent::AnyPart).then(|| self.clone()),
-        }
-    }
-
-    /// The same part, seen from a collection whose elements the value stands for.
-    fn in_collection(&self) -> Self {
-        Self { path: [&[Selector::Every], &self.path[..]].concat(), ..self.doubtful() }
-    }
-
-    /// The same part, seen from the value to which `steps` are applied.
-    fn before(&self, steps: &[Step]) -> Self {
-        let mut part = self.clone();
-        for step in steps.iter().rev() {
-            let selector = match &step.kind {
-                StepKind::Attribute(name) => Selector::Field(name.name.clone()),
-                StepKind::LegacyIndex(index) => usize::try_from(*index).map_or(Selector::Computed, Selector::Index),
-                StepKind::Index(key) => match &key.kind {
-                    ExprKind::String(name) => Selector::Field(name.clone()),
-                    ExprKind::Number(digits) => digits.parse().map_or(Selector::Computed, Selector::Index),
-                    _ => Selector::Computed,
-                },
-                StepKind::AttributeSplat | StepKind::FullSplat => Selector::Every,
-            };
-            part.is_certain &= selector != Selector::Every;
-            part.path.insert(0, selector);
-        }
-        part
-    }
 }
 
 /// What gives the value the mark. A certain origin comes before a doubtful one.
@@ -141,7 +72,7 @@ impl<'a> Search<'a, '_> {
             ExprKind::Traversal { base, .. } if matches!(base.kind, ExprKind::Variable(_)) => {
                 return self.reference(expr, part);
             }
-            ExprKind::Traversal { base, steps } => self.follow(base, through(steps, part)),
+            ExprKind::Traversal { base, steps } => self.follow(base, part.through(steps)),
             ExprKind::Call(call) if call.function() == "sensitive" && self.mark == Mark::Sensitive => {
                 return Some(Origin { span: call.name.span, is_certain: part.is_certain });
             }
@@ -248,7 +179,7 @@ impl<'a> Search<'a, '_> {
         let reference = module.references_in(expr.span).first().filter(|it| it.span.start == root.span.start)?;
         let Target::Symbol(symbol) = &reference.target else { return self.bound_name(reference, expr, steps, part) };
         let declaration = module.declaration(symbol)?;
-        let part = through(steps.get(parse_target(&root.name, steps).1..)?, part);
+        let part = part.through(steps.get(parse_target(&root.name, steps).1..)?);
         if let Item::Attribute(local) = &declaration.item {
             if self.visited.insert((declaration.id, part.clone())) {
                 self.follow(&local.value, part);
@@ -280,7 +211,7 @@ impl<'a> Search<'a, '_> {
             }
             _ => return None,
         };
-        self.follow(collection, through(steps, part).in_collection());
+        self.follow(collection, part.through(steps).in_collection());
         None
     }
 
@@ -314,15 +245,6 @@ impl<'a> Search<'a, '_> {
             },
             _ => false,
         }
-    }
-}
-
-/// Like [`Part::before`], but a splat makes a list, which has a mark as a whole only if what it is applied to has.
-fn through(steps: &[Step], part: &Part) -> Part {
-    let Some(splat) = steps.iter().position(is_splat) else { return part.before(steps) };
-    match (part.path.first(), part.in_element()) {
-        (None | Some(Selector::Every), Some(inner)) => inner.before(steps),
-        _ => part.input(Extent::Whole).before(&steps[..splat]),
     }
 }
 
