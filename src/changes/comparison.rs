@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Entry, Inventory};
+use super::lifecycle::lifecycle_flag;
 use super::moves::Moves;
 use super::unknowns::Effect;
 use super::verdict::Verdict;
 use super::{Action, Address, Certainty, Change, Preview};
 use crate::eval::{Evaluator, Secrets};
-use crate::syntax::{ExprKind, Span};
+use crate::syntax::Span;
 use crate::value::Traced;
 
 pub(super) struct Comparison<'e, 'a> {
@@ -117,11 +118,7 @@ impl<'e, 'a> Comparison<'e, 'a> {
 
     fn change_for(&self, entry: &Entry, address: Address, action: Action) -> Change {
         let resource = entry.view.resource;
-        let is_on = |setting: &str| {
-            let mut lifecycles = resource.syntax.body.blocks_of("lifecycle");
-            lifecycles
-                .any(|it| it.body.attribute(setting).is_some_and(|it| matches!(it.value.kind, ExprKind::Bool(true))))
-        };
+        let is_on = |name: &str| lifecycle_flag(entry.evaluator, &resource.syntax, name) == Some(true);
         let schema = resource.schema.as_ref().map(|schema| &schema.block);
         let facts = schema.iter().flat_map(|schema| schema.attributes.values()).filter_map(|it| it.facts.as_ref());
         Change {

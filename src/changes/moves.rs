@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::{Address, Segment, SegmentKey};
 use super::inventory::Inventory;
+use super::lifecycle::lifecycle_flag;
 use crate::module::Symbol;
-use crate::syntax::{Block, ExprKind};
+use crate::syntax::Block;
 
 /// A `moved` block. Its addresses start at its module, and it holds in each instance of that.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +39,12 @@ impl Moves {
         for (address, evaluator) in after.modules.iter().filter(|(address, _)| seen.insert(address.without_keys())) {
             let module = address.without_keys();
             evaluator.module().unnamed_blocks_of("moved").for_each(|block| _ = moves.add_moved(&module, block));
-            evaluator.module().unnamed_blocks_of("removed").for_each(|block| _ = moves.add_removed(&module, block));
+            for removed in evaluator.module().unnamed_blocks_of("removed") {
+                // Terraform destroys the object unless it is told not to.
+                if lifecycle_flag(evaluator, removed, "destroy") == Some(false) {
+                    moves.forgotten.extend(address_in(removed, "from").map(|from| within(&module, &from)));
+                }
+            }
             let resources = evaluator.module().declarations.iter().filter(|it| !matches!(it.symbol, Symbol::Call(_)));
             for declaration in resources.filter(|it| it.argument("for_each").is_none()) {
                 let segment = Segment { name: declaration.symbol.to_string().into(), key: SegmentKey::Single };
@@ -52,15 +58,6 @@ impl Moves {
         let (from, to) = (address_in(block, "from")?, address_in(block, "to")?);
         self.named.extend([within(module, &from), within(module, &to)]);
         self.stated.entry(within(module, &from)).or_default().insert(Move { module: module.clone(), from, to });
-        Some(())
-    }
-
-    fn add_removed(&mut self, module: &Address, block: &Block) -> Option<()> {
-        // OpenTofu forgets unless told to destroy. Terraform insists on the `lifecycle` block or else destroys.
-        let destroys = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("destroy"))?;
-        if matches!(destroys.value.kind, ExprKind::Bool(false)) {
-            self.forgotten.insert(within(module, &address_in(block, "from")?));
-        }
         Some(())
     }
 

@@ -333,3 +333,19 @@ fn a_long_text_is_shown_where_it_differs() {
         "#]],
     );
 }
+
+#[test]
+fn a_lifecycle_flag_may_be_any_constant() {
+    for flag in ["\"false\"", "\"0\"", "!true"] {
+        let before = Fixture::new("resource \"terraform_data\" \"a\" {}\n");
+        let after =
+            Fixture::new(&format!("removed {{\nfrom = terraform_data.a\nlifecycle {{ destroy = {flag} }}\n}}\n"));
+        assert_eq!(preview_of(&before, &after).changes[0].action, Action::Forget, "{flag}");
+    }
+    let [before, after] = [1, 2].map(|seed| {
+        let flags = "lifecycle {\nprevent_destroy = \"true\"\ncreate_before_destroy = \"true\"\n}";
+        Fixture::new(&format!("resource \"terraform_data\" \"a\" {{\ntriggers_replace = {seed}\n{flags}\n}}\n"))
+    });
+    let change = &preview_of(&before, &after).changes[0];
+    assert!(change.is_protected && change.creates_first);
+}

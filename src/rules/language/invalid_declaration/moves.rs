@@ -8,7 +8,8 @@ use crate::module::{AddressError, Located, ObjectAddress, non_constant_parts};
 use crate::rules::language::common;
 use crate::rules::language::provisioners::is_destroy_time;
 use crate::rules::{Diagnostic, Source};
-use crate::syntax::{Block, Span};
+use crate::syntax::{Block, Name, Span};
+use crate::value::{Type, Value, convert};
 
 /// One end of a move.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -154,8 +155,8 @@ fn check_steps_of_removal(removed: &Block, found: &mut Vec<Diagnostic>) {
                 (block.header(), "a provisioner of a `removed` block needs `when = destroy`".to_owned())
             }
             "lifecycle" if let Some(destroy) = block.body.attribute("destroy") => {
-                let is_literal = destroy.value.as_str().is_none_or(|text| text.parse::<bool>().is_ok());
-                if is_literal && non_constant_parts(&destroy.value).is_empty() {
+                let is_bool = |text: &Name| convert(&Value::string(text.clone()), &Type::Bool).is_ok();
+                if destroy.value.as_str().is_none_or(is_bool) && non_constant_parts(&destroy.value).is_empty() {
                     continue;
                 }
                 (destroy.value.span, "`destroy` must be `true` or `false`".to_owned())
@@ -230,5 +231,13 @@ resource "terraform_data" "keyed" { for_each = toset(["a"]) }
               circular/main.tf:2: they start here
         "#]],
         );
+    }
+
+    #[test]
+    fn destroy_may_be_a_string_that_converts_to_a_bool() {
+        for flag in ["false", "0", "1"] {
+            let text = format!("removed {{\nfrom = terraform_data.a\nlifecycle {{ destroy = \"{flag}\" }}\n}}\n");
+            check_all(&text, expect![""]);
+        }
     }
 }
