@@ -70,6 +70,11 @@ impl Address {
         Self(self.0.iter().map(Segment::without_key).collect())
     }
 
+    /// The addresses of the calls around the instance and of its own block, without keys. The outermost comes first.
+    pub(super) fn blocks_on_the_way(&self) -> impl DoubleEndedIterator<Item = Self> {
+        (1..=self.0.len()).map(|length| Self(self.0[..length].iter().map(Segment::without_key).collect()))
+    }
+
     pub(super) fn is_open(&self) -> bool {
         self.0.iter().any(|segment| segment.key == SegmentKey::Open)
     }

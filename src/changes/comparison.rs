@@ -13,8 +13,8 @@ use super::unknowns::Effect;
 use super::verdict::Verdict;
 use super::{Action, Address, Certainty, Change, Preview};
 use crate::eval::{Evaluator, Secrets};
-use crate::syntax::Span;
-use crate::value::Traced;
+use crate::syntax::{Name, Span};
+use crate::value::{InstanceId, Traced};
 
 pub(super) struct Comparison<'e, 'a> {
     pub before: Inventory<'e, 'a>,
@@ -38,6 +38,8 @@ pub(super) struct Memos {
     pub waiting: RefCell<FxHashSet<usize>>,
     pub differences: RefCell<FxHashMap<(Traced, Traced), Certainty>>,
     pub unknowns: RefCell<FxHashMap<Traced, Effect>>,
+    /// For a trigger that names all instances of a resource, by the first of them and the attribute.
+    pub triggers: RefCell<FxHashMap<(InstanceId, Option<Name>), Effect>>,
 }
 
 impl<'e, 'a> Comparison<'e, 'a> {
@@ -97,8 +99,7 @@ impl<'e, 'a> Comparison<'e, 'a> {
         let (depth, evaluator) = (0..address.0.len())
             .rev()
             .find_map(|depth| Some((depth, self.after.modules.get(&Address(address.0[..depth].to_vec()))?)))?;
-        let declaration =
-            evaluator.module().declarations.iter().find(|it| it.symbol.to_string() == address.0[depth].name)?;
+        let declaration = self.after.declaration(evaluator, &address.0[depth])?;
         let repetition = declaration.argument("for_each").or(declaration.argument("count"));
         Some(repetition.map_or(declaration.name_span, |argument| argument.name.span))
     }

@@ -1,12 +1,14 @@
 //! Lists all that one version of a root declares, in every module that it calls.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smol_str::ToSmolStr;
 
 use super::address::{Address, Segment, SegmentKey};
 use crate::eval::{Argument, Evaluator, Presence, Repetition};
-use crate::module::{Declaration, Symbol};
+use crate::module::{Declaration, DeclarationId, ModuleId, Symbol};
 use crate::rules::view::View;
 use crate::schema::TypeKind;
 use crate::syntax::Name;
@@ -23,6 +25,11 @@ pub(super) struct Inventory<'e, 'a> {
     pub closed_calls: BTreeMap<Address, ClosedCall<'e>>,
     /// Each `count` and `for_each` that is not known.
     pub open_repetitions: BTreeMap<Address, &'e Value>,
+    /// The addresses of the closed calls and the open repetitions, by the same address without keys.
+    hiding: OnceCell<FxHashMap<Address, Vec<Address>>>,
+    by_address: OnceCell<FxHashMap<Address, Vec<usize>>>,
+    /// The declarations of each module, by the name that a segment has for them.
+    declarations: OnceCell<FxHashMap<ModuleId, FxHashMap<Name, DeclarationId>>>,
 }
 
 pub(super) struct Entry<'e, 'a> {
@@ -93,6 +100,7 @@ impl<'e, 'a> Inventory<'e, 'a> {
         }
     }
 
+    /// Returns the address, after noting its repetition if that is not known.
     fn noted(&mut self, address: Address, repetition: Option<&'e Repetition>) -> Address {
         if let Some(repetition) =
             repetition.filter(|_| address.0.last().is_some_and(|last| last.key == SegmentKey::Open))
@@ -104,6 +112,41 @@ impl<'e, 'a> Inventory<'e, 'a> {
 
     /// Whether an instance with this address may exist although it is not listed.
     pub fn may_hide(&self, address: &Address) -> bool {
-        self.closed_calls.keys().chain(self.open_repetitions.keys()).any(|outer| address.may_lie_in(outer))
+        let hiding = self.hiding.get_or_init(|| {
+            let mut hiding: FxHashMap<Address, Vec<Address>> = FxHashMap::default();
+            for outer in self.closed_calls.keys().chain(self.open_repetitions.keys()) {
+                hiding.entry(outer.without_keys()).or_default().push(outer.clone());
+            }
+            hiding
+        });
+        let mut candidates = address.blocks_on_the_way().filter_map(|block| hiding.get(&block)).flatten();
+        candidates.any(|outer| address.may_lie_in(outer))
+    }
+
+    /// There are several only if a key on the way is sensitive.
+    pub fn positions_at(&self, address: &Address) -> &[usize] {
+        let by_address = self.by_address.get_or_init(|| {
+            let mut by_address: FxHashMap<Address, Vec<usize>> = FxHashMap::default();
+            for (position, entry) in self.instances.iter().enumerate() {
+                by_address.entry(entry.address.clone()).or_default().push(position);
+            }
+            by_address
+        });
+        by_address.get(address).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a segment names in one of the inventory's modules.
+    pub fn declaration(&self, module: &Evaluator<'a>, segment: &Segment) -> Option<&'a Declaration> {
+        let by_module = self.declarations.get_or_init(|| {
+            let mut by_module = FxHashMap::default();
+            for evaluator in self.modules.values() {
+                let last_to_first = evaluator.module().declarations.iter().rev();
+                let by_name = || FxHashMap::from_iter(last_to_first.map(|it| (it.symbol.to_smolstr(), it.id)));
+                by_module.entry(evaluator.linked.id).or_insert_with(by_name);
+            }
+            by_module
+        });
+        let id = by_module.get(&module.linked.id)?.get(&segment.name)?;
+        Some(&module.linked.module.declarations[id.0])
     }
 }

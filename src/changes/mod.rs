@@ -25,6 +25,7 @@ use std::path::PathBuf;
 pub use address::Address;
 pub use arguments::{PathStep, shown_path};
 pub use findings::findings;
+use rustc_hash::FxHashSet;
 
 use crate::eval::Evaluator;
 use crate::rules::Fix;
@@ -134,9 +135,9 @@ impl Preview {
 
     /// The changes that lead to this reason, the nearest first.
     pub fn chain<'p>(&'p self, reason: &'p Reason) -> Vec<&'p Change> {
-        let (mut chain, mut next) = (Vec::<&Change>::new(), reason.follows.as_ref());
+        let (mut chain, mut seen, mut next) = (Vec::new(), FxHashSet::default(), reason.follows.as_ref());
         while let Some(change) = next.and_then(|address| self.change_at(address)) {
-            if chain.iter().any(|known| std::ptr::eq(*known, change)) {
+            if !seen.insert(&change.address) {
                 break;
             }
             chain.push(change);

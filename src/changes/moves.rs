@@ -75,8 +75,7 @@ impl Moves {
 
     /// The innermost move comes first, as a resource is moved out of its module before the module is.
     fn next_steps(&self, address: &Address) -> impl Iterator<Item = Address> {
-        (1..=address.0.len()).rev().flat_map(move |length| {
-            let start = Address(address.0[..length].to_vec()).without_keys();
+        address.blocks_on_the_way().rev().flat_map(move |start| {
             let stated = self.stated.get(&start).into_iter().flatten().filter_map(|stated| stated.apply(address));
             stated.chain(self.implied(&start, address))
         })
@@ -97,8 +96,7 @@ impl Moves {
     }
 
     pub fn forgets(&self, address: &Address) -> bool {
-        (1..=address.0.len())
-            .any(|length| self.forgotten.contains(&Address(address.0[..length].to_vec()).without_keys()))
+        address.blocks_on_the_way().any(|block| self.forgotten.contains(&block))
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::address::Segment;
 use super::arguments::Walk;
 use super::comparison::Comparison;
 use super::{Action, Address, Certainty, Change, Successor};
@@ -80,10 +79,8 @@ impl Comparison<'_, '_> {
         let shared = from.iter().zip(to).take_while(|(old, new)| old == new).count();
         let module = self.after.modules.get(&Address(to.get(..shared)?.to_vec()))?;
         (from, to) = (&from[shared..], &to[shared..]);
-        let is_still_declared =
-            |segment: &Segment| module.module().declarations.iter().any(|it| it.symbol.to_string() == segment.name);
         // A module that is still called keeps its other resources, so only this one moves.
-        let is_whole_gone = !is_still_declared(from.first()?) || from[0].name == to.first()?.name;
+        let is_whole_gone = self.after.declaration(module, from.first()?).is_none() || from[0].name == to.first()?.name;
         while is_whole_gone && from.len() > 1 && to.len() > 1 && from.last() == to.last() {
             (from, to) = (&from[..from.len() - 1], &to[..to.len() - 1]);
         }
@@ -91,7 +88,7 @@ impl Comparison<'_, '_> {
         if is_whole_gone && from.last()?.key == to.last()?.key {
             [from.last_mut()?, to.last_mut()?].into_iter().for_each(|last| *last = last.without_key());
         }
-        let declaration = module.module().declarations.iter().find(|it| it.symbol.to_string() == to[0].name)?;
+        let declaration = self.after.declaration(module, to.first()?)?;
         let stated = ProposedMove { from: Address(from), to: Address(to) };
         let can_be_written = !module.linked.installed && !stated.from.is_open() && !stated.to.is_open();
         can_be_written.then_some((declaration.name_span, stated))

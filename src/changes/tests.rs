@@ -349,3 +349,39 @@ fn a_lifecycle_flag_may_be_any_constant() {
     let change = &preview_of(&before, &after).changes[0];
     assert!(change.is_protected && change.creates_first);
 }
+
+#[test]
+fn a_trigger_finds_its_instance_among_many() {
+    let [before, after] = [1, 2].map(|seed| {
+        Fixture::new(&format!(
+            r#"
+resource "terraform_data" "watched" {{
+  count = 1000
+  input = count.index == 7 ? {seed} : 0
+}}
+resource "terraform_data" "of_one" {{
+  count = 1000
+  lifecycle {{ replace_triggered_by = [terraform_data.watched[count.index]] }}
+}}
+resource "terraform_data" "of_all" {{
+  count = 1000
+  lifecycle {{ replace_triggered_by = [terraform_data.watched] }}
+}}
+"#
+        ))
+    });
+    let changes = preview_of(&before, &after).changes;
+    let replaced = Vec::from_iter(changes.iter().filter(|it| it.destroys()).map(|it| it.address.to_string()));
+    assert_eq!(replaced.len(), 1001);
+    assert_eq!(replaced[1000], "terraform_data.of_one[7]");
+}
+
+#[test]
+fn each_of_many_deletions_finds_its_block() {
+    let [before, after] = [2, 1].map(|count| {
+        let block = |number| format!("resource \"terraform_data\" \"r{number}\" {{ count = {count} }}\n");
+        Fixture::new(&String::from_iter((0..1000).map(block)))
+    });
+    let places = BTreeSet::from_iter(preview_of(&before, &after).changes.iter().filter_map(|change| change.place));
+    assert_eq!(places.len(), 1000);
+}

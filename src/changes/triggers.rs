@@ -6,8 +6,9 @@ use super::comparison::Comparison;
 use super::inventory::Entry;
 use super::lifecycle::lifecycle_list;
 use super::unknowns::Effect;
-use super::{Action, PathStep, Reason};
-use crate::module::{Target, parse_target};
+use super::{Action, Address, PathStep, Reason};
+use crate::eval::Evaluator;
+use crate::module::{Declaration, Target, parse_target};
 use crate::syntax::{Expr, ExprKind, Name, Step, StepKind};
 
 const TRIGGERS: &str = "replace_triggered_by";
@@ -42,15 +43,35 @@ impl<'e, 'a> Comparison<'e, 'a> {
         };
         let attribute = rest.first().and_then(Step::as_attribute).map(|attribute| &attribute.name);
         let declaration = entry.evaluator.module().declaration(&symbol)?;
-        let instances = entry.evaluator.resource(declaration)?.instances.iter();
-        let positions =
-            instances.filter_map(|it| self.after.by_id.get(&entry.evaluator.instance_id(declaration, it.index)));
-        let is_meant = |position: &&usize| {
-            key == SegmentKey::Open
-                || self.after.instances[**position].address.0.last().is_some_and(|last| last.key == key)
+        let effect = match key {
+            SegmentKey::Open => self.firing_of_any(entry.evaluator, declaration, attribute)?,
+            key => {
+                let (_, module) = entry.address.0.split_last()?;
+                let address = Address(module.to_vec()).joined(Segment { name: symbol.to_string().into(), key });
+                let is_sibling =
+                    |position: &&usize| std::ptr::eq(self.after.instances[**position].evaluator, entry.evaluator);
+                let positions = self.after.positions_at(&address).iter().filter(is_sibling);
+                Effect::surest(positions.filter_map(|&position| self.firing(position, attribute)))
+            }
         };
-        let most = if rest.len() > 1 { Maybe } else { Yes };
-        Some(Effect::surest(positions.filter(is_meant).filter_map(|&it| self.firing(it, attribute))).at_most(most))
+        // The part of an attribute that the trigger names may have stayed the same.
+        Some(effect.at_most(if rest.len() > 1 { Maybe } else { Yes }))
+    }
+
+    fn firing_of_any(
+        &self,
+        module: &Evaluator<'a>,
+        declaration: &Declaration,
+        attribute: Option<&Name>,
+    ) -> Option<Effect> {
+        let memo_key = (module.instance_id(declaration, 0), attribute.cloned());
+        if let Some(known) = self.memos.triggers.borrow().get(&memo_key) {
+            return Some(*known);
+        }
+        let ids = module.resource(declaration)?.instances.iter().map(|it| module.instance_id(declaration, it.index));
+        let effect = Effect::surest(ids.filter_map(|id| self.firing(*self.after.by_id.get(&id)?, attribute)));
+        self.memos.triggers.borrow_mut().insert(memo_key, effect);
+        Some(effect)
     }
 
     fn firing(&self, position: usize, attribute: Option<&Name>) -> Option<Effect> {
