@@ -2,7 +2,7 @@
 //!
 //! Terragrunt gains blocks and functions often, so a name that we do not know is reported only if it is near one that we do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::module::{SourceFile, Symbol, UnitProblem, UnitProblemKind};
 use crate::rules::written::{for_each_unguarded, free_reference};
@@ -42,14 +42,14 @@ pub(super) fn report_problems(
 
 pub(super) fn check_references(source: &Source, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
     for file in files(source).filter(|file| file.tree.errors.is_empty()) {
-        let locals = Vec::from_iter(
+        let locals = BTreeSet::from_iter(
             file.body().blocks_of("locals").flat_map(|all| all.body.attributes()).map(|it| &it.name.name),
         );
         // A file that is included may read a dependency that its unit declares, and the other way round.
         let units = Vec::from_iter(source.snapshot.units_of(file));
         let own_dependencies = file.body().blocks_of("dependency").filter_map(|block| block.label(0));
         let dependencies =
-            Vec::from_iter(own_dependencies.chain(units.iter().flat_map(|unit| unit.dependencies.keys())));
+            BTreeSet::from_iter(own_dependencies.chain(units.iter().flat_map(|unit| unit.dependencies.keys())));
         let knows_dependencies = !units.is_empty() && units.iter().all(|unit| !unit.has_unknown_include);
         for_each_unguarded(file.body(), &mut |expr, bound| {
             let Some((root, steps)) = free_reference(expr, bound) else {
@@ -65,7 +65,7 @@ pub(super) fn check_references(source: &Source, rule: &'static Rule, found: &mut
                 }
                 _ => return,
             };
-            if !declared.contains(&name) {
+            if !declared.contains(name) {
                 let meant = source.nearest(name, declared.iter().map(|name| name.as_str()));
                 found.push(
                     Diagnostic::new(rule, *span, format!("{noun} `{name}` is not declared")).suggest(*span, meant),
@@ -114,11 +114,9 @@ fn check_inputs(source: &Source, rule: &'static Rule, file: &SourceFile, found: 
     let [linked] = source.snapshot.modules_run_with(file)[..] else { return };
     let environment = unit.as_environment_of(&linked.module.directory);
     let inputs = file.written_inputs();
-    let is_set = |name: &&Name| {
-        environment.names_set().any(|set| set == *name) || inputs.iter().any(|(key, _)| key.name == **name)
-    };
-    let unset =
-        Vec::from_iter(linked.module.variables().map(|variable| variable.symbol.name()).filter(|name| !is_set(name)));
+    let set = BTreeSet::from_iter(environment.names_set().chain(inputs.iter().map(|(key, _)| &key.name)));
+    let variables = linked.module.variables().map(|variable| variable.symbol.name());
+    let unset = Vec::from_iter(variables.filter(|name| !set.contains(name)));
     for (key, _) in &inputs {
         if linked.module.declaration(&Symbol::Variable(key.name.clone())).is_none()
             && !linked.module.may_hide(&key.name)

@@ -15,6 +15,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     if !has_ephemeral_values(source) {
         return;
     }
+    let role = role_of(source);
     for declaration in &source.focus.declarations {
         let Some(block) = declaration.block() else { continue };
         found.extend(check_repetition(source, block));
@@ -23,7 +24,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
                 check_resource(source, declaration, found)
             }
             Symbol::Call(_) => check_call(source, declaration, block, found),
-            Symbol::Output(_) => found.extend(check_output(source, declaration, block)),
+            Symbol::Output(_) => found.extend(check_output(source, role, declaration, block)),
             _ => {}
         }
     }
@@ -163,8 +164,8 @@ fn is_surely_saved(declaration: &Declaration) -> bool {
     !declaration.is_ephemeral() && intact_block(declaration).is_some()
 }
 
-fn check_output(source: &Source, output: &Declaration, block: &Block) -> Option<Diagnostic> {
-    let (name, role) = (output.symbol.name(), role_of(source));
+fn check_output(source: &Source, role: Role, output: &Declaration, block: &Block) -> Option<Diagnostic> {
+    let name = output.symbol.name();
     if output.is_ephemeral() {
         let severity = match role {
             Role::Child => return None,

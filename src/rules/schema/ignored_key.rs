@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::eval::type_constraint;
-use crate::module::{Declaration, FileKind, LinkedModule, Reference, SourceFile, Symbol, TestFile};
+use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol, TestFile, span_around};
 use crate::rules::{Diagnostic, Source, terragrunt};
 use crate::syntax::{Block, Expr, ExprKind, Name, ObjectItem, Span};
 use crate::value::{Field, Type};
@@ -11,6 +13,7 @@ use crate::value::{Field, Type};
 rule!("ignored-key", Warning, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
+    let mut read_by_file = FxHashMap::default();
     for described in &source.bodies {
         let takers = match described.shape.callee.filter(|_| described.shape.provided.is_some()) {
             _ if described.file.kind == FileKind::Values => source.snapshot.served_by(described.file),
@@ -24,7 +27,8 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             Some(callee) => vec![source.snapshot.get(callee)],
             None => continue,
         };
-        for given in described.body().attributes().filter(|given| !is_read_by_test(described.file, &given.name.name)) {
+        let read = read_by_file.entry(described.file.id()).or_insert_with(|| read_by_test(described.file));
+        for given in described.body().attributes().filter(|given| !read.contains(&given.name.name)) {
             check_value(source, variables_named(&takers, &given.name.name), &given.value, found);
         }
     }
@@ -37,17 +41,25 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 }
 
 fn is_top_level(file: &SourceFile, block: &Block) -> bool {
-    file.kind == FileKind::Test && file.body().blocks().any(|top| top.span == block.span)
+    file.kind == FileKind::Test && file.body().item_around(block.span).is_some_and(|top| top.span() == block.span)
 }
 
-/// A test sees a value as it is written, with all its keys.
-fn is_read_by_test(file: &SourceFile, name: &Name) -> bool {
-    let reads_it = |reference: &Reference| matches!(reference.symbol(), Some(Symbol::Variable(read)) if read == name);
-    let is_in_assertion = |reference: &Reference| {
-        let mut asserts = file.body().blocks_of("run").flat_map(|run| run.body.blocks_of("assert"));
-        asserts.any(|assert| assert.span.contains(reference.span))
-    };
-    file.kind == FileKind::Test && file.references().iter().any(|it| reads_it(it) && !is_in_assertion(it))
+/// The variables that a test file reads outside its assertions, where a value still has all the keys that are written.
+fn read_by_test(file: &SourceFile) -> FxHashSet<&Name> {
+    let mut read = FxHashSet::default();
+    if file.kind != FileKind::Test {
+        return read;
+    }
+    let asserts = file.body().blocks_of("run").flat_map(|run| run.body.blocks_of("assert"));
+    let asserts = Vec::from_iter(asserts.map(|assert| assert.span));
+    for reference in file.references() {
+        if let Some(Symbol::Variable(name)) = reference.symbol()
+            && span_around(&asserts, reference.span).is_none()
+        {
+            read.insert(name);
+        }
+    }
+    read
 }
 
 fn variables_named<'a>(takers: &[&'a LinkedModule], name: &Name) -> impl Iterator<Item = &'a Declaration> {

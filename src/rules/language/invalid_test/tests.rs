@@ -2,7 +2,9 @@
 
 use expect_test::{Expect, expect};
 
-use crate::rules::testing::{assert_fixes_work, check_all};
+use crate::module::fixture::Fixture;
+use crate::rules::Severity;
+use crate::rules::testing::{assert_fixes_work, check_all, findings};
 
 const MODULE: &str = r#"
 #- main.tf
@@ -322,4 +324,17 @@ run "a" {
     "#]],
     );
     assert_fixes_work(&format!("{MODULE}{test}"), &super::RULE);
+}
+
+#[test]
+fn each_of_many_runs_reads_the_one_before() {
+    let run = |number: usize| {
+        let variables = format!("variables {{ owner = {{ team = run.r{}.owner.team }} }}", number - 1);
+        asserting(&variables, &["var.owner.team != \"\""]).replace("\"a\"", &format!("\"r{number}\""))
+    };
+    let runs = String::from_iter((1..300).map(run));
+    let last = "run \"last\" {\nvariables { owner = { team = run.r299.owner.team, room = 1 } }\n}\n";
+    let fixture = Fixture::new(&format!("{MODULE}run \"r0\" {{}}\n{runs}{last}"));
+    let serious = findings(&fixture).into_iter().filter(|finding| finding.severity <= Severity::Warning);
+    assert_eq!(Vec::from_iter(serious.map(|finding| finding.code)), ["ignored-key"]);
 }

@@ -14,6 +14,9 @@ use crate::rules::{Diagnostic, Severity};
 use crate::syntax::{Block, Body, Item, Name, Span};
 use crate::value::{Type, Value, convert};
 
+/// The blocks that supply values in place of a provider or a module.
+const STAND_INS: [&str; 4] = ["mock_provider", "override_resource", "override_data", "override_module"];
+
 /// The values that a test gives, each with the place where it is written.
 type GivenValues = BTreeMap<Name, (Value, Span)>;
 
@@ -22,6 +25,7 @@ impl<'a> TestCheck<'a, '_> {
         let outer = Evaluator::new(self.source.snapshot, self.test.subject, Inputs::Opaque).focused_on(Vec::new());
         let mut known = TestValues::default();
         let of_file = given_in(&outer, self.file.body(), &known);
+        let reads_of_runs = self.reads_of_runs();
         for run in self.runs() {
             let is_replaced = |name: &Name| run.body.blocks_of("variables").any(|it| it.body.attribute(name).is_some());
             let mut given = of_file.clone();
@@ -34,9 +38,10 @@ impl<'a> TestCheck<'a, '_> {
             found.extend(self.check_validations(&evaluator, run, &given));
             if self.is_modelled(run) {
                 self.check_assertions(&evaluator, run, &known, found);
-                known
-                    .runs
-                    .extend(run.label(0).and_then(|name| Some((name.clone(), self.outputs_read(&evaluator, name)?))));
+                if let Some(name) = run.label(0) {
+                    let reads = reads_of_runs.get(name).map_or(&[][..], Vec::as_slice);
+                    known.runs.extend(outputs_read(&evaluator, reads).map(|outputs| (name.clone(), outputs)));
+                }
             }
         }
         self.report_faults(&outer, found);
@@ -45,7 +50,7 @@ impl<'a> TestCheck<'a, '_> {
     /// What follows from values that are meant to be wrong says nothing. An override may give a module's outputs any
     /// shape, and a plan's options may leave out any instance.
     fn is_modelled(&self, run: &Block) -> bool {
-        !expects_failure(run) && !self.has_block(run, |kind| kind == "override_module" || kind == "plan_options")
+        !expects_failure(run) && !self.has_block(run, &["override_module", "plan_options"])
     }
 
     fn check_validations(&self, evaluator: &Evaluator, run: &Block, given: &GivenValues) -> Vec<Diagnostic> {
@@ -72,18 +77,15 @@ impl<'a> TestCheck<'a, '_> {
         self.report_faults(evaluator, found);
     }
 
-    /// The types of the outputs that the file reads from a run. `None` if it reads the run as a whole.
-    fn outputs_read(&self, evaluator: &Evaluator, run: &Name) -> Option<Value> {
-        let mut outputs = BTreeMap::new();
-        for reference in
-            self.file.references().iter().filter(|it| matches!(&it.target, Target::Run(read) if read == run))
-        {
-            let name = &reference.member.as_ref().filter(|_| reference.key.is_none())?.name;
-            let output = evaluator.module().declaration(&Symbol::Output(name.clone()));
-            let value = output.map_or(Value::opaque(Type::Any), |output| evaluator.value(output));
-            outputs.insert(name.clone(), Value::opaque(value.ty()).with_marks(value.deep_marks()));
+    /// The references to each run, by its name.
+    fn reads_of_runs(&self) -> FxHashMap<&'a Name, Vec<&'a Reference>> {
+        let mut reads: FxHashMap<&Name, Vec<&Reference>> = FxHashMap::default();
+        for reference in self.file.references() {
+            if let Target::Run(run) = &reference.target {
+                reads.entry(run).or_default().push(reference);
+            }
         }
-        Some(Value::object(outputs))
+        reads
     }
 
     /// The given values as the module's variables take them. Those that do not fit are reported.
@@ -111,14 +113,7 @@ impl<'a> TestCheck<'a, '_> {
     /// Only the first plan of a state is modelled, and a mock may supply any value.
     fn unknown_condition(&self, run: &Block, assert: &Block, condition: &Value) -> Option<Diagnostic> {
         let cause = &condition.as_unknown()?.cause;
-        let is_first = self.runs().take_while(|other| other.span != run.span).all(|other| {
-            let is_apart = self.test.module_in(other).map(|it| it.id) != self.test.module_in(run).map(|it| it.id);
-            only_plans(other) || is_apart && [other, run].iter().all(|it| it.body.attribute("state_key").is_none())
-        });
-        if !only_plans(run)
-            || !is_first
-            || self.has_block(run, |kind| kind == "mock_provider" || kind.starts_with("override_"))
-        {
+        if !only_plans(run) || self.has_block(run, &STAND_INS) || self.may_follow_an_apply(run) {
             return None;
         }
         let message =
@@ -131,9 +126,18 @@ impl<'a> TestCheck<'a, '_> {
         )
     }
 
-    /// Whether the run or the file's top level has a block of such a kind.
-    fn has_block(&self, run: &Block, is_wanted: impl Fn(&str) -> bool) -> bool {
-        run.body.blocks().chain(self.file.body().blocks()).any(|block| is_wanted(&block.kind.name))
+    /// Whether an earlier run may have applied to the state that this one uses.
+    fn may_follow_an_apply(&self, run: &Block) -> bool {
+        let module_of = |run: &Block| self.test.module_in(run).map(|linked| linked.id);
+        let has_state_key = |run: &Block| run.body.attribute("state_key").is_some();
+        let mut applies = self.runs().take_while(|other| other.span != run.span).filter(|other| !only_plans(other));
+        applies.any(|other| module_of(other) == module_of(run) || has_state_key(other) || has_state_key(run))
+    }
+
+    /// Whether the run or the file's top level has a block of one of these kinds.
+    fn has_block(&self, run: &Block, kinds: &[&str]) -> bool {
+        let is_in = |body: &Body| kinds.iter().any(|kind| body.blocks_of(kind).next().is_some());
+        is_in(&run.body) || is_in(self.file.body())
     }
 
     /// The faults in the module are reported where it is checked. Which folder a path starts from is not modelled.
@@ -147,6 +151,18 @@ impl<'a> TestCheck<'a, '_> {
 
 fn expects_failure(run: &Block) -> bool {
     run.body.attribute("expect_failures").is_some_and(|list| !is_empty_tuple(&list.value))
+}
+
+/// The outputs that `reads` take from a run, as opaque values of their types. `None` if one takes the run as a whole.
+fn outputs_read(evaluator: &Evaluator, reads: &[&Reference]) -> Option<Value> {
+    let mut outputs = BTreeMap::new();
+    for reference in reads {
+        let name = &reference.member.as_ref().filter(|_| reference.key.is_none())?.name;
+        let output = evaluator.module().declaration(&Symbol::Output(name.clone()));
+        let value = output.map_or(Value::opaque(Type::Any), |output| evaluator.value(output));
+        outputs.insert(name.clone(), Value::opaque(value.ty()).with_marks(value.deep_marks()));
+    }
+    Some(Value::object(outputs))
 }
 
 /// What the `variables` block in a body gives.
