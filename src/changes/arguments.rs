@@ -208,7 +208,7 @@ fn replacement_by(facts: Option<&Facts>) -> Certainty {
     }
 }
 
-/// For a nested attribute, whose fields are not compared one by one.
+/// The fields of a nested attribute are not compared one by one, so a field that replaces only may do so.
 fn replacement_within(schema: &AttributeSchema) -> Certainty {
     let fields = schema.nested.iter().flat_map(|nested| nested.block.attributes.values());
     fields

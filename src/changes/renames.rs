@@ -30,7 +30,7 @@ impl Comparison<'_, '_> {
                 created.entry(entry.type_name()).or_default().push(position);
             }
         }
-        // By the declaration that the blocks are written after.
+        // The `moved` blocks to write, by the name of the declaration that they follow.
         let mut moves: BTreeMap<Span, BTreeSet<ProposedMove>> = BTreeMap::new();
         let deleted_count = deleted.len();
         for (earlier, change) in deleted.iter_mut().filter(|(_, change)| change.action == Action::Delete) {

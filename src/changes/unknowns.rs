@@ -28,7 +28,7 @@ impl Effect {
 }
 
 impl Comparison<'_, '_> {
-    /// For a value of today.
+    /// Whether a value of today's version has a part that another instance's change makes unknown.
     pub fn unknown_in(&self, value: &Value) -> Effect {
         if value.pending_type().is_none() {
             return Effect::surest(parts_of(value).map(|part| self.unknown_in(&part)));

@@ -11,7 +11,7 @@ use crate::value::{Computation, InstanceId, Kind, Provenance, Supplier, Traced, 
 
 /// Matching the elements of two sets takes quadratic time, so larger ones are compared in order.
 const MAX_MATCHED: usize = 100;
-/// A text that doubles itself at each step would have no end of them.
+/// Bounds the pieces of a text, which can double at each step of its computation.
 const MAX_PIECES: usize = 1 << 16;
 /// Different inputs give these functions different results.
 const ONE_TO_ONE: [&str; 9] =
@@ -106,7 +106,7 @@ impl Comparison<'_, '_> {
         }
     }
 
-    /// For one attribute, read from two instances.
+    /// Compares one attribute that is read from an earlier instance and from one of today.
     fn of_instances(&self, old: InstanceId, new: InstanceId, reading: &Provenance) -> Certainty {
         let (Some(&old), Some(&new)) = (self.before.by_id.get(&old), self.after.by_id.get(&new)) else { return Maybe };
         if self.predecessors[new] == Some(old) {
@@ -153,7 +153,7 @@ impl Comparison<'_, '_> {
         below.into_iter().any(|file| FileKind::of(file).is_none())
     }
 
-    /// What is left between the equal starts and the equal ends of two texts decides.
+    /// Drops what two texts share at their starts and ends, and compares the rest.
     fn of_pieces(&self, mut before: &[Piece], mut after: &[Piece]) -> Certainty {
         let is_same = |old: &Piece, new: &Piece| match (old, new) {
             (Piece::Known(old), Piece::Known(new)) => old == new,

@@ -32,7 +32,7 @@ pub fn safe_fix(snapshot: &Snapshot, linked: &LinkedModule, policy: &Policy, fin
     is_safe.then(|| fix.clone())
 }
 
-/// Whether a safe fix may bring this finding about: what a removed text has read is unused in its turn.
+/// Whether a safe fix may bring this finding about: removing one declaration can leave another unused.
 pub fn may_follow_a_safe_fix(finding: &Diagnostic) -> bool {
     finding.severity > Severity::Warning || finding.is_of("unused-declaration") || finding.is_of("unused-ignore")
 }

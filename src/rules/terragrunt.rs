@@ -1,4 +1,4 @@
-//! Finds mistakes in Terragrunt's own files. They are reported under the codes of their like in Terraform.
+//! Finds mistakes in Terragrunt's own files. Each gets the code that the same mistake has in Terraform.
 //!
 //! Terragrunt gains blocks and functions often, so a name that we do not know is reported only if it is near one that we do.
 
@@ -15,7 +15,7 @@ pub(super) fn files<'s>(source: &'s Source) -> impl Iterator<Item = &'s SourceFi
     source.module.files.iter().map(|file| &**file).filter(|file| source.snapshot.is_terragrunt(file))
 }
 
-/// What the evaluation of units has met in the folder's files, each once.
+/// Reports each problem once, although several units may meet it in a file that they include.
 pub(super) fn report_problems(
     source: &Source,
     rule: &'static Rule,

@@ -57,7 +57,7 @@ fn start_of_last_line(file: &SourceFile, lines: Span) -> Span {
     Span::at(lines.file, lines.end - last.trim_start().len() as u32)
 }
 
-/// A code with its separator. The only code takes its comment along, and a comment that stands alone its line.
+/// The code and its separator. A comment's only code takes the whole comment along, and its line if that holds no more.
 fn text_to_remove(module: &Module, in_comment: &[Ignore], position: usize) -> Span {
     let Ignore { span, comment, covers, .. } = in_comment[position];
     if let Some(next) = in_comment.get(position + 1) {

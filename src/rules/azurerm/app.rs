@@ -39,7 +39,7 @@ pub fn job_scales(job: View<'_>) -> impl Iterator<Item = View<'_>> {
     job.blocks("event_trigger_config").flat_map(|trigger| trigger.blocks("scale"))
 }
 
-/// Of an app or a job, in source order and with placeholders.
+/// The scale rules of an app or a job, in source order and with placeholders.
 pub fn rules_of(resource: View<'_>) -> impl Iterator<Item = View<'_>> {
     let is_app = APP.matches(resource.resource);
     let of_app = resource.blocks("template").filter(move |_| is_app).flat_map(rules_in);

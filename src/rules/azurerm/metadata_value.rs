@@ -39,7 +39,7 @@ fn unfit(trigger: &Trigger, key: &str, entry: Entry) -> Option<Diagnostic> {
     Some(entry.report(&RULE, message).help(advice).fix(fix))
 }
 
-/// One finding, on the first such setting that is required with the others.
+/// Reports the first required setting that is set together with one that it excludes.
 fn excluded(trigger: &Trigger) -> Option<Diagnostic> {
     let is_set = |key: &str| trigger.entry(key).filter(|entry| !entry.value.is_opaque());
     let mut keys = trigger.scaler.required.iter().flat_map(|requirement| requirement.alternatives.iter().flatten());

@@ -23,7 +23,7 @@ const AIVEN_LEVELS: [(&str, &[&str], &[&str]); 4] = [
 pub struct Access<'a> {
     dialect: Dialect,
     bindings: Vec<Binding<'a>>,
-    /// Whether others may bear on the answer.
+    /// Whether ACLs that are not listed may change the answer.
     pub leaves_some_out: bool,
 }
 
@@ -38,7 +38,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Access<'a> {
-    /// Of the cluster that `resource` is in. `instances` has the dialect's ACLs, and Aiven's older ones.
+    /// The ACLs of the cluster that `resource` is in. `instances` has the dialect's ACLs, and Aiven's older ones.
     pub fn around(resource: View<'a>, dialect: Dialect, instances: &Instances<'a>) -> Option<Self> {
         let cluster = Cluster::of(resource, dialect, instances)?;
         let mut access = Self { dialect, bindings: Vec::new(), leaves_some_out: false };
@@ -62,14 +62,14 @@ impl<'a> Access<'a> {
         Some(access)
     }
 
-    /// One for each principal and host that an ACL on the topic names.
+    /// One request for each principal and host that an ACL on the topic names.
     pub fn requests_for_topic(&self, name: &'a str) -> Vec<Request<'a>> {
         let at_topic = |binding| Request { resource_type: "Topic", name, is_prefix: false, ..request_of(binding) };
         let all = self.bindings.iter().map(|binding| (binding, at_topic(binding)));
         distinct(all.filter(|(binding, request)| covers(binding, request)).map(|(_, request)| request))
     }
 
-    /// One for each host and resource that an ACL for the principal, or for everyone, names.
+    /// One request for each host and resource that an ACL for the principal, or for everyone, names.
     pub fn requests_by(&self, principal: Principal<'a>) -> Vec<Request<'a>> {
         let all = self.bindings.iter().map(|binding| (binding, Request { principal, ..request_of(binding) }));
         distinct(all.filter(|(binding, request)| self.is_for(binding, request)).map(|(_, request)| request))

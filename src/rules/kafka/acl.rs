@@ -30,7 +30,7 @@ pub(super) struct Audience<'a> {
     pub operation: &'a str,
 }
 
-/// Placeholders included.
+/// The ACLs of all three providers, placeholders included.
 pub(super) fn acls<'a>(instances: &'a Instances) -> impl Iterator<Item = Acl<'a>> {
     Dialect::ALL.into_iter().flat_map(|dialect| acls_in(instances, dialect))
 }

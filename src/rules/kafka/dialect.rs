@@ -118,7 +118,7 @@ impl Field {
 impl Dialect {
     pub const ALL: [Self; 3] = [Self::Kafka, Self::Confluent, Self::Aiven];
 
-    /// Of an ACL or a topic.
+    /// `None` unless the resource is an ACL or a topic.
     pub fn of(resource: &Resource) -> Option<Self> {
         Self::ALL.into_iter().find(|dialect| dialect.acl().matches(resource) || dialect.topic().matches(resource))
     }

@@ -73,7 +73,7 @@ impl<'a> Principal<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    /// Of an ACL or a topic. `None` if it may not exist, or its cluster cannot be told.
+    /// The cluster of an ACL or a topic. `None` if the resource may not exist, or its cluster cannot be told.
     pub fn of(resource: View<'a>, dialect: Dialect, instances: &Instances) -> Option<Self> {
         let term = |block: View<'a>, name| Term::of(block.given(name)?.value());
         let names = match dialect {

@@ -31,7 +31,7 @@ fn check(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// `None` for one in a called module, or one that the import is to generate.
+/// `None` for a resource in a called module, and for one that the import is to generate.
 fn imported<'e>(evaluator: &'e Evaluator, import: &Import) -> Option<&'e Resource> {
     let (root, steps) = import.syntax.body.attribute("to")?.value.as_reference()?;
     let (Target::Symbol(symbol), _) = parse_target(&root.name, steps) else { return None };

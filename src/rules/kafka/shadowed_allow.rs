@@ -48,7 +48,7 @@ fn check(instances: &Instances, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Without those that Kafka refuses.
+/// The ACLs with this permission. Kafka refuses to store one with an empty name.
 fn stored<'a>(instances: &'a Instances, permission: &'a str) -> impl Iterator<Item = (Acl<'a>, Binding<'a>)> {
     bindings(instances).filter(move |(_, binding)| binding.permission == permission && !binding.name.is_empty())
 }

@@ -42,7 +42,7 @@ fn check_pair(first: &Storage, second: &Storage) -> Option<Diagnostic> {
     let (kind, header) = (&second.block.kind.name, second.block.header());
     let is_same_kind = first.block.kind.name == *kind;
     let replaces = second.is_override && (!is_same_kind || first.block.span.file != second.block.span.file);
-    // Within one block, they are counted like any other nested blocks.
+    // Two of a kind in one `terraform` block are left to `block-count`.
     if replaces || is_same_kind && first.settings.span == second.settings.span {
         return None;
     }

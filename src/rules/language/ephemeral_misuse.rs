@@ -31,7 +31,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     found.extend(source.module.unnamed_blocks_of("import").filter_map(|import| check_repetition(source, import)));
 }
 
-/// Most modules have none, and are spared the searches.
+/// Most modules have none, so this saves a search for each argument.
 fn has_ephemeral_values(source: &Source) -> bool {
     let mut children = source.linked.children.values().map(|&child| &source.snapshot.get(child).module);
     let mut references = source.module.configuration_files().flat_map(|file| file.references());

@@ -5,7 +5,7 @@ use crate::module::{Declaration, LinkedModule, Snapshot, SourceFile, variables_b
 use crate::rules::{Diagnostic, Rule, Source};
 use crate::syntax::{FileId, Name, Span};
 
-/// A finding on the condition moves to the argument of the call, or to the environment's value.
+/// The engine later moves a finding on the condition to the call's argument, or to the environment's value.
 pub fn check_validations(evaluator: &Evaluator, rule: &'static Rule, found: &mut Vec<Diagnostic>) {
     for variable in evaluator.focus.iter().filter(|declaration| declaration.symbol.is_any_variable()) {
         for failure in evaluator.failed_validations(variable) {

@@ -15,7 +15,7 @@ pub(super) fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Of a path in quotes, which is a legacy form, only the first name is checked.
+/// A path in quotes is a legacy form, and only its first name is checked.
 fn check_path(source: &Source, resource: &Block, path: &Expr) -> Option<Diagnostic> {
     let (first, steps) = match path.as_str() {
         Some(quoted) => {

@@ -21,7 +21,7 @@ fn check_written(source: &Source, found: &mut Vec<Diagnostic>) {
     super::ignored_changes::check(source, found);
 }
 
-/// `linked` is the module that the reference looks into.
+/// `linked` declares the resource. For a reference in a test, that is the module under test.
 pub(super) fn of_resource(source: &Source, linked: &LinkedModule, reference: &Reference) -> Option<Diagnostic> {
     let member = reference.member.as_ref().filter(|_| reference.key != Some(InstanceKey::Computed))?;
     let (block, schema) = linked.resource_behind(reference)?;
@@ -37,7 +37,7 @@ pub(super) fn of_resource(source: &Source, linked: &LinkedModule, reference: &Re
         .resting_on_release(schema.confidence, [provider])
 }
 
-/// Likewise for the names that the language defines.
+/// Checks the attribute of a name that the language defines, such as `each` or `path`.
 fn check_context(source: &Source, reference: &Reference) -> Option<Diagnostic> {
     let (Target::Context(name), None, Some(member)) = (&reference.target, reference.key, &reference.member) else {
         return None;

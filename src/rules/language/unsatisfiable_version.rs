@@ -33,7 +33,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The module's own come first.
+/// For each provider, the module's own constraints come first.
 fn demands_of<'a>(source: &Source<'a>) -> BTreeMap<&'a Address, Vec<Demand<'a>>> {
     let mut demands: BTreeMap<&Address, Vec<Demand>> = BTreeMap::new();
     let mut visited: FxHashSet<ModuleId> = FxHashSet::default();
@@ -90,7 +90,7 @@ fn check_lock(source: &Source, address: &Address, demands: &[Demand]) -> Option<
 }
 
 impl Demand<'_> {
-    /// On the constraint itself, or on the call that brings it in.
+    /// The finding goes on the constraint if the module has it, and otherwise on the call that brings it in.
     fn report(&self, module: &Module, message: String) -> Option<Diagnostic> {
         let Some(call) = self.call else { return Some(Diagnostic::new(&RULE, self.span, message)) };
         let header = module.declaration(&Symbol::Call(call.clone()))?.block()?.header();

@@ -27,7 +27,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 fn is_only_for_reading(declaration: &Declaration) -> bool {
     match declaration.symbol {
         _ if declaration.symbol.is_any_variable() || declaration.symbol.is_any_local() => true,
-        // One with conditions is a check.
+        // A data source with conditions serves as a check, even if nothing reads it.
         Symbol::Resource { kind: TypeKind::Data, .. } => {
             declaration.parts().all(|part| part.name().name != "lifecycle")
         }

@@ -17,7 +17,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
             found.push(describe(span, "the module", &required, &conflict));
         }
     }
-    // A local module reports this itself.
+    // Only installed modules are checked from here, since a local one gets its own finding.
     for call in source.focus.declarations.iter().filter(|declared| matches!(declared.symbol, Symbol::Call(_))) {
         let installed = source.snapshot.child(source.linked, call.symbol.name()).filter(|child| child.installed);
         found.extend(installed.and_then(|child| check_call(call, child, releases_at(call.name_span.file)?)));

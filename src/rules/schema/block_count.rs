@@ -34,7 +34,7 @@ fn check_kind(described: &DescribedBody, kind: &Name, nested: &NestedBlock) -> O
         .then(|| too_few(owner, kind, nested, block.header()))
 }
 
-/// Where `dynamic` blocks decide the number.
+/// Counts the blocks that `dynamic` generates, which takes their values.
 fn check_generated(evaluator: &Evaluator, found: &mut Vec<Diagnostic>) {
     for resource in evaluator.resources().filter(|resource| matches!(resource.symbol, Symbol::Resource { .. })) {
         for instance in resource.instances.iter().filter(|instance| !instance.is_placeholder()) {

@@ -145,7 +145,7 @@ fn is_list(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
 }
 
-/// Whether nothing can be held against the value. One that is opaque may be null.
+/// Whether too little is known of the value to refuse it. An opaque one may turn out to be null.
 fn is_untold(value: &Value) -> bool {
     value.may_be_null() || value.pending_type() == Some(&Type::Any)
 }

@@ -22,7 +22,7 @@ pub(super) fn of(resource: &Resource) -> impl Iterator<Item = BoundRelation<'_>>
     })
 }
 
-/// The block that holds the path's last name, or else what its absence says of that name.
+/// The block that holds the path's last name. If there is none, the error says whether that name is surely unset.
 fn parent_of<'a>(root: &'a BlockValue, path: &str) -> Result<&'a BlockValue, Setting> {
     let Some((blocks, _)) = path.rsplit_once('.') else { return Ok(root) };
     blocks.split('.').try_fold(root, |parent, kind| {

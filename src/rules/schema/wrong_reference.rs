@@ -14,7 +14,7 @@ rule!("wrong-reference", Warning);
 
 /// In `takes`, this stands for an ARN of any type.
 const ANY_ARN: &str = "*.arn";
-/// A message names no more of what an argument takes.
+/// A message lists at most this many of the attributes that an argument takes.
 const MAX_NAMED: usize = 3;
 
 /// The attribute that a value was read from, with the kind of thing that it identifies.
@@ -65,7 +65,7 @@ fn is_followed_by_path(described: DescribedValue) -> bool {
     described.value.as_template().is_some_and(|(outline, _)| outline[1..].starts_with(['/', ':']))
 }
 
-/// The last attribute on the value's way that has a kind.
+/// Of the attributes that the value was read through, the last one whose facts say what it identifies.
 fn identifier_in<'a>(described: DescribedValue<'_, 'a>, value: &Value) -> Option<Identifier<'a>> {
     value.provenance.as_ref()?.readings().find_map(|reading| {
         let (linked, declaration) = described.evaluator.declaration_of(reading.instance()?)?;
@@ -103,7 +103,7 @@ impl Identifier<'_> {
         self.resolve(name).and_then(|(schema, attribute)| kind_of(&schema, attribute).cloned())
     }
 
-    /// People give two things one name, and then either of them supplies it.
+    /// Users often give two resources the same name, and then read that name from either of them.
     fn may_share_its_name(&self, takes: &[&str]) -> bool {
         let is_chosen = |name: &str| {
             let kind = self.kind_named(name).unwrap_or_else(|| name.into());

@@ -38,7 +38,7 @@ struct Needs {
 /// One output of a called module, or with `None`, the module as a whole.
 type ChildPart = (ModuleId, Option<Name>);
 
-/// The needs that are worked out so far.
+/// Remembers the needs of each called module, since many calls may share one.
 #[derive(Default)]
 pub(super) struct Children(RefCell<FxHashMap<ChildPart, Rc<Needs>>>);
 
@@ -129,7 +129,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// For one output of a call, or with `None`, for all of it.
+    /// What one output of the call waits for. With no `output`, what the whole call waits for.
     fn edges_into_call(&self, call: &'a Declaration, output: Option<&Name>) -> Vec<Edge> {
         let arguments = call.block().into_iter().flat_map(|block| block.body.attributes());
         let all_inputs = arguments.map(|argument| Node::Input(call.id, argument.name.name.clone()));

@@ -18,7 +18,7 @@ const MAX_LISTED: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Visit {
-    /// With its place on the path.
+    /// The node is on the path, at this position.
     Open(usize),
     Done,
 }

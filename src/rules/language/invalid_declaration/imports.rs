@@ -104,7 +104,7 @@ impl ImportTarget<'_> {
             return (!owner.module.may_hide(symbol.name())).then(|| self.undeclared(source, owner, &symbol, name_span));
         }
         let misfit = Diagnostic::new(&RULE, self.span, first_misfit(&self.address, source.snapshot, source.linked)?);
-        // Terraform looks at the keys only for each element.
+        // With an empty `for_each`, Terraform never looks at the key.
         Some(if self.is_repeated() { misfit.at_most(Severity::Warning) } else { misfit })
     }
 
@@ -125,7 +125,7 @@ impl ImportTarget<'_> {
         }
     }
 
-    /// The argument serves a resource that is yet to be generated. For any other, it can only repeat the resource's.
+    /// `provider` is meant for a resource that is yet to be generated. If the resource is declared, the two must agree.
     fn check_provider(&self, source: &Source) -> Option<Diagnostic> {
         let chosen = self.import.body.attribute("provider")?;
         let message = if self.address.parts().len() > 1 {

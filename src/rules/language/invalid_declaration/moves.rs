@@ -66,7 +66,7 @@ pub(super) fn check_instances(evaluator: &Evaluator, found: &mut Vec<Diagnostic>
     }
 }
 
-/// What is not even a reference is reported with the other meta-arguments.
+/// A value that is no reference at all is left to `meta_arguments`.
 pub(super) fn check_address(block: &Block, name: &str) -> Option<Diagnostic> {
     let written = &block.body.attribute(name)?.value;
     written.as_reference()?;

@@ -45,7 +45,7 @@ fn refusal(name: &Ident) -> Diagnostic {
 
 fn fixed_parts(block: &Block) -> impl Iterator<Item = &Ident> {
     let depends_on = block.body.attribute("depends_on").filter(|it| !is_empty_tuple(&it.value));
-    // A provider may have blocks of these names, directly in its resources.
+    // Directly in a resource, a block with such a name belongs to the provider.
     let own = block.body.blocks().filter(|_| matches!(block.kind.name.as_str(), "variable" | "output"));
     let in_lifecycle = block.body.blocks_of("lifecycle").flat_map(|lifecycle| lifecycle.body.blocks());
     let conditions =

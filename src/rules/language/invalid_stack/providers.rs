@@ -77,7 +77,7 @@ struct Used<'a> {
     at: Span,
 }
 
-/// Those that the module names, and the default ones that its calls inherit at any depth.
+/// The configurations that the module names, and the default ones that its calls inherit at any depth.
 fn configurations_used_by<'a>(snapshot: &'a Snapshot, root: &'a LinkedModule) -> Vec<Used<'a>> {
     let (mut used, mut pending, mut seen) = (Vec::from_iter(named_in(root)), vec![root], FxHashSet::default());
     while let Some(caller) = pending.pop() {
@@ -95,7 +95,7 @@ fn configurations_used_by<'a>(snapshot: &'a Snapshot, root: &'a LinkedModule) ->
     used
 }
 
-/// Those that the module's own text names, and that it does not configure.
+/// The configurations that the module's own text names, and that it has no `provider` block for.
 fn named_in(linked: &LinkedModule) -> impl Iterator<Item = Used<'_>> {
     let module = &linked.module;
     let resources = module.declarations.iter().filter(|it| it.symbol.has_attributes_of_its_type());

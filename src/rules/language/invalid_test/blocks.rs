@@ -56,7 +56,7 @@ impl TestCheck<'_, '_> {
         }
     }
 
-    /// What no other block in the same body may be, in words.
+    /// Describes the block for a message. Two blocks of one body with the same description repeat each other.
     fn identity_of(&self, block: &Block, is_top_level: bool) -> Option<String> {
         let kind = block.kind.name.as_str();
         Some(match kind {

@@ -68,7 +68,7 @@ impl<'a> TestCheck<'a, '_> {
         other.is_some_and(|other| other.module.has_configuration() && self.source.linked.id != self.test.subject.id)
     }
 
-    /// Each top-level block and each block directly in one, after the top-level block.
+    /// Each block of the two outer levels, as `(its top-level block, itself)`.
     fn outer_blocks(&self) -> impl Iterator<Item = (&'a Block, &'a Block)> + use<'a> {
         let with_inner = |top: &'a Block| {
             let inner = top.body.blocks().filter(move |_| top.kind.name != "provider").map(|inner| &**inner);

@@ -91,7 +91,7 @@ impl TestCheck<'_, '_> {
         self.undeclared(&self.tested_by(run)?.module, &Symbol::Output(output.name.clone()), output.span)
     }
 
-    /// A value that a run gives, and that neither the module nor the test takes.
+    /// Reports a value that a run gives, and that neither the module nor the test takes.
     fn unread_variable(&self, site: &Site, read: &FxHashSet<&Symbol>) -> Option<Diagnostic> {
         let [run, variables] = site.blocks else { return None };
         let variable = Symbol::Variable(site.attribute.name.name.clone());

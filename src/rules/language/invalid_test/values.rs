@@ -47,8 +47,8 @@ impl<'a> TestCheck<'a, '_> {
         self.report_faults(&outer, found);
     }
 
-    /// What follows from values that are meant to be wrong says nothing. An override may give a module's outputs any
-    /// shape, and a plan's options may leave out any instance.
+    /// Whether the run's assertions and outputs can be trusted. A run that expects a failure gives wrong values on
+    /// purpose, an override may give a module's outputs any shape, and a plan's options may leave out any instance.
     fn is_modelled(&self, run: &Block) -> bool {
         !expects_failure(run) && !self.has_block(run, &["override_module", "plan_options"])
     }
@@ -171,7 +171,7 @@ fn given_in(evaluator: &Evaluator, body: &Body, known: &TestValues) -> GivenValu
     arguments.map(|it| (it.name.name.clone(), (evaluator.value_in_test(&it.value, known), it.value.span))).collect()
 }
 
-/// A variable that is expected to fail, and that either passes or fails too early.
+/// Reports a variable that is expected to fail, but that passes or fails too early.
 fn unmet_expectation(evaluator: &Evaluator, run: &Block, expected: &Reference) -> Option<Diagnostic> {
     let symbol = expected.symbol().filter(|symbol| matches!(symbol, Symbol::Variable(_)))?;
     let variable = evaluator.module().declaration(symbol)?;

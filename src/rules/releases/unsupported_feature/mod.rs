@@ -15,7 +15,7 @@ rule!("unsupported-feature", Error, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let module = source.module;
-    // An experiment lends a release what later ones have.
+    // An experiment may turn on a feature before the release that brought it.
     if module.unnamed_blocks_of("terraform").any(|settings| settings.body.attribute("experiments").is_some()) {
         return;
     }
@@ -38,7 +38,7 @@ fn check_file(
     let in_context = uses_in_context(module, file, releases);
     let mut uses = Vec::from_iter(file.feature_uses().iter().chain(&in_context));
     uses.sort_by_key(|used| used.span);
-    // All within a refused block or argument goes with it.
+    // Nothing within a refused block or argument is reported again.
     let mut refused: Option<Span> = None;
     for used in uses {
         if refused.is_some_and(|refused| refused.contains(used.span)) || hinted.contains(&used.subject) {

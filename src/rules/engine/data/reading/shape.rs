@@ -27,7 +27,7 @@ impl Reader<'_> {
         let (body, schema) = (&rule.body, &language::pack_file().blocks["rule"].block);
         let earlier_problems = self.problems.len();
         self.check_shape(body, schema, "a rule");
-        // What it lacks is likely to be what it misspells.
+        // After an unknown name, a missing argument is probably that same mistake.
         if self.problems.len() == earlier_problems {
             let required = schema.attributes.iter().filter(|(_, attribute)| attribute.required);
             let condition = body.attribute("same").is_none().then_some("fails");

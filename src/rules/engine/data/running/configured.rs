@@ -22,7 +22,7 @@ const SECRET: Marks = Marks { sensitive: true, confidence: Confidence::Exact };
 pub(super) struct Cache {
     wholes: RefCell<FxHashMap<*const BlockValue, Value>>,
     members: RefCell<FxHashMap<(*const BlockValue, Name), Value>>,
-    /// By their text.
+    /// The schemas' defaults, by their text.
     defaults: RefCell<FxHashMap<String, Value>>,
     /// The text that was last decoded, and its document. A rule asks for the same one again for each element.
     last_document: RefCell<Option<(Value, Option<Value>)>>,

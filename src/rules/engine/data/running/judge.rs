@@ -17,7 +17,7 @@ use crate::rules::Diagnostic;
 use crate::rules::view::View;
 use crate::value::{Budget, Value};
 
-/// One rule at work.
+/// The state of one rule while it goes through its instances.
 pub(super) struct Judge<'j, 'w, 'a> {
     pub world: &'j World<'w, 'a>,
     pub rule: &'j DataRule,

@@ -10,8 +10,8 @@ use crate::value::Budget;
 const MAX_BLOCKS: usize = 50;
 
 impl<'w> World<'w, '_> {
-    /// The first instance of each block of these types in the instance's module. None at all if it is in some order
-    /// with one of them, since the author has then seen to it.
+    /// The first instance of each block of these types in the instance's module. The list is empty if the instance
+    /// waits for one of them or one waits for it, since the author has then thought of the order.
     pub(super) fn unordered_with(&self, view: View<'w>, types: &[TypeName], budget: &Budget) -> Option<Vec<View<'w>>> {
         let id = view.id().filter(|_| !view.module.has_syntax_errors())?;
         let evaluator = self.tree.root.descendant(id.module_instance)?;

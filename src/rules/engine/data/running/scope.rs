@@ -49,7 +49,7 @@ pub(in super::super) struct RuleScope<'s, 'w, 'a> {
     pub(super) preamble: &'s Preamble,
     budget: &'s Budget,
     pub(super) subjects: Subjects<'s, 'w, 'a>,
-    /// `None` for one that is being worked out.
+    /// A value is `None` while it is being worked out, which is how a cycle shows.
     local_values: RefCell<FxHashMap<Name, Option<Value>>>,
     /// The first few instances that `target` has led to.
     pub(super) targets: RefCell<Vec<InstanceId>>,
@@ -74,7 +74,7 @@ impl<'s, 'w, 'a> RuleScope<'s, 'w, 'a> {
         self.faults.into_inner()
     }
 
-    /// One of the rule's own hides one of its file.
+    /// A local value of the rule hides one of its file with the same name.
     pub fn local(&self, name: &Name) -> Value {
         let Some(local) = self.locals.get(name) else {
             return self.preamble.constants.get(name).cloned().unwrap_or_else(|| Value::opaque(Type::Any));

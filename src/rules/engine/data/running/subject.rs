@@ -20,7 +20,7 @@ impl<'w> Subject<'w> {
         Self { view, path: Vec::new(), is_present: true, is_switched_off: false }
     }
 
-    /// Placeholders included.
+    /// The nested blocks of one kind, placeholders included.
     pub fn blocks(&self, kind: &str) -> Vec<Subject<'w>> {
         let inside = |view: View<'w>| Subject {
             view,
@@ -43,7 +43,7 @@ impl<'w> Subject<'w> {
         has_lifecycle && self.view.ignores_changes(&[&self.path[..], &[name]].concat())
     }
 
-    /// Whether something that is not here is not hidden, misspelt, or named otherwise in this version of the provider.
+    /// Whether an absent name is truly unset. It may be hidden, misspelt, or renamed in this version of the provider.
     pub fn surely_lacks(&self, name: &str, has_strays: bool) -> bool {
         match has_strays {
             true => self.view.resource.confidence() != Confidence::Mismatched && self.view.lacks(name),

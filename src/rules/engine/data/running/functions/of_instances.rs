@@ -97,7 +97,7 @@ pub(super) fn target(scope: &RuleScope, arguments: &[Value]) -> Outcome {
     Ok(None)
 }
 
-/// What switches a block off most likely shapes the instances around it too, so it is not held against them.
+/// The condition that switches a block off probably changes other instances too, so the block is not compared with them.
 fn is_switched_off(scope: &RuleScope) -> bool {
     matches!(scope.subjects, Subjects::Real { case, .. } if case.innermost().view.presence == Presence::Absent)
 }

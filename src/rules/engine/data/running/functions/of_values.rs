@@ -47,7 +47,7 @@ pub(super) fn kind(scope: &RuleScope, arguments: &[Value]) -> Outcome {
         Kind::String(_) => "string",
         Kind::List(..) | Kind::Set(..) | Kind::Tuple(_) => "list",
         Kind::Map(..) | Kind::Object(_) => "object",
-        // One whose cause has no place only stands for an open value that is not null.
+        // `configured::given` makes an unknown with no place out of an opaque value that cannot be null.
         Kind::Unknown(unknown) if unknown.cause.span.is_some() => "after_apply",
         Kind::Unknown(_) | Kind::Opaque(_) => "open",
     };
