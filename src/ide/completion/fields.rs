@@ -13,12 +13,13 @@ use crate::value::{Type, Value};
 
 /// Completes the word after a dot. `base` and `steps` are what stands before the dot.
 pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], word: &Word) -> Option<Completions> {
+    if subexpr.usage == Usage::Provider {
+        let (provider, _) = base.as_provider_reference().filter(|_| steps.is_empty())?;
+        return Some(Completions::new(word, meta::configurations(place, subexpr, Some(&provider.name))));
+    }
     let owner = Owner { place, subexpr, word, base, steps };
     let Some((root, _)) = base.as_reference() else { return owner.fields_of_value(None) };
     match subexpr.usage {
-        Usage::Provider if steps.is_empty() => {
-            return Some(Completions::new(word, meta::configurations(place, subexpr, Some(&root.name))));
-        }
         Usage::AttributePaths => return Some(owner.fields_of_schema(&place.described_part(&root.name, steps)?)),
         Usage::Value if references::are_allowed(place, subexpr) => {}
         Usage::References | Usage::Address => {}

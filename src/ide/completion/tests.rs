@@ -692,3 +692,14 @@ fn offers_only_what_the_releases_in_use_have() {
         "#]],
     );
 }
+
+#[test]
+fn offers_the_aliases_of_the_null_provider() {
+    let text = "provider \"null\" { alias = \"other\" }\nresource \"null_resource\" \"a\" {\n  provider = null.$0\n}";
+    check_labels(
+        [text],
+        expect![[r#"
+        provider = null.$0 → other
+    "#]],
+    );
+}

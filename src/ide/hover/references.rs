@@ -26,7 +26,8 @@ pub fn describe<'a>(
     }
     let reached = &steps[..steps.partition_point(|step| step.span.start <= cursor.start)];
     let span = written::up_to(base, reached);
-    match (subexpr.usage, base.as_reference().map(|(root, _)| root.name)) {
+    let start = if subexpr.usage == Usage::Provider { base.as_provider_reference() } else { base.as_reference() };
+    match (subexpr.usage, start.map(|(root, _)| root.name)) {
         (Usage::Provider, Some(root)) => {
             let provider = place.linked.providers.get(&root)?;
             declarations::provider(place.file.tree.slice(subexpr.expr.span), Some(provider), contents);

@@ -286,3 +286,10 @@ fn describes_the_words_of_a_rule() {
         Optional"#]]
     .assert_eq(&shown.join("\n---\n"));
 }
+
+#[test]
+fn describes_an_alias_of_the_null_provider() {
+    let fixture =
+        Fixture::new("provider \"null\" { alias = \"b\" }\nresource \"null_resource\" \"a\" { provider = null.$0b }");
+    assert_eq!(fixture.text(hover(&fixture.snapshot, fixture.cursor()).unwrap().span), "null.b");
+}

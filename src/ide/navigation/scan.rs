@@ -311,7 +311,7 @@ impl<'a, 's> Scan<'a, 's> {
             Some(bare) => Some(Expr { kind: ExprKind::Variable(bare.name), span: bare.span }),
             None => json_expression(expr),
         };
-        let Some((root, steps)) = unquoted.as_ref().unwrap_or(expr).as_reference() else { return };
+        let Some((root, steps)) = unquoted.as_ref().unwrap_or(expr).as_provider_reference() else { return };
         let alias = steps.first().and_then(Step::as_attribute);
         let root_role = if alias.is_some() { Role::Use } else { role };
         self.member(owner, Symbol::Provider { name: root.name.clone(), alias: None }, root.span, root_role);

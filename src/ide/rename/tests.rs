@@ -116,8 +116,11 @@ data "aws_vpc" "a" { provider = aws.INNER }
 #- a.tftest.hcl
 mock_provider "aws" { alias = "OUTER" }
 "#;
-    assert_renames(&text.replace("OUTER", "@").replace("INNER", "old"));
-    assert_renames(&text.replace("INNER", "@").replace("OUTER", "old"));
+    // The name of the `null` provider parses as a keyword.
+    for text in [text.to_owned(), text.replace("aws", "null")] {
+        assert_renames(&text.replace("OUTER", "@").replace("INNER", "old"));
+        assert_renames(&text.replace("INNER", "@").replace("OUTER", "old"));
+    }
 }
 
 const CALLS: &str = r#"
