@@ -1,9 +1,14 @@
 //! Refuses an edit if something that we cannot follow may use the name.
 
+use rustc_hash::FxHashSet;
+
 use super::RefusedEdit;
 use super::subject::{OutsideUse, Subject};
-use crate::module::{FileKind, LinkedModule, Module, SourceFile, Symbol, TestFile, Tie, Unlinked, has_plain_inputs};
-use crate::syntax::{Item, Span, TokenKind, tokens};
+use crate::module::{
+    Declaration, FileKind, LinkedModule, Module, SourceFile, Symbol, TestFile, Tie, Unlinked, has_plain_inputs,
+    written_inputs,
+};
+use crate::syntax::{Item, Name, Span, TokenKind, tokens};
 
 impl Subject<'_> {
     /// Refuses if something that we cannot follow may use `symbol`, which is the name as it is or as it would be.
@@ -96,25 +101,14 @@ impl Subject<'_> {
         None
     }
 
+    /// A place that sets or reads the name on a call whose source cannot be worked out, and so may be of any module.
     fn in_open_call(&self, symbol: &Symbol) -> Option<Span> {
-        for caller in self.snapshot.all().iter().filter(|caller| !self.snapshot.is_store(&caller.module.directory)) {
-            for (name, _) in caller.unlinked.iter().filter(|(_, reason)| **reason == Unlinked::OpenSource) {
-                let (module, call) = (&caller.module, Symbol::Call(name.clone()));
-                let mut reads =
-                    module.files.iter().flat_map(|file| file.references()).filter(|it| it.symbol() == Some(&call));
-                let place = match symbol {
-                    Symbol::Variable(name) => module.declaration(&call)?.argument(name).map(|given| given.name.span),
-                    Symbol::Output(name) => {
-                        reads.find_map(|read| Some(read.member.as_ref().filter(|it| it.name == *name)?.span))
-                    }
-                    _ => None,
-                };
-                if place.is_some() {
-                    return place;
-                }
-            }
-        }
-        None
+        let mut callers = self.snapshot.all().iter().filter(|caller| !self.snapshot.is_store(&caller.module.directory));
+        callers.find_map(|caller| match symbol {
+            Symbol::Variable(name) => open_calls(caller).find_map(|call| input_of(call, name)),
+            Symbol::Output(name) => read_of_open_call(caller, name),
+            _ => None,
+        })
     }
 }
 
@@ -123,4 +117,26 @@ fn is_parsed(module: &Module, span: Span) -> bool {
         Some(Item::Block(block)) => block.header().contains(span),
         attribute => attribute.is_some(),
     }
+}
+
+fn open_calls(caller: &LinkedModule) -> impl Iterator<Item = &Declaration> {
+    caller.module.sourced().filter(|call| caller.unlinked.get(&call.symbol.call_key()) == Some(&Unlinked::OpenSource))
+}
+
+/// Where a module call or a component sets an input.
+fn input_of(call: &Declaration, name: &Name) -> Option<Span> {
+    if call.symbol.stack_kind().is_none() {
+        return Some(call.argument(name)?.name.span);
+    }
+    written_inputs(call.block()?).into_iter().find(|(key, _)| key.name == *name).map(|(key, _)| key.span)
+}
+
+fn read_of_open_call(caller: &LinkedModule, output: &Name) -> Option<Span> {
+    let calls: FxHashSet<&Symbol> = open_calls(caller).map(|call| &call.symbol).collect();
+    if calls.is_empty() {
+        return None;
+    }
+    let references = caller.module.files.iter().flat_map(|file| file.references());
+    let reads = references.filter(|reference| reference.symbol().is_some_and(|call| calls.contains(call)));
+    reads.filter_map(|read| read.member.as_ref()).find(|member| member.name == *output).map(|member| member.span)
 }

@@ -447,3 +447,15 @@ fn a_resource_that_is_declared_twice_is_moved_once() {
     let text = renamed("resource \"a\" \"$0old\" {}\nresource \"a\" \"old\" {}\n", "new").unwrap();
     assert_eq!((text.matches("\"new\"").count(), text.matches("moved").count()), (2, 1), "{text}");
 }
+
+#[test]
+fn a_call_or_a_component_with_an_open_source_may_use_the_name() {
+    let component = "#- a.tfcomponent.hcl\ncomponent \"c\" {\n  source = var.unknown\n  inputs = { own = 1 }\n}\n";
+    let call = "#- main.tf\nmodule \"m\" {\n  source = var.unknown\n  old    = 1\n}\n";
+    for (name, place) in [("old", "main.tf:3"), ("own", "a.tfcomponent.hcl:3")] {
+        let text = format!("{component}{call}#- m/main.tf\nvariable \"$0{name}\" {{}}\n");
+        let reason =
+            format!("cannot rename `{name}`: it is used at {place}, for a module whose source cannot be worked out");
+        assert_eq!(renamed(&text, "new"), Err(RefusedEdit(reason)));
+    }
+}
