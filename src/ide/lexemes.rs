@@ -3,7 +3,7 @@
 use std::{iter, mem};
 
 use crate::module::SourceFile;
-use crate::syntax::{Body, Item, Span, Token, tokens};
+use crate::syntax::{Block, Body, Item, Span, Token, TokenKind, tokens};
 
 /// The text that `span` touches, cut at the start of each top-level item.
 pub fn stretches(file: &SourceFile, span: Span) -> impl Iterator<Item = Span> {
@@ -37,4 +37,24 @@ pub fn items_started(file: &SourceFile, offset: u32) -> impl Iterator<Item = &It
 pub fn stretch_around(file: &SourceFile, offset: u32) -> Span {
     let start = items_started(file, offset).last().map_or(0, |item| item.span().start);
     Span::new(file.id(), start, file.tree.text.len() as u32)
+}
+
+/// The first token from `offset` on that is no comment. The offset must lie outside every string.
+fn next_token(file: &SourceFile, offset: u32) -> Option<Token> {
+    let rest = Span::new(file.id(), offset, file.tree.text.len() as u32);
+    tokens_of(file, rest).find(|token| token.kind != TokenKind::Comment)
+}
+
+/// The end of the comments that finish the line from `offset` on. It is `offset` itself if code follows.
+pub fn end_of_line(file: &SourceFile, offset: u32) -> u32 {
+    match next_token(file, offset) {
+        Some(token) if token.kind == TokenKind::Newline => token.start,
+        Some(_) => offset,
+        None => file.tree.text.len() as u32,
+    }
+}
+
+/// Whether the block is of the form `name { argument = value }`, which has no room for a second argument.
+pub fn is_on_one_line(file: &SourceFile, block: &Block) -> bool {
+    next_token(file, block.body.span.start).is_some_and(|token| token.kind != TokenKind::Newline)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{Change, Refusable, Selection, layout, naming, refuse, text};
+use crate::ide::lexemes::{end_of_line, is_on_one_line};
 use crate::ide::navigation::Occurrence;
 use crate::ide::rename::{Inquiry, Surroundings, shown};
 use crate::module::{Declaration, LinkedModule, Snapshot, SourceFile, Symbol};
@@ -185,7 +186,7 @@ fn appending(file: &SourceFile, blocks: &[String]) -> TextEdit {
 fn adding_arguments(file: &SourceFile, block: &Block, lines: &[String]) -> Vec<TextEdit> {
     let (body, lines) = (block.body.span, lines.join("\n"));
     let insert = |offset: u32, text: String| TextEdit::insert(file.id(), offset, text);
-    if text::is_on_one_line(file, block) {
+    if is_on_one_line(file, block) {
         let opening = block.body.items.first().map(|_| insert(body.start, "\n".into()));
         return opening.into_iter().chain([insert(body.end, format!("\n{lines}\n"))]).collect();
     }
@@ -193,5 +194,5 @@ fn adding_arguments(file: &SourceFile, block: &Block, lines: &[String]) -> Vec<T
     let is_input = |item: &&Item| block.kind.name != "module" || !RESERVED_VARIABLES.contains(&&*item.name().name);
     let arguments = || block.body.items.iter().filter(|item| item.as_attribute().is_some());
     let last = arguments().rfind(is_input).or_else(|| arguments().next_back());
-    vec![insert(text::end_of_line(file, last.map_or(body.start, |last| last.span().end)), format!("\n{lines}"))]
+    vec![insert(end_of_line(file, last.map_or(body.start, |last| last.span().end)), format!("\n{lines}"))]
 }

@@ -3,6 +3,7 @@
 use super::located::{free_references, impure_call};
 use super::part::SelectedPart;
 use super::{Draft, Kind, Offer, Refusable, Selection, failure, refuse, text};
+use crate::ide::lexemes::is_on_one_line;
 use crate::module::{FileKind, Symbol, Target};
 
 pub(super) fn offer(selection: Selection) -> Option<Offer> {
@@ -65,7 +66,7 @@ fn declare<'a>(draft: &mut Draft<'a, '_>, part: &SelectedPart<'a>, name: &str) -
     let blocks = || file.body().blocks_of("locals");
     let nearest = blocks().take_while(|block| block.span.start <= top.span.start).last().or_else(|| blocks().next());
     match nearest {
-        Some(own) if own.span == top.span && !text::is_on_one_line(file, own) => {
+        Some(own) if own.span == top.span && !is_on_one_line(file, own) => {
             draft.insert_before(text::with_comments(file, part.located.attribute().span), format!("{line}\n"));
         }
         Some(block) => draft.add_argument(block, name, &value),

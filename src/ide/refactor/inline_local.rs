@@ -2,6 +2,7 @@
 
 use super::located::{Guard, LocatedExpr, free_names, impure_call};
 use super::{Draft, Kind, Offer, Refusable, Selection, refuse, text};
+use crate::ide::lexemes::is_on_one_line;
 use crate::ide::navigation::Role;
 use crate::module::{Declaration, Module, SourceFile, Symbol, Target, parse_target};
 use crate::rules::edits::{indentation_at, remove_item};
@@ -126,7 +127,7 @@ impl<'a> Inlining<'a> {
         if !comments.is_empty() {
             // The argument of a block on one line has no line of its own.
             let file = first.place.file;
-            let one_liner = first.place.blocks.last().filter(|block| text::is_on_one_line(file, block));
+            let one_liner = first.place.blocks.last().filter(|block| is_on_one_line(file, block));
             let below = one_liner.map_or(first.attribute().span, |block| block.span);
             draft.insert_before(below, comments + indentation_at(&file.tree.text, below.start));
         }

@@ -1,8 +1,8 @@
 //! Carries source text from one place to another without changing how it reads.
 
-use crate::ide::lexemes::tokens_of;
+use crate::ide::lexemes::end_of_line;
 use crate::module::SourceFile;
-use crate::syntax::{BinaryOperator, Block, Expr, ExprKind, FileId, Span, StepKind, Token, TokenKind, Tree, tokens};
+use crate::syntax::{BinaryOperator, Expr, ExprKind, FileId, Span, StepKind, TokenKind, Tree, tokens};
 
 /// A block that holds `lines`. They are not indented, since that would change a heredoc.
 pub(super) fn block(header: &str, lines: &[String]) -> String {
@@ -74,26 +74,6 @@ fn binding_power(expr: &Expr) -> u8 {
         ExprKind::Unary(..) => 7,
         _ => 8,
     }
-}
-
-/// The first token from `offset` on that is no comment. The offset must lie outside every string.
-fn next_token(file: &SourceFile, offset: u32) -> Option<Token> {
-    let rest = Span::new(file.id(), offset, file.tree.text.len() as u32);
-    tokens_of(file, rest).find(|token| token.kind != TokenKind::Comment)
-}
-
-/// The end of the comments that finish the line from `offset` on. It is `offset` itself if code follows.
-pub(super) fn end_of_line(file: &SourceFile, offset: u32) -> u32 {
-    match next_token(file, offset) {
-        Some(token) if token.kind == TokenKind::Newline => token.start,
-        Some(_) => offset,
-        None => file.tree.text.len() as u32,
-    }
-}
-
-/// Whether the block is of the form `name { argument = value }`, which has no room for a second argument.
-pub(super) fn is_on_one_line(file: &SourceFile, block: &Block) -> bool {
-    next_token(file, block.body.span.start).is_some_and(|token| token.kind != TokenKind::Newline)
 }
 
 /// An item with the comments directly above it, and any at the end of its last line.

@@ -2,6 +2,7 @@
 
 use super::{RefusedEdit, Rename};
 use crate::ide::bindings::{BoundName, binding_at, bindings_around};
+use crate::ide::lexemes::is_on_one_line;
 use crate::ide::navigation::Role;
 use crate::module::Target;
 use crate::rules::edits::{indentation_at, newlines_as_in};
@@ -24,10 +25,17 @@ pub(super) fn edits(rename: &Rename, declared: Span) -> Result<Vec<TextEdit>, Re
         return Ok(rename.replacements(|_| true));
     };
     // The label is also the kind of the generated blocks, so it stays and an `iterator` takes over.
-    let is_whole = |value: &ExprKind| !matches!(value, ExprKind::Unparsed(_));
-    let for_each = dynamic.body.attribute("for_each").filter(|for_each| is_whole(&for_each.value.kind));
-    let for_each =
-        for_each.ok_or_else(|| rename.subject.refused_at(declared, "the block at", " has no valid `for_each` yet"))?;
+    let for_each = dynamic.body.attribute("for_each");
+    let Some(for_each) = for_each.filter(|for_each| !matches!(for_each.value.kind, ExprKind::Unparsed(_))) else {
+        return Err(rename.subject.refused_at(declared, "the block at", " has no valid `for_each` yet"));
+    };
+    if is_on_one_line(file, dynamic) {
+        return Err(rename.subject.refused_at(
+            declared,
+            "the block at",
+            " is on one line, with no room for an `iterator`",
+        ));
+    }
     let (text, start) = (&file.tree.text, for_each.span.start);
     let argument = newlines_as_in(text, &format!("iterator = {new_name}\n{}", indentation_at(text, start)));
     let mut edits = rename.replacements(|occurrence| occurrence.role != Role::Declaration);

@@ -459,3 +459,12 @@ fn a_call_or_a_component_with_an_open_source_may_use_the_name() {
         assert_eq!(renamed(&text, "new"), Err(RefusedEdit(reason)));
     }
 }
+
+#[test]
+fn a_dynamic_block_on_one_line_takes_no_iterator() {
+    check(
+        "resource \"a\" \"b\" {\n  dynamic \"$0old\" { for_each = [] }\n}",
+        "new",
+        expect!["cannot rename `old`: the block at main.tf:2 is on one line, with no room for an `iterator`"],
+    );
+}
