@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{Refusable, refuse, text};
-use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol, switch_of};
-use crate::syntax::{Block, Item, quote};
+use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol, switch_of, waited_for};
+use crate::syntax::{Block, Item, Span, quote};
 
 /// How many calls one search for routes may look at.
 const MAX_SEARCHED: usize = 200;
@@ -81,6 +81,18 @@ pub(super) fn routes_below<'a>(
 /// `module.a.module.b`
 pub(super) fn address_of(route: &[Hop]) -> String {
     Vec::from_iter(route.iter().map(|hop| hop.call.symbol.to_string())).join(".")
+}
+
+/// Refuses to have the text at `reader` read a whole call in place of one output, if that would make a cycle. A whole
+/// call waits for all of its inputs, where one output waits only for those that it reads.
+pub(super) fn check_can_read_whole(module: &Module, read: &Declaration, reader: Span) -> Refusable {
+    if matches!(read.symbol, Symbol::Call(_))
+        && let Some(own) = module.declaration_around(reader)
+        && waited_for(module, &[read.id]).contains(&own.id)
+    {
+        return refuse(format!("`{}` and `{}` read each other, and would make a cycle", own.symbol, read.symbol));
+    }
+    Ok(())
 }
 
 /// The expression for one attribute of all instances of a call or a resource, under their indexes or keys.

@@ -1,5 +1,6 @@
 //! Gives an expression a name in a `locals` block.
 
+use super::calls::check_can_read_whole;
 use super::located::{free_references, impure_call};
 use super::part::SelectedPart;
 use super::{Draft, Kind, Offer, Refusable, Selection, failure, refuse, text};
@@ -35,6 +36,7 @@ fn check(part: &SelectedPart) -> Refusable {
 
 fn extract<'a>(draft: &mut Draft<'a, '_>, part: &SelectedPart<'a>) -> Refusable {
     check_evaluating_once(part)?;
+    check_output_left_behind(part)?;
     let name = draft.vacant_name(part.located.place.linked, Symbol::Local, &part.names())?;
     part.replace_with(draft, &Symbol::Local(name.clone()));
     declare(draft, part, &name)
@@ -54,6 +56,18 @@ fn check_evaluating_once(part: &SelectedPart) -> Refusable {
         true => refuse("it can fail where it is now skipped, and a local value is always evaluated"),
         false => Ok(()),
     }
+}
+
+/// If only `module.a` of `module.a.id` is selected, the local value reads the whole call.
+fn check_output_left_behind(part: &SelectedPart) -> Refusable {
+    let module = part.located.module();
+    if let Some(reference) = module.references_in(part.span).first()
+        && reference.member.as_ref().is_some_and(|member| !part.span.contains(member.span))
+        && let Some(read) = reference.symbol().and_then(|symbol| module.declaration(symbol))
+    {
+        return check_can_read_whole(module, read, part.span);
+    }
+    Ok(())
 }
 
 /// Puts the local value above the one that reads it, or in the file's nearest `locals` block, or in a new one.

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ide::refactor::calls::of_each_instance;
+use crate::ide::refactor::calls::{check_can_read_whole, of_each_instance};
 use crate::ide::refactor::located::LocatedExpr;
-use crate::ide::refactor::{Refusable, naming, refuse};
-use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, switch_of, waited_for};
+use crate::ide::refactor::{Refusable, naming};
+use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, switch_of};
 use crate::rules::RESERVED_VARIABLES;
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{ExprKind, Name, Span, Step, StepKind, TextEdit};
@@ -68,14 +68,8 @@ impl Carried {
             .zip(steps_to_attribute(reader.steps_after(span), declared))
             .filter(|_| !is_call || !reader.is_caught());
 
-        // A whole call waits for all of its inputs, where one output waits only for those that it reads.
-        if is_call
-            && member.is_some()
-            && (attribute.is_none() || declared.repeated_by().is_some())
-            && let Some(own) = module.declaration_around(span)
-            && waited_for(module, &[declared.id]).contains(&own.id)
-        {
-            return refuse(format!("`{}` and `{symbol}` read each other, and would make a cycle", own.symbol));
+        if member.is_some() && (attribute.is_none() || declared.repeated_by().is_some()) {
+            check_can_read_whole(module, declared, span)?;
         }
         Ok(match attribute {
             Some((member, steps)) => {

@@ -422,3 +422,23 @@ fn inlining_that_changes_meaning_is_refused() {
         "#]],
     );
 }
+
+#[test]
+fn a_whole_call_is_not_extracted_from_a_call_that_it_reads() {
+    let calls = |input: &str| {
+        format!(
+            "module \"a\" {{\nsource = \"./m\"\ninput = {input}\n}}\n\
+             module \"b\" {{\nsource = \"./m\"\ninput = module.a.echo\n}}\n\
+             #- m/main.tf\nvariable \"input\" {{}}\noutput \"echo\" {{ value = var.input }}\noutput \"id\" {{ value = 1 }}"
+        )
+    };
+    assert_eq!(refactored("Extract a local", &calls("«module.b.id»")).err(), None);
+    check_refused(
+        "Extract a local",
+        "",
+        &[&calls("«module.b».id")],
+        expect![[r#"
+            `module.a` and `module.b` read each other, and would make a cycle
+        "#]],
+    );
+}
