@@ -1,6 +1,9 @@
 //! What the names and paths in a Terragrunt file stand for.
 
+use rustc_hash::FxHashSet;
+
 use super::place::Place;
+use super::written;
 use crate::module::{SourceFile, Unit, start_of};
 use crate::syntax::{Attribute, Block, Expr, Ident, Name, Span};
 
@@ -11,18 +14,10 @@ pub fn locals(file: &SourceFile) -> impl Iterator<Item = &Attribute> {
 /// The labels of the blocks of a kind, in the file and in those that are merged with it.
 pub fn labels(place: &Place, kind: &str) -> Vec<Ident> {
     let others = place.snapshot.units_of(place.file).flat_map(Unit::own_files).map(|file| &**file);
-    let mut found: Vec<Ident> = Vec::new();
-    for label in [place.file]
-        .into_iter()
-        .chain(others)
-        .flat_map(|file| file.body().blocks_of(kind))
-        .filter_map(|block| block.labels.first())
-    {
-        if found.iter().all(|known| known.name != label.name) {
-            found.push(Ident { name: label.name.clone(), span: label.name_span });
-        }
-    }
-    found
+    let blocks = [place.file].into_iter().chain(others).flat_map(|file| file.body().blocks_of(kind));
+    let mut seen = FxHashSet::default();
+    let labels = blocks.filter_map(|block| block.labels.first()).filter(|label| seen.insert(&label.name));
+    labels.map(written::name_of).collect()
 }
 
 /// Where the reference at the cursor, or else the path in the argument, leads.

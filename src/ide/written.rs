@@ -1,7 +1,7 @@
 //! Reads what the text spells out, with nothing evaluated.
 
 use crate::module::Declaration;
-use crate::syntax::{Expr, ExprKind, Ident, Name, Span, Step, StepKind};
+use crate::syntax::{Expr, ExprKind, Ident, Label, Name, Span, Step, StepKind};
 
 /// The items of an object whose keys are literal.
 pub fn fields(expr: &Expr) -> impl Iterator<Item = (Ident, &Expr)> {
@@ -38,4 +38,9 @@ pub fn open_splats(steps: &[Step]) -> usize {
 /// An argument that is a literal string, such as `description`.
 pub fn text<'d>(declaration: &'d Declaration, argument: &str) -> Option<&'d str> {
     declaration.argument(argument)?.value.as_str().map(Name::as_str)
+}
+
+/// A label without its quotes.
+pub fn name_of(label: &Label) -> Ident {
+    Ident { name: label.name.clone(), span: label.name_span }
 }

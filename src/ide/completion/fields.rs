@@ -1,6 +1,6 @@
 //! What follows a dot: the rest of an address, or a field of whatever stands before it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, addresses, meta, ranking, references};
 use crate::ide::origins::{SecretKeys, keys_after};
@@ -118,8 +118,13 @@ impl Owner<'_, '_> {
     fn likeliest_first(&self, target: &Target, mut found: Completions) -> Completions {
         let Target::Symbol(symbol) = target else { return found };
         let likely = ranking::rank(self.place, self.subexpr, self.word, self.place.scope().module.declaration(symbol));
-        let position = |label: &Name| likely.iter().position(|(_, it)| it.member.as_ref() == Some(label));
-        found.items.sort_by_cached_key(|item| position(&item.label).unwrap_or(usize::MAX));
+        let mut positions = FxHashMap::default();
+        for (position, (_, candidate)) in likely.into_iter().enumerate() {
+            if let Some(member) = candidate.member {
+                positions.entry(member).or_insert(position);
+            }
+        }
+        found.items.sort_by_cached_key(|item| positions.get(&item.label).copied().unwrap_or(usize::MAX));
         found
     }
 

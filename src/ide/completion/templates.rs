@@ -1,5 +1,7 @@
 //! Completion in a template file: the variables that its callers pass, their fields, and functions.
 
+use rustc_hash::FxHashSet;
+
 use super::{Completion, CompletionKind, Completions, Rank, fields};
 use crate::ide::place::part_schema;
 use crate::ide::signature_help;
@@ -9,15 +11,12 @@ use crate::value::functions;
 
 pub fn in_template(template: &Template, offset: u32) -> Option<Completions> {
     let Reference { owner, span } = template.reference_at(offset)?;
-    let mut items: Vec<Completion> = Vec::new();
+    let (mut items, mut seen) = (Vec::new(), FxHashSet::default());
     for (_, value) in template.values_of(&owner, offset) {
-        for (name, ty) in fields::names_in(&value).into_iter().flatten().filter(|(name, _)| is_identifier(name)) {
-            if items.iter().all(|known| known.label != *name) {
-                items.push(
-                    Completion::new(name.clone(), CompletionKind::Reference)
-                        .detailed(part_schema::brief(&ty))
-                        .ranked(Rank::Fitting),
-                );
+        for (name, ty) in fields::names_in(&value).unwrap_or_default() {
+            if is_identifier(name) && seen.insert(name.clone()) {
+                let item = Completion::new(name.clone(), CompletionKind::Reference);
+                items.push(item.detailed(part_schema::brief(&ty)).ranked(Rank::Fitting));
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::outputs::OutputFlow;
 use super::{Entity, Occurrence, Role};
 use crate::ide::bindings::bindings_in;
-use crate::ide::written::{elements, fields};
+use crate::ide::written::{elements, fields, name_of};
 use crate::module::{
     LinkedModule, OutputsOf, Site, Snapshot, SourceFile, Symbol, Target, TestFile, for_each_site, parse_target,
     written_inputs,
@@ -343,8 +343,4 @@ impl<'a, 's> Scan<'a, 's> {
             (root, steps) = (rest[next].as_attribute()?.clone(), &rest[next + 1..]);
         }
     }
-}
-
-fn name_of(label: &Label) -> Ident {
-    Ident { name: label.name.clone(), span: label.name_span }
 }

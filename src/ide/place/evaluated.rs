@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Place;
 use crate::eval::{Evaluator, Inputs};
 use crate::module::{Environment, Symbol, variables_behind};
@@ -85,18 +87,21 @@ impl<'a> Place<'a> {
         values.for_each(|value| *value = self.secrets.with_outside_secrets_marked(value));
         let has_gap = found.value.is_opaque() || found.by_environment.iter().any(|(_, value)| value.is_opaque());
         if self.compares_environments && has_gap && !self.is_in_test() {
-            let module = &self.linked.module;
-            let is_open = |name: &Name| {
-                let variable = module.declaration(&Symbol::Variable(name.clone()));
-                variable.is_some_and(|variable| self.evaluator_with_values().value(variable).is_opaque())
-            };
-            for name in variables_behind(module, span, false) {
-                if !found.waits_for.contains(&name) && is_open(&name) {
-                    found.waits_for.push(name);
-                }
-            }
+            found.waits_for = self.open_variables_behind(span);
         }
         found
+    }
+
+    /// The variables that the text at `span` draws on and that have no value, each once.
+    fn open_variables_behind(&self, span: Span) -> Vec<Name> {
+        let module = &self.linked.module;
+        let is_open = |name: &Name| {
+            let variable = module.declaration(&Symbol::Variable(name.clone()));
+            variable.is_some_and(|variable| self.evaluator_with_values().value(variable).is_opaque())
+        };
+        let (mut names, mut seen) = (variables_behind(module, span, false), FxHashSet::default());
+        names.retain(|name| seen.insert(name.clone()) && is_open(name));
+        names
     }
 
     /// Like [`Self::value_at`], for a value that is to be shown. It is marked if its text is part of a secret.

@@ -3,6 +3,8 @@
 //! A file that `terraform fmt` accepts stays so. In any other, only the new lines are laid out, with the file's own
 //! indentation. The lines of a heredoc are part of a value, so they keep every byte.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -60,16 +62,18 @@ impl<'a> Style<'a> {
         let formatted = format(&Tree::parse(FileId::default(), text), FormatStyle::LayoutOnly)?;
         let breaks = tokens(text).filter(|token| token.kind == TokenKind::Newline);
         let breaks_in_code: FxHashSet<usize> = breaks.map(|token| token.end as usize).collect();
+        // A line is new if it begins in one of these, or right after one.
+        let added_lines = Vec::from_iter(added.iter().copied().filter(|span| text[span.range()].contains('\n')));
         let (mut result, mut start) = (String::new(), 0);
         for (written, tidy) in text.split_inclusive('\n').zip(formatted.split_inclusive('\n')) {
             let end = start + written.len();
             let is_code = start == 0 || breaks_in_code.contains(&start);
             let mut line = match self.is_formatted {
                 true => tidy.to_owned(),
-                false if is_code && starts_new_line(text, added, start) => self.indented(tidy),
+                false if is_code && holds(&added_lines, start..start) => self.indented(tidy),
                 false => written.to_owned(),
             };
-            if breaks_in_code.contains(&end) && added.iter().any(|span| span.range().contains(&(end - 1))) {
+            if breaks_in_code.contains(&end) && holds(&added_lines, end - 1..end) {
                 line.truncate(line.trim_end_matches(['\r', '\n']).len());
                 line += &self.newline;
             }
@@ -85,12 +89,10 @@ impl<'a> Style<'a> {
     }
 }
 
-/// Whether the line at `offset` begins with new text, or after a line break that is new.
-fn starts_new_line(text: &str, added: &[Span], offset: usize) -> bool {
-    added.iter().any(|span| {
-        let range = span.range();
-        range.start <= offset && offset <= range.end && text[range].contains('\n')
-    })
+/// Whether one of the `spans`, which are in order and apart, holds the range.
+fn holds(spans: &[Span], range: Range<usize>) -> bool {
+    let candidate = spans.get(spans.partition_point(|span| (span.end as usize) < range.end));
+    candidate.is_some_and(|span| span.start as usize <= range.start)
 }
 
 /// The edits that turn `old`, which stands at `place`, into `new`.

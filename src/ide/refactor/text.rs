@@ -93,5 +93,7 @@ pub(super) fn with_comments(file: &SourceFile, item: Span) -> Span {
 }
 
 pub(super) fn comments_in(file: &SourceFile, span: Span) -> impl Iterator<Item = Span> {
-    file.tree.comments().iter().copied().filter(move |&comment| span.contains(comment))
+    let comments = file.tree.comments();
+    let from_start = &comments[comments.partition_point(|comment| comment.start < span.start)..];
+    from_start.iter().copied().take_while(move |&comment| span.contains(comment))
 }

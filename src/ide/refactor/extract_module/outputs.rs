@@ -12,6 +12,10 @@ use crate::syntax::{Name, Span, Step, quote};
 /// `call` is the call of the new module.
 pub(super) fn rewire<'a>(draft: &mut Draft<'a, '_>, extraction: &Extraction<'a>, call: &Symbol) -> Refusable<Ports> {
     let (mut ports, mut waiters) = (Ports::default(), Vec::new());
+    let module = extraction.module();
+    let awaited = waited_for(module, &Vec::from_iter(extraction.declarations.iter().map(|moved| moved.id)));
+    // A block cannot wait for the whole new module if a part of that waits for the block.
+    let can_wait = |waiter: Span| module.declaration_around(waiter).is_none_or(|own| !awaited.contains(&own.id));
     for declared in &extraction.declarations {
         let symbol = &declared.symbol;
         for mention in draft.mentions("move", extraction.selection.linked, declared)? {
@@ -29,7 +33,7 @@ pub(super) fn rewire<'a>(draft: &mut Draft<'a, '_>, extraction: &Extraction<'a>,
                     let (carried, output) = read_through_output(&mut ports, &reader, mention.span, declared)?;
                     carried.edits(format!("{call}.{output}")).for_each(|edit| draft.push(edit));
                 }
-                (_, "depends_on") if can_wait(extraction, &reader) => waiters.push(reader),
+                (_, "depends_on") if can_wait(reader.expr().span) => waiters.push(reader),
                 (_, "depends_on") => {
                     return refuse(format!("`depends_on` at {place} would make a cycle with the new module"));
                 }
@@ -73,12 +77,6 @@ fn read_through_output(
         Ok(text::block(&format!("output {}", quote(name)), &lines))
     })?;
     Ok((carried, output))
-}
-
-/// Whether a block can wait for the whole new module, which it cannot if a part of that waits for the block.
-fn can_wait(extraction: &Extraction, waiter: &LocatedExpr) -> bool {
-    let (module, moved) = (extraction.module(), Vec::from_iter(extraction.declarations.iter().map(|it| it.id)));
-    module.declaration_around(waiter.expr().span).is_none_or(|own| !waited_for(module, &moved).contains(&own.id))
 }
 
 /// Names the call once in each `depends_on`, in the place of all that has moved.

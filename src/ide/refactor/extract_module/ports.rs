@@ -1,6 +1,6 @@
 //! The variables or the outputs of the new module, and what each of them carries.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ide::refactor::calls::{check_can_read_whole, of_each_instance};
 use crate::ide::refactor::located::LocatedExpr;
@@ -11,7 +11,11 @@ use crate::schema::{TypeKind, Usage};
 use crate::syntax::{ExprKind, Name, Span, Step, StepKind, TextEdit};
 
 #[derive(Default)]
-pub(super) struct Ports(Vec<Port>);
+pub(super) struct Ports {
+    in_order: Vec<Port>,
+    by_value: FxHashMap<String, Name>,
+    names: FxHashSet<Name>,
+}
 
 struct Port {
     name: Name,
@@ -33,23 +37,24 @@ pub(super) struct Carried {
 impl Ports {
     /// The name of the port for a value. `declare` writes the block for a new port of the given name.
     pub fn name_for(&mut self, carried: &Carried, declare: impl FnOnce(&str) -> Refusable<String>) -> Refusable<Name> {
-        if let Some(port) = self.0.iter().find(|port| port.value == carried.value) {
-            return Ok(port.name.clone());
+        if let Some(name) = self.by_value.get(&carried.value) {
+            return Ok(name.clone());
         }
-        let is_free =
-            |name: &Name| !RESERVED_VARIABLES.contains(&name.as_str()) && self.0.iter().all(|it| it.name != *name);
+        let is_free = |name: &Name| !RESERVED_VARIABLES.contains(&name.as_str()) && !self.names.contains(name);
         let name = naming::alternatives(std::slice::from_ref(&carried.name)).find(is_free).unwrap_or_default();
-        self.0.push(Port { declaration: declare(&name)?, name: name.clone(), value: carried.value.clone() });
+        self.in_order.push(Port { declaration: declare(&name)?, name: name.clone(), value: carried.value.clone() });
+        self.by_value.insert(carried.value.clone(), name.clone());
+        self.names.insert(name.clone());
         Ok(name)
     }
 
     pub fn declarations(&self) -> Vec<String> {
-        self.0.iter().map(|port| port.declaration.clone()).collect()
+        self.in_order.iter().map(|port| port.declaration.clone()).collect()
     }
 
     /// The lines of a call that set the ports, if there are any.
     pub fn arguments(&self) -> Option<String> {
-        let lines = Vec::from_iter(self.0.iter().map(|port| format!("{} = {}", port.name, port.value)));
+        let lines = Vec::from_iter(self.in_order.iter().map(|port| format!("{} = {}", port.name, port.value)));
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }

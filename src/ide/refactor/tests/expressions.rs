@@ -429,7 +429,8 @@ fn a_whole_call_is_not_extracted_from_a_call_that_it_reads() {
         format!(
             "module \"a\" {{\nsource = \"./m\"\ninput = {input}\n}}\n\
              module \"b\" {{\nsource = \"./m\"\ninput = module.a.echo\n}}\n\
-             #- m/main.tf\nvariable \"input\" {{}}\noutput \"echo\" {{ value = var.input }}\noutput \"id\" {{ value = 1 }}"
+             #- m/main.tf\nvariable \"input\" {{}}\noutput \"echo\" {{ value = var.input }}\n\
+             output \"id\" {{ value = 1 }}"
         )
     };
     assert_eq!(refactored("Extract a local", &calls("«module.b.id»")).err(), None);
@@ -441,4 +442,13 @@ fn a_whole_call_is_not_extracted_from_a_call_that_it_reads() {
             `module.a` and `module.b` read each other, and would make a cycle
         "#]],
     );
+}
+
+#[test]
+fn every_one_of_many_new_lines_is_indented() {
+    let readers = |value: &str| -> String {
+        (0..500).map(|index| format!("output \"o{index}\" {{\n\tvalue = {value}\n}}\n")).collect()
+    };
+    let text = format!("{}#- locals.tf\nlocals {{\n  «»a = [\n    1,\n  ]\n}}\n", readers("local.a"));
+    assert!(refactored("Inline", &text).unwrap().contains(readers("[\n\t\t1,\n\t]").trim_end()));
 }
