@@ -1,7 +1,6 @@
 //! Completion and hover that know one provider. An assist answers from the evaluated resource around the cursor.
 
 mod azurerm;
-mod container_sizes;
 mod harness;
 mod kafka;
 mod phrases;

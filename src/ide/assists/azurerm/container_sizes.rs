@@ -1,6 +1,6 @@
 //! The pairs of CPU and memory that a container can have on the Consumption plan.
 
-use super::{Suggestion, snippets};
+use crate::ide::assists::{Suggestion, snippets};
 use crate::ide::completion::{Completion, Stops};
 use crate::rules::azurerm::consumption_sizes;
 use crate::rules::edits::aligned;
