@@ -56,7 +56,8 @@ pub trait Assist: Sync {
         None
     }
 
-    /// What other resources mean for the value of `argument`, for a hover on that value. The same holds of secrets.
+    /// What other resources mean for the value of `argument`, for a hover on that value. It must leave out
+    /// sensitive values too.
     fn consequences(&self, _enclosing: &Enclosing, _argument: &str) -> Option<String> {
         None
     }
@@ -116,27 +117,29 @@ fn declared(evaluator: &Evaluator, kind: ResourceType, argument: &str) -> impl I
     kind.instances(evaluator).filter_map(move |resource| Suggestion::declared(resource.text(argument)?))
 }
 
-/// What an assist says of the key or the string at `subexpr`, as it does in completion.
+/// What an assist says of the key or the string at `subexpr`.
 pub fn documentation(place: &Place, subexpr: &Subexpr) -> Option<String> {
-    let (argument, keys) = (&subexpr.attribute.name.name, subexpr.keys.as_deref()?);
-    let key = match keys {
-        [] if subexpr.is_key => subexpr.expr.as_str(),
-        [key] if !subexpr.is_key && is_whole_literal(subexpr) => Some(key),
-        _ => None,
+    entry_documentation(place, subexpr).or_else(|| suggestion_documentation(place, subexpr))
+}
+
+/// What [`Assist::entry`] says, if `subexpr` is the key of a map's entry or all of its literal value.
+fn entry_documentation(place: &Place, subexpr: &Subexpr) -> Option<String> {
+    let key = match subexpr.keys.as_deref()? {
+        [] if subexpr.is_key => subexpr.expr.as_str()?,
+        [key] if !subexpr.is_key && is_whole_literal(subexpr) => key,
+        _ => return None,
     };
-    let of_entry = |enclosing: &Enclosing| covering(place)?.entry(enclosing, argument, key?);
-    if key.is_some()
-        && covering(place).is_some()
-        && let Some(meaning) = with_enclosing_of(place.evaluator(), place, of_entry)
-    {
-        return Some(meaning);
-    }
-    let text = subexpr.expr.as_str()?;
+    let (assist, argument) = (assist_for(place)?, &subexpr.attribute.name.name);
+    with_enclosing_of(place.evaluator(), place, |enclosing| assist.entry(enclosing, argument, key))
+}
+
+/// The documentation with which completion would offer the same text.
+fn suggestion_documentation(place: &Place, subexpr: &Subexpr) -> Option<String> {
+    let (argument, keys, text) = (&subexpr.attribute.name.name, subexpr.keys.as_deref()?, subexpr.expr.as_str()?);
     ask(place, |assist, enclosing| {
-        let offered = if subexpr.is_key {
-            assist.keys(enclosing, argument, keys)
-        } else {
-            assist.values(enclosing, argument, keys)?
+        let offered = match subexpr.is_key {
+            true => assist.keys(enclosing, argument, keys),
+            false => assist.values(enclosing, argument, keys)?,
         };
         offered.into_iter().find(|suggestion| suggestion.text == *text)?.documentation
     })
@@ -159,23 +162,23 @@ pub fn snippets(place: &Place) -> Vec<Completion> {
 pub fn reads_callers(snapshot: &Snapshot, cursor: Span) -> bool {
     let Some((place, item)) = Place::at(snapshot, cursor) else { return false };
     let inside = if let Item::Block(block) = item { place.inside(block) } else { place };
-    covering(&inside).is_some_and(|assist| assist.reads_callers())
+    assist_for(&inside).is_some_and(|assist| assist.reads_callers())
 }
 
 /// What an assist says of the innermost block: for any inputs, and for the default ones.
 pub fn summaries(place: &Place) -> [Option<String>; 2] {
-    let Some(assist) = covering(place) else { return [None, None] };
+    let Some(assist) = assist_for(place) else { return [None, None] };
     [place.evaluator(), place.evaluator_with_values()]
         .map(|evaluator| with_enclosing_of(evaluator, place, |enclosing| assist.summary(enclosing)))
 }
 
 /// Puts a question to the assist for the resource that `place` lies in, if it has one.
 pub fn ask<T>(place: &Place, question: impl FnOnce(&dyn Assist, &Enclosing) -> Option<T>) -> Option<T> {
-    let assist = covering(place)?;
+    let assist = assist_for(place)?;
     with_enclosing(place, |enclosing| question(assist, enclosing))
 }
 
-fn covering(place: &Place) -> Option<&'static dyn Assist> {
+fn assist_for(place: &Place) -> Option<&'static dyn Assist> {
     let block = place.resource_block().filter(|block| block.kind.name == "resource")?;
     let type_name = block.label(0)?;
     let is_this = |kind: &ResourceType| {
@@ -184,8 +187,8 @@ fn covering(place: &Place) -> Option<&'static dyn Assist> {
     ASSISTS.iter().copied().find(|assist| assist.types().iter().any(is_this))
 }
 
-/// Evaluates the resource that `place` lies in, with the default inputs. Returns `None` in a block that is no part of
-/// the resource's value, such as `lifecycle`.
+/// Evaluates the resource that `place` lies in, with the chosen environment or the defaults. Returns `None` in a block
+/// that is no part of the resource's value, such as `lifecycle`.
 pub fn with_enclosing<T>(place: &Place, ask: impl FnOnce(&Enclosing) -> Option<T>) -> Option<T> {
     with_enclosing_of(place.evaluator_with_values(), place, ask)
 }

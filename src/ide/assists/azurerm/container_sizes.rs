@@ -6,7 +6,8 @@ use crate::rules::azurerm::consumption_sizes;
 use crate::rules::edits::aligned;
 use crate::rules::view::View;
 
-/// For `cpu` or `memory`. Once the other one is set to a listed size, its partner is the only fit for a lone container.
+/// The values for `cpu` or `memory`. The one that goes with the other argument comes first, and in an app with one
+/// container it is the only one.
 pub fn values(container: View, argument: &str) -> Option<Vec<Suggestion>> {
     let mut sizes = sizes_for(container)?;
     let cpu = container.given("cpu").and_then(|cpu| Some(cpu.value().as_number()?.to_string()));
@@ -37,7 +38,7 @@ pub fn pairs(container: View) -> Vec<Completion> {
     sizes_for(container).filter(|_| is_open).into_iter().flatten().map(pair).collect()
 }
 
-/// `None` in any other block, and under a workload profile that may take other sizes.
+/// Returns `None` outside a container, and under a workload profile that may take other sizes.
 fn sizes_for(block: View) -> Option<Vec<(String, &'static str)>> {
     let profile = block.root().text_or("workload_profile_name", "");
     (is_container(&block) && matches!(profile, Some("" | "Consumption"))).then(consumption_sizes)

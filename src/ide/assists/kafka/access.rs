@@ -16,32 +16,33 @@ const MAX_ROOTS: usize = 3;
 const MAX_SUBJECTS: usize = 3;
 const MAX_ROWS: usize = 20;
 
+/// What the argument under the cursor names.
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub enum AccessOf {
     Topic,
     Principal,
 }
 
-struct Question<'q, 'f, 'a> {
+struct AccessQuery<'q, 'f, 'a> {
     enclosing: &'q Enclosing<'f, 'a>,
     dialect: Dialect,
     argument: &'q str,
-    subject: Subject,
+    subject: AccessOf,
 }
 
 /// A list for each of the first few values that the resource's instances have for `argument`.
 /// In a called module, these are the instances that each root makes.
-pub fn describe(enclosing: &Enclosing, dialect: Dialect, argument: &str, subject: Subject) -> Option<String> {
-    let (own, question) = (enclosing.evaluator, Question { enclosing, dialect, argument, subject });
+pub fn describe(enclosing: &Enclosing, dialect: Dialect, argument: &str, subject: AccessOf) -> Option<String> {
+    let (own, query) = (enclosing.evaluator, AccessQuery { enclosing, dialect, argument, subject });
     let roots = roots_above(own.snapshot, own.linked);
     let mut answers = Vec::new();
     for root in roots.iter().take(MAX_ROOTS) {
         let inputs = if matches!(own.inputs, Inputs::Opaque) { Inputs::Opaque } else { Inputs::Defaults };
         let scope = format!("the root module `{}`", root.module.directory.file_name().unwrap_or_default().display());
-        answers.extend(question.answer(&Evaluator::new(own.snapshot, root, inputs), &scope));
+        answers.extend(query.answer(&Evaluator::new(own.snapshot, root, inputs), &scope));
     }
     if answers.is_empty() {
-        return question.answer(own, "this module");
+        return query.answer(own, "this module");
     }
     if roots.len() > MAX_ROOTS {
         answers.push(format!("This leaves out {} of the {} root modules.", roots.len() - MAX_ROOTS, roots.len()));
@@ -54,17 +55,20 @@ fn roots_above<'a>(snapshot: &'a Snapshot, module: &LinkedModule) -> Vec<&'a Lin
     let (mut roots, mut seen) = (Vec::new(), FxHashSet::default());
     let mut pending = Vec::from_iter(snapshot.callers_of(module).map(|(caller, _)| caller.id));
     while let Some(caller) = pending.pop().map(|id| snapshot.get(id)) {
-        if seen.insert(&caller.module.directory) {
-            let waiting = pending.len();
-            pending.extend(snapshot.callers_of(caller).map(|(outer, _)| outer.id));
-            roots.extend((pending.len() == waiting).then_some(caller));
+        if !seen.insert(&caller.module.directory) {
+            continue;
         }
+        let outer = Vec::from_iter(snapshot.callers_of(caller).map(|(outer, _)| outer.id));
+        if outer.is_empty() {
+            roots.push(caller);
+        }
+        pending.extend(outer);
     }
     roots.sort_by_key(|root| &root.module.directory);
     roots
 }
 
-impl Question<'_, '_, '_> {
+impl AccessQuery<'_, '_, '_> {
     fn answer(&self, root: &Evaluator, scope: &str) -> Option<String> {
         let (asked, dialect) = (self.enclosing.view(), self.dialect);
         let is_asked = |view: &View| {
@@ -73,30 +77,38 @@ impl Question<'_, '_, '_> {
         with_instances(root, &[dialect.acl(), dialect.topic(), AIVEN_GRANT], |instances, has_gaps| {
             let (mut paragraphs, mut seen, mut is_partial) = (Vec::new(), FxHashSet::default(), has_gaps);
             for view in instances.of(dialect.acl()).chain(instances.of(dialect.topic())).filter(is_asked) {
-                let given = view.given(self.argument).filter(|given| !given.is_sensitive());
-                let given = given.filter(|given| Term::of(given.value()).is_some_and(|term| seen.insert(term)));
-                if let Some(given) = given.filter(|_| paragraphs.len() < MAX_SUBJECTS)
+                if paragraphs.len() == MAX_SUBJECTS {
+                    break;
+                }
+                if let Some(given) = view.given(self.argument)
+                    && !given.is_sensitive()
+                    && Term::of(given.value()).is_some_and(|term| seen.insert(term))
                     && let Some(access) = Access::around(view, dialect, instances)
                 {
                     paragraphs.extend(self.list(root, scope, &access, given));
                     is_partial |= access.leaves_some_out;
                 }
             }
-            paragraphs.first()?;
-            paragraphs
-                .extend(is_partial.then(|| "This leaves out ACLs that are not known or are sensitive.".to_owned()));
-            paragraphs.extend((dialect == Dialect::Confluent).then(|| "Role bindings may grant more.".to_owned()));
+            if paragraphs.is_empty() {
+                return None;
+            }
+            if is_partial {
+                paragraphs.push("This leaves out ACLs that are not known or are sensitive.".to_owned());
+            }
+            if dialect == Dialect::Confluent {
+                paragraphs.push("Role bindings may grant more.".to_owned());
+            }
             Some(paragraphs.join("\n\n"))
         })
     }
 
     fn list<'v>(&self, root: &Evaluator, scope: &str, access: &Access<'v>, given: Given<'v>) -> Option<String> {
         let (requests, title) = match self.subject {
-            Subject::Topic => {
+            AccessOf::Topic => {
                 let name = given.text()?.text;
                 (access.requests_for_topic(name), format!("Who may use the topic {}", quoted(name)))
             }
-            Subject::Principal => {
+            AccessOf::Principal => {
                 let principal = Principal::of(given.value())?;
                 (access.requests_by(principal), format!("What {} may do", named(root, principal)))
             }
@@ -104,9 +116,9 @@ impl Question<'_, '_, '_> {
         let mut lines = vec![format!("{title}, by the ACLs of {scope} and of those that it calls:\n")];
         for request in requests.iter().take(MAX_ROWS) {
             let label = match self.subject {
-                Subject::Topic if request.principal == Principal::EVERYONE => "Everyone".to_owned(),
-                Subject::Topic => named(root, request.principal),
-                Subject::Principal => resources(request),
+                AccessOf::Topic if request.principal == Principal::EVERYONE => "Everyone".to_owned(),
+                AccessOf::Topic => named(root, request.principal),
+                AccessOf::Principal => resources(request),
             };
             let from = if request.host == "*" { String::new() } else { format!(", from {}", quoted(request.host)) };
             let operations = joined(access.operations(request).into_iter().map(String::from).collect(), ", ", ", ");

@@ -46,7 +46,7 @@ struct Writer<'w, 'a> {
     acl: Option<Acl<'w>>,
 }
 
-/// For an ACL that has none of its seven values yet.
+/// The snippets inside an ACL. There are none once any of its seven values is written.
 pub fn in_acl(evaluator: &Evaluator, acl: Acl) -> Vec<Completion> {
     let (block, dialect) = (acl.view.block, acl.dialect);
     let is_blank = block.arguments.iter().all(|argument| dialect.field(argument.name()).is_none());
@@ -58,14 +58,14 @@ pub fn in_acl(evaluator: &Evaluator, acl: Acl) -> Vec<Completion> {
         let (noun, lines) = (noun_of(kind), writer.one_acl(&mut Stops::default(), kind, &operations_on(kind)));
         Completion::template(&format!("{noun} ACL"), &format!("All the arguments of an ACL on a {noun}."), lines)
     });
-    // Several ACLs in one block take its `for_each`.
+    // A client that needs several ACLs needs `for_each` too, so the block must not be repeated already.
     let clients = CLIENTS.iter().filter(|it| it.resource_types.len() == 1 || acl.view.resource.repetition.is_none());
     let grants =
         clients.map(|it| Completion::template(&it.label(), it.meaning, writer.grant(&mut Stops::default(), it)));
     single.chain(grants).collect()
 }
 
-/// For the top level of a module, in the dialect of each provider that it uses.
+/// The snippets at the top level of a module, in the dialect of each provider that it uses.
 pub fn whole_resources(evaluator: &Evaluator) -> Vec<Completion> {
     let mut offered = Vec::new();
     for dialect in Dialect::ALL {
@@ -132,7 +132,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// `None` for the first releases of the Kafka provider, which lack it.
+    /// Returns `None` for the first releases of the Kafka provider, which lack the argument.
     fn pattern_type(&self, stops: &mut Stops, words: &[&str]) -> Option<(&'static str, String)> {
         let exists = self.schema.attributes.contains_key(self.dialect.argument(Field::PatternType));
         exists.then(|| self.menu(stops, Field::PatternType, words))

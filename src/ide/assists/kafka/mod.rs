@@ -7,7 +7,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use access::Subject;
+use access::AccessOf;
 
 use super::phrases::for_each_instance;
 use super::{Assist, Enclosing, Suggestion, declared};
@@ -80,9 +80,9 @@ impl Assist for Kafka {
         }
         let is_one_topic = |acl: Acl| acl.is(Field::ResourceType, "Topic") && acl.is(Field::PatternType, "Literal");
         let subject = match (as_acl(enclosing.view()), dialect.field(argument)) {
-            (None, _) if argument == dialect.topic_name() => Subject::Topic,
-            (Some(acl), Some(Field::Name)) if is_one_topic(acl) => Subject::Topic,
-            (Some(_), Some(Field::Principal)) => Subject::Principal,
+            (None, _) if argument == dialect.topic_name() => AccessOf::Topic,
+            (Some(acl), Some(Field::Name)) if is_one_topic(acl) => AccessOf::Topic,
+            (Some(_), Some(Field::Principal)) => AccessOf::Principal,
             _ => return None,
         };
         access::describe(enclosing, dialect, argument, subject)

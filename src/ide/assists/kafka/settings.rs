@@ -88,7 +88,7 @@ fn in_range(setting: TopicSetting, amounts: &[i64]) -> impl Iterator<Item = Stri
     amounts.iter().filter(move |amount| range.contains(amount)).map(i64::to_string)
 }
 
-/// "604800000 is 7 days." `None` for a value that says it all itself.
+/// A sentence such as "604800000 is 7 days." Returns `None` for a value that needs no explaining.
 fn in_words(setting: TopicSetting, text: &str) -> Option<String> {
     let special = setting.special_values().find(|(number, _)| *number == text);
     let words = match (special, text.parse::<i64>().ok()?) {
@@ -114,7 +114,7 @@ fn duration(milliseconds: i64) -> String {
     joined(parts, ", ", " and ")
 }
 
-/// `None` below a KiB.
+/// Returns `None` for less than a KiB.
 fn size(bytes: i64) -> Option<String> {
     let (length, unit) = SIZE_UNITS.into_iter().find(|(length, _)| bytes >= *length)?;
     Some(match bytes % length {
