@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::references::parts;
 use super::word::Word;
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS};
+use super::{Completion, CompletionKind, Completions};
 use crate::ide::place::Place;
 use crate::ide::written;
 use crate::module::Symbol;
@@ -25,7 +25,5 @@ pub fn complete(place: &Place, steps: &[Step], word: &Word) -> Option<Completion
             let rest = all.strip_prefix(typed).filter(|rest| !rest.is_empty() && word.matches(rest))?.join(".");
             seen.insert(rest.clone()).then(|| Completion::new(rest, CompletionKind::Reference).detailed(symbol.noun()))
         });
-    let mut found = Completions::new(word, []);
-    found.add_some(MAX_ITEMS, items);
-    Some(found)
+    Some(Completions::limited(word, items))
 }

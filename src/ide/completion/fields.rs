@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, addresses, meta, ranking, references};
+use super::{Completion, CompletionKind, Completions, Rank, Word, addresses, meta, ranking, references};
 use crate::ide::origins::{SecretKeys, keys_after};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
@@ -147,8 +147,7 @@ impl Owner<'_, '_> {
             let item = Completion::new(Name::clone(name), CompletionKind::Field).detailed(part_schema::brief(ty));
             item.documented(context.and_then(|root| context_names::meaning(root, Some(name)))).ranked(self.rank(ty))
         });
-        let mut found = Completions::new(self.word, []);
-        found.add_some(MAX_ITEMS, items);
+        let mut found = Completions::limited(self.word, items);
         if is_list {
             self.pick_element(&mut found, true);
         }
@@ -160,9 +159,7 @@ impl Owner<'_, '_> {
         let mut seen = FxHashSet::default();
         let keys = keys_after(self.place.snapshot, self.base, self.steps, SecretKeys::Skipped).map(|key| key.name);
         let wanted = keys.filter(|name| self.is_wanted(name) && seen.insert(name.clone()));
-        let mut found = Completions::new(self.word, []);
-        found.add_some(MAX_ITEMS, wanted.map(|name| Completion::new(name, CompletionKind::Field)));
-        found
+        Completions::limited(self.word, wanted.map(|name| Completion::new(name, CompletionKind::Field)))
     }
 
     fn outputs<'d>(&self, outputs: impl Iterator<Item = &'d Declaration>) -> Completions {

@@ -8,10 +8,8 @@ use crate::value::{Signature, functions};
 
 pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
     let item = |name: &str, signature: &Signature| {
-        let mut item = Completion::new(name, CompletionKind::Function)
-            .detailed(signature_help::label("", signature))
-            .documented(signature.description.as_deref())
-            .ranked(Rank::of_fit(&signature.result, subexpr.expected.as_ref()).max(Rank::Fitting));
+        let rank = Rank::of_fit(&signature.result, subexpr.expected.as_ref()).max(Rank::Fitting);
+        let mut item = described(name, signature).ranked(rank);
         if !word.rest.starts_with('(') {
             item.snippet += if signature.parameter(0).is_some() { "(${1})" } else { "()" };
         }
@@ -32,4 +30,10 @@ pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion
         }
     }
     items
+}
+
+/// An item with a function's signature and description, which writes only its name.
+pub fn described(name: &str, signature: &Signature) -> Completion {
+    let item = Completion::new(name, CompletionKind::Function).detailed(signature_help::label("", signature));
+    item.documented(signature.description.as_deref())
 }

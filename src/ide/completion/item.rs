@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::snippet;
+use super::{Word, snippet};
 use crate::ide::markdown::Markdown;
 use crate::ide::place::part_schema;
 use crate::ide::written;
@@ -60,6 +60,12 @@ impl Completion {
         Self { label, kind, detail: None, documentation, snippet, also: None, matched_from: 0, rank: Rank::Plain }
     }
 
+    /// An item that makes the word a string of its label.
+    pub(super) fn string(word: &Word, label: impl Into<Name>, kind: CompletionKind) -> Self {
+        let item = Self::new(label, kind);
+        Self { snippet: word.string(&item.label), ..item }
+    }
+
     /// An item that writes several lines. Users' text in `snippet` must be escaped.
     pub fn template(label: &str, documentation: &str, snippet: String) -> Self {
         Self::new(label, CompletionKind::Template).writing(snippet).documented(Some(documentation))
@@ -82,6 +88,14 @@ impl Completion {
 
     pub(super) fn writing(self, snippet: String) -> Self {
         Self { snippet, ..self }
+    }
+
+    /// Adds the parentheses of a call, unless they follow the word already.
+    pub(super) fn called(mut self, word: &Word) -> Self {
+        if !word.rest.starts_with('(') {
+            self.snippet += "(${1})";
+        }
+        self
     }
 
     pub(super) fn detailed(self, detail: impl Into<String>) -> Self {

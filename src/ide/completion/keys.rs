@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::snippet::Stops;
 use super::word::Quotes;
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Word, meta, values};
+use super::{Completion, CompletionKind, Completions, Word, meta, values};
 use crate::ide::assists::{self, Suggestion};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::schema::Usage;
@@ -39,7 +39,7 @@ pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let shape = subexpr.expected.as_ref().and_then(part_schema::shape_of);
     if let Some(catalogue) = shape.and_then(|shape| shape.key_catalogue.as_ref()) {
         let keys = values::from_catalogue(catalogue, word).into_iter().filter(|key| word.matches(&[key]));
-        found.add_some(MAX_ITEMS, keys.map(|key| write(Completion::new(key, CompletionKind::Argument), " = ")));
+        found.add_limited(keys.map(|key| write(Completion::new(key, CompletionKind::Argument), " = ")));
         found.is_incomplete = true;
     }
     found

@@ -124,7 +124,7 @@ fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
             (lines, _) => lines,
         })
     });
-    found.add_some(MAX_ITEMS, items);
+    found.add_limited(items);
     found.is_incomplete = true;
 }
 
@@ -138,7 +138,7 @@ fn types_in_manual(header: &Header, provider: &Provider, kind: TypeKind, found: 
             header.write(item.documented(Some(&page.summary)), |_| String::new())
         },
     );
-    found.add_some(MAX_ITEMS, items);
+    found.add_limited(items);
 }
 
 fn required(stops: &mut Stops, schema: Option<Arc<BlockSchema>>) -> String {

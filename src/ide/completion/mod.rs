@@ -23,13 +23,13 @@ mod terragrunt;
 mod test_file_tests;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod values;
 mod versions;
 mod whole_references;
 mod word;
 
 pub(super) use fields::names_in;
-use item::Rank;
 pub use item::{Completion, CompletionKind};
 pub use snippet::Stops;
 pub use templates::in_template;
@@ -116,10 +116,17 @@ impl Completions {
         Self { span: word.span, items: items.into_iter().collect(), is_incomplete: false }
     }
 
-    /// Adds the first `limit` of a list that can be as long as the module.
-    fn add_some(&mut self, limit: usize, items: impl IntoIterator<Item = Completion>) {
+    /// Like [`Self::new`], for a list that can be as long as the module.
+    fn limited(word: &Word, items: impl IntoIterator<Item = Completion>) -> Self {
+        let mut found = Self::new(word, []);
+        found.add_limited(items);
+        found
+    }
+
+    /// Adds the first items of a list that can be as long as the module.
+    fn add_limited(&mut self, items: impl IntoIterator<Item = Completion>) {
         let mut items = items.into_iter();
-        self.items.extend(items.by_ref().take(limit));
+        self.items.extend(items.by_ref().take(MAX_ITEMS));
         self.is_incomplete |= items.next().is_some();
     }
 }

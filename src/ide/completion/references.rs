@@ -35,7 +35,7 @@ pub fn add_roots(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Comp
     }
     let mut seen = FxHashSet::default();
     let first_words = visible(place, subexpr).map(|declared| first_word(&declared.symbol));
-    found.add_some(MAX_ITEMS, first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
+    found.add_limited(first_words.filter(|name| seen.insert(*name) && word.matches(&[name])).map(root));
     let contexts =
         context_names::ROOTS.iter().filter(|(name, _)| word.matches(&[name]) && is_in_scope(place, subexpr, name));
     let contexts = contexts.filter(|(name, _)| place.may_use(Feature::of_context(name, None).map(Feature::since)));
@@ -74,9 +74,7 @@ pub fn addresses(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
         let snippet = if lacks_list { format!("[{}]", item.snippet) } else { item.snippet.clone() };
         Some(item.detailed(declared.symbol.noun()).writing(snippet))
     });
-    let mut found = Completions::new(word, []);
-    found.add_some(MAX_ITEMS, items);
-    found
+    Completions::limited(word, items)
 }
 
 /// The declarations that the other elements of the list refer to.
@@ -112,9 +110,7 @@ pub fn names_after(place: &Place, subexpr: &Subexpr, before: &[&str], word: &Wor
         true => declared_item(place, subexpr, declared, name, evaluates),
         false => Completion::new(name, CompletionKind::Type),
     });
-    let mut found = Completions::new(word, []);
-    found.add_some(MAX_ITEMS, items);
-    found
+    Completions::limited(word, items)
 }
 
 /// The item for a declaration. A local value is evaluated for its type only if `evaluates` is set.

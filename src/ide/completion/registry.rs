@@ -1,6 +1,6 @@
 //! What the public registry has: the sources and versions of modules and providers.
 
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word};
+use super::{Completion, CompletionKind, Completions, Rank, Word};
 use crate::ide::place::{Place, Subexpr};
 use crate::module::{Offer, Published, RemoteSource};
 use crate::schema::Version;
@@ -26,7 +26,7 @@ pub fn add(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Completion
         let item = Completion::new(source.clone(), CompletionKind::Value).writing(word.string(source));
         item.documented(Some(description)).ranked(Rank::Expected)
     });
-    found.add_some(MAX_ITEMS, items);
+    found.add_limited(items);
     found.is_incomplete |= offers.is_none() && published.may_grow();
 }
 

@@ -3,29 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::word::Quotes;
-use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, functions, values};
+use super::typing::Typing;
+use super::{Completion, CompletionKind, Completions, Rank, Word, functions, values};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::rule_subjects::RuleSubjects;
+use crate::ide::written;
 use crate::rules::data::{DataRule, FUNCTIONS, TypeName};
 use crate::schema::{AttributeSchema, BlockSchema, TypeKind, Usage, bundles};
 use crate::syntax::{Expr, ExprKind, Name, Span, Step, TextEdit, is_identifier};
 
 pub fn complete(place: &Place, subexpr: &Subexpr, marker: Span) -> Option<Completions> {
-    let word = |marked: Span| Word::new(place, marker, marked).filter(|_| marked.contains(marker));
-    match &subexpr.expr.kind {
-        _ if subexpr.usage == Usage::Unchecked || subexpr.is_key => None,
-        ExprKind::String(_) => {
-            Some(text(place, subexpr, &word(subexpr.expr.span).filter(|word| word.quotes != Quotes::None)?))
-        }
-        ExprKind::Variable(_) => Some(start(place, subexpr, &word(subexpr.expr.span)?)),
-        ExprKind::Call(call) => Some(start(place, subexpr, &word(call.name.span)?)),
-        ExprKind::Traversal { base, steps } => {
-            let index = steps.iter().position(|step| step.span.contains(marker))?;
-            let word = word(steps[index].as_attribute()?.span)?;
-            Some(after_dot(RuleSubjects::at(place)?, base, &steps[..index], &word))
-        }
-        _ => None,
+    let (typing, word) = Typing::at(place, subexpr, marker).filter(|_| subexpr.usage != Usage::Unchecked)?;
+    match typing {
+        Typing::Text => Some(text(place, subexpr, &word)),
+        Typing::Start => Some(start(place, subexpr, &word)),
+        Typing::AfterDot { base, steps } => Some(after_dot(RuleSubjects::at(place)?, base, steps, &word)),
+        Typing::Key | Typing::BeforeDot => None,
     }
 }
 
@@ -40,19 +33,13 @@ fn text(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
         ("block", Some(rule)) => block_paths(rule, word),
         ("providers", None) => {
             let sources = bundles::all().map(|bundle| bundle.address.to_string());
-            Completions::new(word, sources.map(|source| string(word, source, CompletionKind::Module)))
+            Completions::new(word, sources.map(|source| Completion::string(word, source, CompletionKind::Module)))
         }
         _ => values::literals(place, subexpr, word),
     }
 }
 
-fn string(word: &Word, text: impl Into<Name>, kind: CompletionKind) -> Completion {
-    let item = Completion::new(text, kind);
-    let snippet = word.string(&item.label);
-    item.writing(snippet)
-}
-
-/// Those that start with the word, or else those that have its letters.
+/// The bundled types that start with the word, or else those that have its letters.
 fn types(word: &Word) -> Completions {
     let mut all: Vec<String> = Vec::new();
     for bundle in bundles::all() {
@@ -65,10 +52,8 @@ fn types(word: &Word) -> Completions {
         true => all.retain(|name| name.starts_with(word.typed)),
         false => all.retain(|name| word.matches(&[name])),
     }
-    let mut found = Completions::new(word, []);
-    found.add_some(MAX_ITEMS, all.into_iter().map(|name| string(word, name, CompletionKind::Type)));
-    found.is_incomplete = true;
-    found
+    let items = all.into_iter().map(|name| Completion::string(word, name, CompletionKind::Type));
+    Completions { is_incomplete: true, ..Completions::limited(word, items) }
 }
 
 /// The blocks inside the one that the word names up to its last dot.
@@ -81,7 +66,7 @@ fn block_paths(rule: RuleSubjects, word: &Word) -> Completions {
         paths.extend(outer.blocks.iter().map(|(kind, nested)| (format!("{before}{kind}"), nested.block.clone())));
     }
     let item = |(path, block): (String, Arc<BlockSchema>)| {
-        string(word, path, CompletionKind::Block).documented(block.description.as_deref())
+        Completion::string(word, path, CompletionKind::Block).documented(block.description.as_deref())
     };
     Completions::new(word, paths.into_iter().map(item))
 }
@@ -101,9 +86,8 @@ fn start(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let mut found = Completions::new(word, roots);
     for function in &FUNCTIONS {
         let item = Completion::new(function.name, CompletionKind::Function).ranked(Rank::Fitting);
-        let brackets = if word.rest.starts_with('(') { "" } else { "(${1})" };
         let item = item.detailed(function.label()).documented(Some(function.description));
-        found.items.push(item.writing(format!("{}{brackets}", function.name)));
+        found.items.push(item.called(word));
     }
     let mut built_in = functions::complete(place, subexpr, word);
     built_in.retain(|item| FUNCTIONS.iter().all(|function| function.name != item.label));
@@ -116,7 +100,7 @@ fn after_dot(rule: RuleSubjects, base: &Expr, steps: &[Step], word: &Word) -> Co
         let locals = rule.locals().map(|(name, _)| Completion::new(name.clone(), CompletionKind::Reference));
         return Completions::new(word, locals);
     }
-    let first_element = TextEdit::insert(base.span.file, steps.last().map_or(base.span, |step| step.span).end, "[0]");
+    let first_element = TextEdit::insert(base.span.file, written::up_to(base, steps).end, "[0]");
     let mut items: BTreeMap<Name, Completion> = BTreeMap::new();
     for owner in rule.described(base, steps) {
         let element: Option<AttributeSchema> = part_schema::element(&owner);

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::functions::described;
 use super::{Completion, CompletionKind, Completions, Rank, fields};
 use crate::ide::place::part_schema;
-use crate::ide::signature_help;
 use crate::ide::templates::{Reference, Template};
 use crate::syntax::is_identifier;
 use crate::value::functions;
@@ -20,12 +20,10 @@ pub fn in_template(template: &Template, offset: u32) -> Option<Completions> {
             }
         }
     }
-    for function in functions::all().filter(|_| owner.is_empty()) {
-        let item = Completion::new(function.name.clone(), CompletionKind::Function)
-            .detailed(signature_help::label("", &function.signature));
-        items.push(
-            item.documented(function.signature.description.as_deref()).writing(format!("{}(${{1}})", function.name)),
-        );
+    if owner.is_empty() {
+        for function in functions::all() {
+            items.push(described(&function.name, &function.signature).writing(format!("{}(${{1}})", function.name)));
+        }
     }
     Some(Completions { span, items, is_incomplete: false })
 }

@@ -1,30 +1,24 @@
 //! Expressions in a Terragrunt file: the module's inputs, local values, dependencies and functions.
 
-use super::word::Quotes;
+use super::typing::Typing;
 use super::{Completion, CompletionKind, Completions, Rank, Word, fields, functions, keys, values};
 use crate::ide::place::{Place, Subexpr};
 use crate::ide::terragrunt::{labels, locals};
 use crate::schema::language;
-use crate::syntax::{ExprKind, Name, Span, Step};
+use crate::syntax::{Name, Span, Step};
 
 /// The kinds of block that an expression can read, each with what may follow the label.
 const READABLE: [(&str, &[&str]); 3] =
     [("dependency", &["outputs"]), ("include", &["locals", "inputs"]), ("feature", &["value"])];
 
 pub fn complete(place: &Place, subexpr: &Subexpr, marker: Span) -> Option<Completions> {
-    let word = |marked: Span| Word::new(place, marker, marked).filter(|_| marked.contains(marker));
-    match &subexpr.expr.kind {
-        ExprKind::String(_) if subexpr.is_key => Some(keys::complete(place, subexpr, &word(subexpr.expr.span)?)),
-        ExprKind::String(_) => {
-            Some(values::literals(place, subexpr, &word(subexpr.expr.span).filter(|word| word.quotes != Quotes::None)?))
-        }
-        ExprKind::Variable(_) => Some(start(place, subexpr, &word(subexpr.expr.span)?)),
-        ExprKind::Call(call) => Some(start(place, subexpr, &word(call.name.span)?)),
-        ExprKind::Traversal { base, steps } => {
-            let index = steps.iter().position(|step| step.span.contains(marker))?;
-            after_dot(place, &base.as_reference()?.0.name, &steps[..index], &word(steps[index].as_attribute()?.span)?)
-        }
-        _ => None,
+    let (typing, word) = Typing::at(place, subexpr, marker)?;
+    match typing {
+        Typing::Key => Some(keys::complete(place, subexpr, &word)),
+        Typing::Text => Some(values::literals(place, subexpr, &word)),
+        Typing::Start => Some(start(place, subexpr, &word)),
+        Typing::AfterDot { base, steps } => after_dot(place, &base.as_reference()?.0.name, steps, &word),
+        Typing::BeforeDot => None,
     }
 }
 
@@ -34,10 +28,7 @@ fn start(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let roots = declared.chain(["local"]).chain(subexpr.bound.iter().map(|bound| bound.name.as_str()));
     found.items.extend(roots.map(|name| Completion::new(name, CompletionKind::Reference).ranked(Rank::Fitting)));
     for (name, function) in &language::terragrunt_functions().attributes {
-        let brackets = if word.rest.starts_with('(') { "" } else { "(${1})" };
-        found
-            .items
-            .push(Completion::described(name, CompletionKind::Function, function).writing(format!("{name}{brackets}")));
+        found.items.push(Completion::described(name, CompletionKind::Function, function).called(word));
     }
     found.items.extend(functions::complete(place, subexpr, word).into_iter().map(|item| item.ranked(Rank::Plain)));
     found

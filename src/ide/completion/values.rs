@@ -36,7 +36,7 @@ pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
         let literal = if are_strings || !is_bare { word.string(&item.label) } else { item.snippet.clone() };
         item.writing(format!("{open}{literal}{close}")).ranked(Rank::Expected)
     });
-    found.add_some(MAX_ITEMS, items);
+    found.add_limited(items);
     if !is_bare {
         registry::add(place, subexpr, word, &mut found);
     }
