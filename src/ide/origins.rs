@@ -108,7 +108,7 @@ impl<'a> OriginSearch<'a> {
             }
             _ => return None,
         };
-        Some(self.follow(origins, &steps[steps.partition_point(|step| step.span.end <= reference.span.end)..]))
+        Some(self.follow(origins, written::steps_after(steps, reference.span)))
     }
 
     fn declared(&mut self, module: ModuleId, symbol: &Symbol) -> Option<Vec<Origin<'a>>> {

@@ -1,6 +1,6 @@
 //! Reads what the text spells out, with nothing evaluated.
 
-use crate::module::Declaration;
+use crate::module::{Declaration, Reference};
 use crate::syntax::{Expr, ExprKind, Ident, Label, Name, Span, Step, StepKind};
 
 /// The items of an object whose keys are literal.
@@ -43,4 +43,19 @@ pub fn text<'d>(declaration: &'d Declaration, argument: &str) -> Option<&'d str>
 /// A label without its quotes.
 pub fn name_of(label: &Label) -> Ident {
     Ident { name: label.name.clone(), span: label.name_span }
+}
+
+/// The span of a reference with the first attribute after it, as in `aws_vpc.main[0].id`.
+pub fn with_member(reference: &Reference) -> Span {
+    reference.member.as_ref().map_or(reference.span, |member| reference.span.to(member.span))
+}
+
+/// The steps that follow the text at `span`.
+pub fn steps_after(steps: &[Step], span: Span) -> &[Step] {
+    &steps[steps.partition_point(|step| step.span.end <= span.end)..]
+}
+
+/// The first name in the text of a reference.
+pub fn first_name(reference: &str) -> &str {
+    reference.split('.').next().unwrap_or_default().trim()
 }

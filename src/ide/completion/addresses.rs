@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::references::parts;
+use super::references::address_names;
 use super::word::Word;
 use super::{Completion, CompletionKind, Completions};
 use crate::ide::place::Place;
@@ -18,12 +18,19 @@ pub fn complete(place: &Place, steps: &[Step], word: &Word) -> Option<Completion
         (owner, typed) = (place.snapshot.child(owner, call)?, rest);
     }
     let mut seen = FxHashSet::default();
-    let objects = owner.module.declarations.iter().map(|declared| &declared.symbol);
-    let items =
-        objects.filter(|symbol| matches!(symbol, Symbol::Resource { .. } | Symbol::Call(_))).filter_map(|symbol| {
-            let all = Vec::from_iter(parts(symbol).into_iter().filter(|part| !part.is_empty()));
-            let rest = all.strip_prefix(typed).filter(|rest| !rest.is_empty() && word.matches(rest))?.join(".");
-            seen.insert(rest.clone()).then(|| Completion::new(rest, CompletionKind::Reference).detailed(symbol.noun()))
-        });
+    let items = owner.module.declarations.iter().filter_map(|declared| {
+        let rest = rest_of_address(&declared.symbol, typed, word).filter(|rest| seen.insert(rest.clone()))?;
+        Some(Completion::new(rest, CompletionKind::Reference).detailed(declared.symbol.noun()))
+    });
     Some(Completions::limited(word, items))
+}
+
+/// What follows the names `typed` in the address of a resource or a call, if the word matches that.
+fn rest_of_address(symbol: &Symbol, typed: &[&str], word: &Word) -> Option<String> {
+    if !matches!(symbol, Symbol::Resource { .. } | Symbol::Call(_)) {
+        return None;
+    }
+    let names = Vec::from_iter(address_names(symbol).into_iter().filter(|name| !name.is_empty()));
+    let rest = names.strip_prefix(typed)?;
+    (!rest.is_empty() && word.matches(rest)).then(|| rest.join("."))
 }

@@ -40,7 +40,9 @@ pub fn generated_blocks(place: &Place) -> Vec<(Name, NestedBlock)> {
 }
 
 fn dynamic(place: &Place) -> Option<Completion> {
-    generated_blocks(place).first()?;
+    if generated_blocks(place).is_empty() {
+        return None;
+    }
     let snippet = "dynamic \"${1}\" {\n\tfor_each = ${2}\n\n\tcontent {\n\t\t${3}\n\t}\n}";
     let item = Completion::new("dynamic", CompletionKind::Block).detailed("block").writing(snippet.to_owned());
     Some(item.documented(language::dynamic().description.as_deref()))
@@ -57,7 +59,7 @@ impl<'b, 'a> BodyCompleter<'b, 'a> {
     fn new(place: &'b Place<'a>, word: &'b Word<'b>) -> Self {
         let items = match place.blocks.last() {
             Some(block) => &block.body.items[..],
-            // Only a value file limits what its top level holds.
+            // Only in a value file or a test file does what is written at the top level limit what may follow.
             None if place.shape.provided.is_some() || place.is_in_test() => &place.file.body().items,
             None => &[],
         };

@@ -10,7 +10,7 @@ use crate::syntax::{Item, Name};
 const MAX_FOLLOWED: usize = 64;
 
 /// A variable or a local value, and the keys that lead to a part of it.
-struct Passed<'a> {
+struct PassedPart<'a> {
     owner: &'a LinkedModule,
     symbol: Symbol,
     keys: Vec<Name>,
@@ -19,14 +19,14 @@ struct Passed<'a> {
 /// The nearest argument that lists its values and is given this part of the variable as it is, with its name.
 pub fn of_variable(place: &Place, name: &Name, keys: &[Name]) -> Option<(Name, AttributeSchema)> {
     let (owner, variable) = place.variable_set_by(name)?;
-    let mut pending = vec![Passed { owner, symbol: variable.symbol.clone(), keys: keys.to_vec() }];
+    let mut pending = vec![PassedPart { owner, symbol: variable.symbol.clone(), keys: keys.to_vec() }];
     let mut budget = 0..MAX_FOLLOWED;
     while let Some(passed) = pending.pop() {
         let references = passed.owner.module.configuration_files().flat_map(|file| file.references());
         for reference in references.filter(|reference| reference.symbol() == Some(&passed.symbol)) {
             budget.next()?;
             match follow(place.snapshot, &passed, reference) {
-                Some(Destination::Listing(name, schema)) => return Some((name, *schema)),
+                Some(Destination::Argument(name, schema)) => return Some((name, *schema)),
                 Some(Destination::Further(next)) => pending.push(next),
                 None => {}
             }
@@ -36,22 +36,29 @@ pub fn of_variable(place: &Place, name: &Name, keys: &[Name]) -> Option<(Name, A
 }
 
 enum Destination<'a> {
-    Listing(Name, Box<AttributeSchema>),
-    Further(Passed<'a>),
+    /// An argument that lists its values.
+    Argument(Name, Box<AttributeSchema>),
+    /// Another variable or local value.
+    Further(PassedPart<'a>),
 }
 
-fn follow<'a>(snapshot: &'a Snapshot, passed: &Passed<'a>, reference: &Reference) -> Option<Destination<'a>> {
+fn follow<'a>(snapshot: &'a Snapshot, passed: &PassedPart<'a>, reference: &Reference) -> Option<Destination<'a>> {
     let (place, Item::Attribute(attribute)) = Place::at(snapshot, reference.span)? else { return None };
     let (name, read) = (&attribute.name.name, place.subexpr(attribute, reference.span)?);
     let picked: Vec<Name> = written::attributes(read.expr.as_reference()?.1).skip(1).cloned().collect();
     let keys = [read.keys?.as_slice(), passed.keys.strip_prefix(picked.as_slice())?].concat();
     if place.is_at(&["locals"]) {
-        return Some(Destination::Further(Passed { owner: passed.owner, symbol: Symbol::Local(name.clone()), keys }));
+        return Some(Destination::Further(PassedPart {
+            owner: passed.owner,
+            symbol: Symbol::Local(name.clone()),
+            keys,
+        }));
     }
     if let Some((owner, variable)) = place.variable_set_by(name) {
-        return Some(Destination::Further(Passed { owner, symbol: variable.symbol.clone(), keys }));
+        return Some(Destination::Further(PassedPart { owner, symbol: variable.symbol.clone(), keys }));
     }
     let schema = read.expected.filter(|_| picked == passed.keys)?;
     let facts = schema.facts.as_ref()?;
-    (facts.allowed.is_some() || facts.catalogue.is_some()).then(|| Destination::Listing(name.clone(), Box::new(schema)))
+    (facts.allowed.is_some() || facts.catalogue.is_some())
+        .then(|| Destination::Argument(name.clone(), Box::new(schema)))
 }

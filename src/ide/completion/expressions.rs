@@ -1,7 +1,7 @@
 //! Gathers what can stand in an expression of a Terraform file.
 
 use super::typing::Typing;
-use super::{Completions, Word, fields, functions, keys, meta, references, values};
+use super::{Completions, Word, fields, functions, keys, meta, references, scope, values};
 use crate::ide::place::{Place, Subexpr};
 use crate::schema::Usage;
 use crate::syntax::{ExprKind, Span};
@@ -38,7 +38,7 @@ fn start(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
 fn start_of_value(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let is_whole = matches!(subexpr.expr.kind, ExprKind::Variable(_));
     let mut found = if is_whole { values::literals(place, subexpr, word) } else { Completions::new(word, []) };
-    if !references::are_allowed(place, subexpr) {
+    if !scope::takes_references(place, subexpr) {
         return found;
     }
     if !matches!(subexpr.expr.kind, ExprKind::Call(_)) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Completion, CompletionKind, Completions, Rank, Word, addresses, meta, ranking, references};
+use super::{Completion, CompletionKind, Completions, Rank, Word, addresses, meta, ranking, references, scope};
 use crate::ide::origins::{SecretKeys, keys_after};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::ide::{context_names, written};
@@ -21,7 +21,7 @@ pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], w
     let Some((root, _)) = base.as_reference() else { return owner.fields_of_value(None) };
     match subexpr.usage {
         Usage::AttributePaths => return Some(owner.fields_of_schema(&place.described_part(&root.name, steps)?)),
-        Usage::Value if references::are_allowed(place, subexpr) => {}
+        Usage::Value if scope::takes_references(place, subexpr) => {}
         Usage::References | Usage::Address => {}
         _ => return None,
     }
@@ -32,28 +32,17 @@ pub fn complete(place: &Place, subexpr: &Subexpr, base: &Expr, steps: &[Step], w
     let rest = &steps[used..];
     match &target {
         Target::Incomplete(name) if name == "run" && place.is_in_test() => Some(owner.earlier_runs()),
-        Target::Incomplete(_) => {
-            let names = steps.iter().map(|step| Some(step.as_attribute()?.name.as_str()));
-            let before: Option<Vec<&str>> = [Some(root.name.as_str())].into_iter().chain(names).collect();
-            let mut found = references::names_after(place, subexpr, &before?, word);
-            if root.name == "var" && subexpr.usage == Usage::Value {
-                owner.add_variables_of_test(&mut found);
-            }
-            Some(found)
-        }
+        Target::Incomplete(_) => owner.next_names(&root.name),
         Target::Symbol(Symbol::Call(_)) if subexpr.usage == Usage::Address => addresses::complete(place, steps, word),
         _ if subexpr.usage != Usage::Value && subexpr.attribute.name.name != "replace_triggered_by" => None,
-        Target::Context(name) if !references::is_in_scope(place, subexpr, name) => None,
+        Target::Context(name) if !scope::is_in_scope(place, subexpr, name) => None,
         Target::Context(name) if rest.is_empty() && name != "self" && name != "context" => {
             owner.fields_of_value(Some(name))
         }
         Target::Symbol(symbol @ Symbol::Output(_)) if rest.is_empty() && place.scope().id == place.linked.id => {
             owner.fields_of(place.evaluator().value(place.linked.module.declaration(symbol)?), None)
         }
-        Target::Run(name) if rest.is_empty() => {
-            let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
-            Some(owner.outputs(place.module_of_run(run)?.module.outputs()))
-        }
+        Target::Run(name) if rest.is_empty() => Some(owner.outputs(place.module_of_run(name)?.module.outputs())),
         Target::Symbol(symbol)
             if rest.iter().all(|step| step.as_attribute().is_none())
                 && let Some(call) = place.scope().module.declaration(symbol)
@@ -114,7 +103,7 @@ impl Owner<'_, '_> {
         found
     }
 
-    /// Orders the attributes or outputs of a declaration. Those for which nothing speaks keep their order.
+    /// Orders the attributes or outputs of a declaration. Those that are not ranked go last, in the order they had.
     fn likeliest_first(&self, target: &Target, mut found: Completions) -> Completions {
         let Target::Symbol(symbol) = target else { return found };
         let likely = ranking::rank(self.place, self.subexpr, self.word, self.place.scope().module.declaration(symbol));
@@ -168,7 +157,20 @@ impl Owner<'_, '_> {
         Completions::new(self.word, outputs.map(item))
     }
 
-    /// Those that a test file sets for itself, and its module does not declare.
+    /// The next name of an address that is not complete yet, as after `var.` or `data.aws_vpc.`.
+    fn next_names(&self, root: &str) -> Option<Completions> {
+        let mut before = vec![root];
+        for step in self.steps {
+            before.push(step.as_attribute()?.name.as_str());
+        }
+        let mut found = references::names_after(self.place, self.subexpr, &before, self.word);
+        if root == "var" && self.subexpr.usage == Usage::Value {
+            self.add_variables_of_test(&mut found);
+        }
+        Some(found)
+    }
+
+    /// Adds the variables that a test file sets for itself, and that its module does not declare.
     fn add_variables_of_test(&self, found: &mut Completions) {
         let Some(test) = TestFile::of(self.place.snapshot, self.place.file) else { return };
         let mut names = Vec::from_iter(test.variables);
@@ -189,7 +191,7 @@ impl Owner<'_, '_> {
 
     /// Makes each item also write the index that the reference lacks, since the fields are those of an element.
     fn pick_element(&self, found: &mut Completions, is_list: bool) {
-        let is_in_scope = |name| references::is_in_scope(self.place, self.subexpr, name);
+        let is_in_scope = |name| scope::is_in_scope(self.place, self.subexpr, name);
         let key = match is_list {
             true if is_in_scope("count") => "count.index".to_owned(),
             true => "0".to_owned(),

@@ -42,7 +42,7 @@ pub enum CompletionKind {
 /// The order in which items are listed, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
-    /// A reference for which so much speaks that it is likelier than any literal.
+    /// A reference that scores so high that it is likelier than any literal.
     Favourite,
     /// The item is required, or is one of the allowed values.
     Expected,

@@ -28,10 +28,9 @@ pub(super) fn complete(snapshot: &Snapshot, cursor: Span) -> Option<Completions>
     }
     if file.kind == FileKind::Values {
         // Its strings are not templates, so nothing in them needs doubling.
-        found
-            .items
-            .iter_mut()
-            .for_each(|item| item.snippet = item.snippet.replace(r"\$\${", r"\${").replace("%%{", "%{"));
+        for item in &mut found.items {
+            item.snippet = item.snippet.replace(r"\$\${", r"\${").replace("%%{", "%{");
+        }
     }
     Some(found)
 }

@@ -6,7 +6,7 @@ use super::snippet::{self, Stops};
 use super::word::Quotes;
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, body};
 use crate::ide::place::{Place, part_schema};
-use crate::module::{ProviderName, Symbol};
+use crate::module::{ProviderName, Symbol, mocked_kind};
 use crate::rules::edits::indented;
 use crate::schema::{BlockSchema, Constraints, Provider, TypeKind, bundles};
 use crate::syntax::{Block, CURSOR, Name, TextEdit};
@@ -21,16 +21,15 @@ pub fn complete(place: &Place, block: &Block, index: usize, word: &Word) -> Opti
     let kind = block.kind.name.as_str();
     let header = Header::new(place, block, word);
     let mut found = Completions::new(word, []);
+    // An item that writes the body replaces the closing quote too, since the body goes after it.
     found.span.end += u32::from(header.lacks_body && word.quotes == Quotes::Both);
     if kind == "dynamic" {
         dynamic_kinds(&header, &mut found);
         return Some(found);
     }
     let nested = place.shape.language?.blocks.get(kind)?;
-    match (kind, Symbol::type_kind(kind)) {
+    match (kind, Symbol::type_kind(kind).or_else(|| mocked_kind(block))) {
         (_, Some(kind)) => types(&header, kind, &mut found),
-        ("mock_resource", _) => types(&header, TypeKind::Resource, &mut found),
-        ("mock_data", _) => types(&header, TypeKind::Data, &mut found),
         ("provider" | "mock_provider" | "provider_meta", _) => provider_names(&header, &mut found),
         _ => {
             for (label, body) in &nested.bodies_by_label {
@@ -87,17 +86,17 @@ pub fn providers(place: &Place) -> Vec<(Name, Arc<Provider>, Rank)> {
 }
 
 fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
-    let word = header.word;
-    let providers = providers(header.place);
+    let (word, providers) = (header.word, providers(header.place));
+    for (_, provider, _) in providers.iter().filter(|(_, provider, _)| provider.schema.is_none()) {
+        types_in_manual(header, provider, kind, found);
+    }
     let matching = |matches: &dyn Fn(&Name) -> bool| -> Vec<(&Name, &Provider)> {
         let names = providers.iter().flat_map(|(_, provider, _)| {
             provider.schema.iter().flat_map(|schema| schema.names(kind)).map(|name| (name, &**provider))
         });
         names.filter(|(name, _)| matches(name)).take(MAX_ITEMS + 1).collect()
     };
-    for (_, provider, _) in providers.iter().filter(|(_, provider, _)| provider.schema.is_none()) {
-        types_in_manual(header, provider, kind, found);
-    }
+    // A looser match is tried only if the stricter one finds nothing.
     let mut names = matching(&|name| name.starts_with(word.typed));
     if names.is_empty() && found.items.is_empty() {
         names = matching(&|name| name.contains(word.typed));
@@ -105,40 +104,47 @@ fn types(header: &Header, kind: TypeKind, found: &mut Completions) {
     if names.is_empty() && found.items.is_empty() {
         names = matching(&|name| word.matches(&[name]));
     }
-    let declares = Symbol::type_kind(&header.block.kind.name).is_some();
-    let is_narrowed = names.len() <= MAX_ITEMS;
-    let items = names.iter().enumerate().map(|(position, (name, provider))| {
-        let schema = (is_narrowed && position < MAX_DECODED).then(|| provider.block(kind, name)).flatten();
-        let schema = schema.map(|schema| schema.block);
-        let mut item = Completion::new(Name::clone(name), CompletionKind::Type).detailed(provider.address.to_string());
-        if let Some(schema) = &schema {
-            let rank = if schema.deprecation.is_some() { Rank::Deprecated } else { Rank::Plain };
-            item = item.documented(schema.description.as_deref()).ranked(rank);
-        }
-        header.write(item, |stops| match (required(stops, schema.filter(|_| declares)), kind) {
-            (lines, TypeKind::List) => {
-                let chosen = format!("provider = {}", ProviderName::implied_by(name).local_name);
-                if lines.is_empty() { chosen } else { format!("{chosen}\n\nconfig {}", stops.braces(&lines)) }
-            }
-            (lines, TypeKind::Action) if !lines.is_empty() => format!("config {}", stops.braces(&lines)),
-            (lines, _) => lines,
-        })
-    });
-    found.add_limited(items);
+    let decoded = if names.len() <= MAX_ITEMS { MAX_DECODED } else { 0 };
+    found.add_limited(names.into_iter().enumerate().map(|(position, (name, provider))| {
+        let schema = if position < decoded { provider.block(kind, name) } else { None };
+        type_item(header, kind, name, provider, schema.map(|schema| schema.block))
+    }));
     found.is_incomplete = true;
 }
 
-/// For a provider that has no schema.
+fn type_item(
+    header: &Header,
+    kind: TypeKind,
+    name: &Name,
+    provider: &Provider,
+    schema: Option<Arc<BlockSchema>>,
+) -> Completion {
+    let mut item = Completion::new(name.clone(), CompletionKind::Type).detailed(provider.address.to_string());
+    if let Some(schema) = &schema {
+        let rank = if schema.deprecation.is_some() { Rank::Deprecated } else { Rank::Plain };
+        item = item.documented(schema.description.as_deref()).ranked(rank);
+    }
+    // A mock names a type, but takes none of its arguments.
+    let body = schema.filter(|_| mocked_kind(header.block).is_none());
+    header.write(item, |stops| match (required(stops, body), kind) {
+        (lines, TypeKind::List) => {
+            let chosen = format!("provider = {}", ProviderName::implied_by(name).local_name);
+            if lines.is_empty() { chosen } else { format!("{chosen}\n\nconfig {}", stops.braces(&lines)) }
+        }
+        (lines, TypeKind::Action) if !lines.is_empty() => format!("config {}", stops.braces(&lines)),
+        (lines, _) => lines,
+    })
+}
+
+/// Adds the types that the provider's manual lists. They stand in for a schema that is missing.
 fn types_in_manual(header: &Header, provider: &Provider, kind: TypeKind, found: &mut Completions) {
     let Place { snapshot, linked, .. } = header.place;
     let Some(pages) = snapshot.published.as_ref().and_then(|it| it.manual_pages(linked, provider)) else { return };
-    let items = pages.types(kind, &provider.address.name).filter(|(name, _)| header.word.matches(&[name])).map(
-        |(name, page)| {
-            let item = Completion::new(name, CompletionKind::Type).detailed(provider.address.to_string());
-            header.write(item.documented(Some(&page.summary)), |_| String::new())
-        },
-    );
-    found.add_limited(items);
+    let matching = pages.types(kind, &provider.address.name).filter(|(name, _)| header.word.matches(&[name]));
+    found.add_limited(matching.map(|(name, page)| {
+        let item = Completion::new(name, CompletionKind::Type).detailed(provider.address.to_string());
+        header.write(item.documented(Some(&page.summary)), |_| String::new())
+    }));
 }
 
 fn required(stops: &mut Stops, schema: Option<Arc<BlockSchema>>) -> String {
@@ -158,6 +164,7 @@ struct Header<'h, 'a> {
 
 impl<'h, 'a> Header<'h, 'a> {
     fn new(place: &'h Place<'a>, block: &'h Block, word: &'h Word<'h>) -> Self {
+        // The block was parsed with the marker in its label, which shifts the body.
         let [start, end] =
             [block.body.span.start, block.body.span.end].map(|at| at.saturating_sub(CURSOR.len() as u32));
         let inside = place.file.tree.text.get(start as usize..end as usize).unwrap_or_default();

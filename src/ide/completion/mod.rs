@@ -15,6 +15,7 @@ mod ranking;
 mod references;
 mod registry;
 mod rules;
+mod scope;
 mod snippet;
 mod sources;
 mod templates;
@@ -30,6 +31,7 @@ mod whole_references;
 mod word;
 
 pub(super) use fields::names_in;
+use item::Rank;
 pub use item::{Completion, CompletionKind};
 pub use snippet::Stops;
 pub use templates::in_template;

@@ -6,7 +6,8 @@ use crate::module::{Offer, Published, RemoteSource};
 use crate::schema::Version;
 use crate::syntax::Name;
 
-/// Adds to the values of a `source` or a `version`. What is not downloaded yet comes with a later key.
+/// Adds to the values of a `source` or a `version`. While a download is under way, the list is marked
+/// incomplete so that the editor asks again.
 pub fn add(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Completions) {
     let (Some(published), Some(keys)) = (place.snapshot.published.as_deref(), &subexpr.keys) else { return };
     let argument = &subexpr.attribute.name.name;
@@ -20,10 +21,10 @@ pub fn add(place: &Place, subexpr: &Subexpr, word: &Word, found: &mut Completion
     let known = Vec::from_iter(found.items.iter().map(|item| item.label.to_lowercase()));
     let wanted =
         offers.iter().flatten().filter(|it| word.matches(&[&it.source]) && !known.contains(&it.source.to_lowercase()));
-    // A long list has many names with these letters somewhere in them.
+    // Many names have the typed letters somewhere, so those that have them in one piece go first.
     let (whole, scattered): (Vec<_>, Vec<_>) = wanted.partition(|offer| offer.source.contains(word.typed));
     let items = whole.into_iter().chain(scattered).map(|Offer { source, description }| {
-        let item = Completion::new(source.clone(), CompletionKind::Value).writing(word.string(source));
+        let item = Completion::string(word, source.clone(), CompletionKind::Value);
         item.documented(Some(description)).ranked(Rank::Expected)
     });
     found.add_limited(items);

@@ -14,6 +14,19 @@ use crate::schema::{AttributeSchema, Usage, catalogues};
 use crate::syntax::{BinaryOperator, CURSOR, Expr, ExprKind, Name, Span, Step, StepKind};
 use crate::value::{Type, Value};
 
+#[derive(Default)]
+struct Literals {
+    suggestions: Vec<Suggestion>,
+    /// They are written in quotes, which numbers are not.
+    are_strings: bool,
+}
+
+impl Literals {
+    fn of(texts: impl IntoIterator<Item = Name>, are_strings: bool) -> Self {
+        Self { suggestions: texts.into_iter().map(Suggestion::from).collect(), are_strings }
+    }
+}
+
 pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let expected = subexpr.expected.as_ref().map_or(&Type::Any, |schema| &schema.ty);
     let is_bare = word.quotes == Quotes::None;
@@ -24,19 +37,20 @@ pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     };
     let mut seen: FxHashSet<Name> =
         subexpr.siblings().unwrap_or_default().iter().filter_map(Expr::as_str).cloned().collect();
-    let (suggestions, are_strings) =
-        suggestions(place, subexpr, word).filter(|_| !matches!(expected, Type::Map(_))).unwrap_or_default();
+    let Literals { suggestions, are_strings } = match expected {
+        Type::Map(_) => Literals::default(),
+        _ => known_literals(place, subexpr, word).unwrap_or_default(),
+    };
     let is_short = suggestions.len() <= MAX_ITEMS;
     let wanted = suggestions.into_iter().filter(|Suggestion { text, .. }| {
         !text.is_empty() && !text.contains(CURSOR) && (is_short || word.matches(&[text])) && seen.insert(text.clone())
     });
-    let mut found = Completions::new(word, []);
     let items = wanted.map(|Suggestion { text, documentation }| {
         let item = Completion::new(text, CompletionKind::Value).documented(documentation.as_deref());
         let literal = if are_strings || !is_bare { word.string(&item.label) } else { item.snippet.clone() };
         item.writing(format!("{open}{literal}{close}")).ranked(Rank::Expected)
     });
-    found.add_limited(items);
+    let mut found = Completions::limited(word, items);
     if !is_bare {
         registry::add(place, subexpr, word, &mut found);
     }
@@ -45,26 +59,32 @@ pub fn literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Completions {
     let may_inherit_one = !found.items.is_empty() && place.variable_set_by(&subexpr.attribute.name.name).is_some();
     found.is_incomplete |= !is_short || has_catalogue || may_inherit_one;
     if is_bare && subexpr.usage == Usage::Value {
-        let keyword = |name: &str, rank| Completion::new(name, CompletionKind::Keyword).ranked(rank);
-        let rank = if *expected == Type::Bool { Rank::Expected } else { Rank::Plain };
-        if matches!(expected, Type::Bool | Type::Any) {
-            found.items.extend([keyword("true", rank), keyword("false", rank)]);
-        }
-        found.items.push(keyword("null", Rank::Plain));
+        found.items.extend(keywords(expected));
     }
     found
 }
 
-/// The values to offer, and whether they are strings rather than numbers.
-fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Suggestion>, bool)> {
-    let strings = |texts: Vec<Name>| Some((texts.into_iter().map(Suggestion::from).collect(), true));
+fn keywords(expected: &Type) -> Vec<Completion> {
+    let keyword = |name: &str, rank| Completion::new(name, CompletionKind::Keyword).ranked(rank);
+    let mut items = match expected {
+        Type::Bool => vec![keyword("true", Rank::Expected), keyword("false", Rank::Expected)],
+        Type::Any => vec![keyword("true", Rank::Plain), keyword("false", Rank::Plain)],
+        _ => Vec::new(),
+    };
+    items.push(keyword("null", Rank::Plain));
+    items
+}
+
+/// Asks each source of values in turn, the most specific first.
+fn known_literals(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<Literals> {
+    let strings = |texts: Vec<Name>| Some(Literals::of(texts, true));
     if let Some(collection) = indexed_collection(subexpr) {
         let value = place.value_at(subexpr.attribute, collection)?.value;
         return strings(fields::names_in(&value).into_iter().flatten().map(|(name, _)| name.clone()).collect());
     }
     if let Some(values) = validated(place, subexpr).filter(|values| !values.is_empty()) {
         let text = |value: &Value| value.as_str().cloned().unwrap_or_else(|| value.render(usize::MAX).into());
-        return Some((values.iter().map(|value| text(value).into()).collect(), values[0].as_str().is_some()));
+        return Some(Literals::of(values.iter().map(text), values[0].as_str().is_some()));
     }
     let (argument, keys) = (&subexpr.attribute.name.name, subexpr.keys.as_deref()?);
     if place.is_among_requirements() {
@@ -74,7 +94,8 @@ fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Sug
         return strings(sources::local_modules(place));
     }
     if let Some(suggestions) = assists::ask(place, |assist, enclosing| assist.values(enclosing, argument, keys)) {
-        return Some((suggestions, subexpr.expected.as_ref().is_none_or(|schema| schema.ty != Type::Number)));
+        let are_strings = subexpr.expected.as_ref().is_none_or(|schema| schema.ty != Type::Number);
+        return Some(Literals { suggestions, are_strings });
     }
     if let Some((name, schema)) = destinations::of_variable(place, argument, keys) {
         return listed(&name, &schema, word);
@@ -91,17 +112,14 @@ fn suggestions(place: &Place, subexpr: &Subexpr, word: &Word) -> Option<(Vec<Sug
 }
 
 /// The values that the facts of an argument list.
-fn listed(argument: &str, schema: &AttributeSchema, word: &Word) -> Option<(Vec<Suggestion>, bool)> {
+fn listed(argument: &str, schema: &AttributeSchema, word: &Word) -> Option<Literals> {
     let facts = schema.facts.as_ref()?;
     // Outside quotes a reference is as likely, and a long list would bury it.
     if let Some(name) = facts.catalogue.as_ref().filter(|_| word.quotes != Quotes::None) {
-        return Some((from_catalogue(name, word).into_iter().map(Suggestion::from).collect(), true));
+        return Some(Literals::of(from_catalogue(name, word), true));
     }
     let values = versions::newest_first(argument, &facts.allowed.as_ref()?.values);
-    Some((
-        values.into_iter().map(Suggestion::from).collect(),
-        *schema.ty.element().unwrap_or(&schema.ty) != Type::Number,
-    ))
+    Some(Literals::of(values, *schema.ty.element().unwrap_or(&schema.ty) != Type::Number))
 }
 
 /// The names that start as the word does. If there are none, all of them, since the word may be a later part of one.
@@ -136,11 +154,8 @@ pub fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
             return None;
         };
         let keys: Vec<Name> = written::attributes(&steps[used..]).cloned().collect();
-        return Some(place.validated_values(
-            place.scope(),
-            place.scope().module.declaration(&symbol)?,
-            Part { keys: &keys, is_key: false },
-        ));
+        let variable = place.scope().module.declaration(&symbol)?;
+        return Some(place.validated_values(place.scope(), variable, Part { keys: &keys, is_key: false }));
     }
     if subexpr.attribute.name.name == "inputs" && place.file.kind.is_of_stack() {
         let (interface, (name, keys)) = (place.interface()?, subexpr.keys.as_ref()?.split_first()?);

@@ -1,12 +1,12 @@
 //! Whole references, offered before their first word is typed and found by any part.
 
 use super::ranking::{self, Candidate};
-use super::{Completion, CompletionKind, Rank, Word, references};
+use super::{Completion, CompletionKind, Rank, Word, scope};
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::module::RepeatedBy;
 use crate::value::Type;
 
-/// The rest come as the user types.
+/// The most references in one list. Typing more narrows it down to the others.
 const MAX_OFFERED: usize = 50;
 /// This many stand before the first words of addresses, and before functions.
 const MAX_LEADING: usize = 10;
@@ -18,9 +18,9 @@ const EMPTY_KEY: &str = "[\"\"]";
 
 /// The items, best first.
 pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion> {
-    // Those that have a word that starts with the typed text come before those that only have its letters.
+    // References that have a word that starts with the typed text come before those that only have its letters.
     let (mut found, mut scattered) = (Vec::new(), Vec::new());
-    for (score, candidate) in ranking::rank(place, subexpr, word, references::visible(place, subexpr)) {
+    for (score, candidate) in ranking::rank(place, subexpr, word, scope::visible(place, subexpr)) {
         let address = address(place, subexpr, &candidate);
         if word.start_in(&address).is_some() {
             let rank = match found.len() {
@@ -43,7 +43,7 @@ pub fn complete(place: &Place, subexpr: &Subexpr, word: &Word) -> Vec<Completion
 fn address(place: &Place, subexpr: &Subexpr, candidate: &Candidate) -> String {
     let symbol = &candidate.declared.symbol;
     let Some(member) = &candidate.member else { return symbol.to_string() };
-    let is_in_scope = |name| references::is_in_scope(place, subexpr, name);
+    let is_in_scope = |name| scope::is_in_scope(place, subexpr, name);
     let key = match candidate.declared.repeated_by() {
         None => "",
         Some(RepeatedBy::Count) if ranking::is_one_element(candidate, subexpr.expected.as_ref()) => "[*]",

@@ -28,7 +28,7 @@ impl<'a> Word<'a> {
         let cursor = marker.start as usize;
         let before = text.get(marked.start as usize..cursor).filter(|before| !before.contains(['\n', '\r']))?;
         let after = text.get(cursor..(marked.end as usize).checked_sub(CURSOR.len())?)?;
-        // A quote that a word follows opens the next string.
+        // A quote that is directly followed by a word opens the next string, and does not close this one.
         let is_closed = after.ends_with('"') && !text[cursor + after.len()..].starts_with(char::is_alphanumeric);
         let (typed, length, quotes) = match before.strip_prefix('"') {
             Some(typed) if is_closed => (typed, after.len() - 1, Quotes::Both),
@@ -63,7 +63,7 @@ impl<'a> Word<'a> {
         }
     }
 
-    /// Where the first word of `label` is from which it goes on as the typed text does.
+    /// The offset of the first word in `label` at which the typed text matches. Words end at `.`, `_` and `-`.
     pub fn start_in(&self, label: &str) -> Option<usize> {
         let mut starts = [0].into_iter().chain(label.match_indices(['.', '_', '-']).map(|(at, _)| at + 1));
         starts.find(|&at| label.get(at..at + self.typed.len()).is_some_and(|it| it.eq_ignore_ascii_case(self.typed)))

@@ -102,8 +102,7 @@ impl Part<'_, '_> {
         }
         let (output, meaning) = match (target, self.last_name()) {
             (Target::Run(name), Some(last)) if self.steps.len() == 1 => {
-                let run = place.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
-                (Some(place.module_of_run(run)?.module.declaration(&Symbol::Output(last.into()))?), None)
+                (Some(place.module_of_run(name)?.module.declaration(&Symbol::Output(last.into()))?), None)
             }
             (Target::Incomplete(_) | Target::Run(_), _) => return None,
             (Target::Symbol(_), Some(last)) if written::attributes(self.steps).count() == 1 => {

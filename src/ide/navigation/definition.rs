@@ -4,7 +4,7 @@ use super::{Entity, Occurrence, Role, Scanner};
 use crate::ide::assists::sibling_definitions;
 use crate::ide::origins::{SecretKeys, key_of, keys_after};
 use crate::ide::place::Place;
-use crate::ide::{data_files, terragrunt};
+use crate::ide::{data_files, terragrunt, written};
 use crate::module::{LinkedModule, ProviderName, RepeatedBy, Snapshot, Symbol, Target, TestFile};
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Item, Span};
 
@@ -113,8 +113,9 @@ fn provider_of_type(lookup: &Lookup) -> Option<Vec<Span>> {
 fn repetition(lookup: &Lookup) -> Option<Vec<Span>> {
     let reference = lookup.linked.module.references_in(lookup.traversal()?.span).first()?;
     let Target::Context(name) = &reference.target else { return None };
-    let end = reference.member.as_ref().filter(|_| name != "self").map_or(reference.span, |member| member.span);
-    let top = lookup.blocks.first().filter(|_| reference.span.to(end).contains(lookup.cursor))?;
+    // The attribute in `self.id` is a field like any other, where `each.key` and `count.index` are one name each.
+    let span = if name == "self" { reference.span } else { written::with_member(reference) };
+    let top = lookup.blocks.first().filter(|_| span.contains(lookup.cursor))?;
     let block = lookup.linked.module.with_overrides(top);
     Some(vec![match RepeatedBy::of_binding(name) {
         Some(by) => by.argument_of(block)?.name.span,

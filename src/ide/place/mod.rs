@@ -130,12 +130,14 @@ impl<'a> Place<'a> {
     /// The module that the enclosing `run` tests.
     pub fn module_under_test(&self) -> Option<&'a LinkedModule> {
         match self.blocks.first() {
-            Some(run) => self.module_of_run(run),
+            Some(run) => self.snapshot.module_of_run(self.linked, run),
             None => Some(self.linked),
         }
     }
 
-    pub fn module_of_run(&self, run: &Block) -> Option<&'a LinkedModule> {
+    /// The module that this file's `run` of that name tests.
+    pub fn module_of_run(&self, name: &Name) -> Option<&'a LinkedModule> {
+        let run = self.file.body().blocks_of("run").find(|run| run.label(0) == Some(name))?;
         self.snapshot.module_of_run(self.linked, run)
     }
 

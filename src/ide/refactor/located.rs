@@ -4,6 +4,7 @@ use std::ptr;
 
 use super::{Refusable, refuse};
 use crate::ide::place::{Place, Subexpr};
+use crate::ide::written;
 use crate::module::{Declaration, Module, Reference, Snapshot, Symbol, Target, switch_of};
 use crate::rules::runs_on_destroy;
 use crate::schema::releases::Feature;
@@ -59,7 +60,7 @@ impl<'a> LocatedExpr<'a> {
     /// The steps of the traversal that come after `span`.
     pub fn steps_after(&self, span: Span) -> &'a [Step] {
         let ExprKind::Traversal { steps, .. } = &self.expr().kind else { return &[] };
-        &steps[steps.partition_point(|step| step.span.start < span.end)..]
+        written::steps_after(steps, span)
     }
 
     /// Whether the whole argument is an ordinary expression, and this no type in it.
@@ -173,7 +174,7 @@ pub(super) fn free_references(module: &Module, span: Span) -> impl Iterator<Item
 
 /// The first name of each of those.
 pub(super) fn free_names(module: &Module, span: Span) -> impl Iterator<Item = &str> {
-    free_references(module, span).filter_map(|reference| module.text(reference.span).split('.').next()).map(str::trim)
+    free_references(module, span).map(|reference| written::first_name(module.text(reference.span)))
 }
 
 /// The name of the first function in `expr` that passes the test.

@@ -4,6 +4,7 @@ use super::{RefusedEdit, Rename};
 use crate::ide::bindings::{BoundName, binding_at, bindings_around};
 use crate::ide::lexemes::is_on_one_line;
 use crate::ide::navigation::Role;
+use crate::ide::written;
 use crate::module::Target;
 use crate::rules::edits::{indentation_at, newlines_as_in};
 use crate::syntax::{ExprKind, Span, TextEdit};
@@ -47,7 +48,7 @@ pub(super) fn edits(rename: &Rename, declared: Span) -> Result<Vec<TextEdit>, Re
 fn clash(rename: &Rename, binding: &BoundName) -> Option<Span> {
     let file = rename.snapshot.file(binding.construct.file)?;
     for reference in file.references_in(binding.construct) {
-        let root = file.tree.slice(reference.span).split('.').next().unwrap_or_default().trim();
+        let root = written::first_name(file.tree.slice(reference.span));
         let is_bound_inside = matches!(reference.target, Target::Bound(declared) if binding.is_visible_at(declared));
         if root == rename.new_name && binding.is_visible_at(reference.span) && !is_bound_inside {
             return Some(reference.span);

@@ -8,7 +8,7 @@ use crate::schema::{AttributeSchema, BlockSchema};
 use crate::syntax::{ExprKind, Name};
 use crate::value::Type;
 
-/// A resource has too many attributes to offer each. These are offered even if nothing else speaks for them.
+/// A resource has too many attributes to offer each. These are always offered.
 const USUAL_ATTRIBUTES: [&str; 3] = ["id", "arn", "name"];
 
 pub struct Candidate<'a> {
@@ -28,7 +28,7 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// There is at least one, so that every declaration can be found by its name.
+/// The candidates of a declaration. There is at least one, so that every declaration can be found by its name.
 pub fn of<'a>(
     place: &Place<'a>,
     question: &Question,
@@ -59,7 +59,7 @@ pub fn is_named_value(symbol: &Symbol) -> bool {
     symbol.is_any_variable() || symbol.is_any_local()
 }
 
-/// Those that the module reads, that the argument takes, or that it is named after.
+/// The attributes that the module reads, that the argument takes, or that it is named after.
 fn attributes<'a, 'n>(
     question: &'n Question,
     declared: &'a Declaration,

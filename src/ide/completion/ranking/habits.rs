@@ -24,15 +24,16 @@ pub struct Habits<'a> {
     /// The declarations that read the one being edited, which it cannot read in turn.
     pub dependents: FxHashSet<DeclarationId>,
     /// What the argument is given in any block.
-    pub anywhere: Precedents<'a>,
+    pub anywhere: Examples<'a>,
     /// What it is given in the family of the block being edited.
-    pub in_family: Precedents<'a>,
-    /// Of the blocks that give it each address, how much the most similar one has in common with the edited block.
+    pub in_family: Examples<'a>,
+    /// For each address, how close the edited block comes to any block that gives the argument that address.
     pub similarity: FxHashMap<Address, f32>,
 }
 
+/// The references that arguments of the same name are given.
 #[derive(Default)]
-pub struct Precedents<'a> {
+pub struct Examples<'a> {
     counts: FxHashMap<Address, usize>,
     total: usize,
     members: FxHashSet<(Family<'a>, Option<Name>)>,
@@ -44,7 +45,7 @@ impl<'a> Habits<'a> {
         let own_circle = question.own.map(|own| circle(question, own)).unwrap_or_default();
         for reader in &question.module.declarations {
             habits.note_reads(question, reader);
-            habits.note_precedents(question, reader, &own_circle);
+            habits.note_examples(question, reader, &own_circle);
         }
         habits
     }
@@ -62,7 +63,7 @@ impl<'a> Habits<'a> {
         }
     }
 
-    fn note_precedents(&mut self, question: &Question<'a>, reader: &'a Declaration, own_circle: &Circle) {
+    fn note_examples(&mut self, question: &Question<'a>, reader: &'a Declaration, own_circle: &Circle) {
         let mut values = Vec::new();
         find_values(question, &reader.item, &mut values);
         let given: Vec<_> = values.into_iter().flat_map(|value| given_by(question, value)).collect();
@@ -82,24 +83,25 @@ impl<'a> Habits<'a> {
     }
 }
 
-impl<'a> Precedents<'a> {
+impl<'a> Examples<'a> {
     fn add(&mut self, declared: &'a Declaration, member: &Option<Name>) {
         *self.counts.entry((declared.id, member.clone())).or_default() += 1;
         self.total += 1;
         self.members.insert((family(declared), member.clone()));
     }
 
-    /// How many of them are this address. The argument being typed counts among the rest.
+    /// The share of the examples that are this address. The argument being typed counts as one that is not.
     pub fn share(&self, address: &Address) -> f32 {
         ratio(self.counts.get(address).copied().unwrap_or(0), self.total + 1)
     }
 
-    /// Whether one of them is the same member of any declaration of this family.
+    /// Whether an example reads the same member of any declaration of this family.
     pub fn has_like(&self, family: Family<'a>, member: &Option<Name>) -> bool {
         self.members.contains(&(family, member.clone()))
     }
 
-    /// Whether each block gives an address of its own and this one is spoken for, as a bucket is by its policy.
+    /// Whether no two examples are the same and this address is among them. If each bucket has one policy, a new policy
+    /// is for another bucket.
     pub fn has_used_up(&self, address: &Address) -> bool {
         self.total > 1 && self.counts.len() == self.total && self.counts.contains_key(address)
     }
@@ -132,16 +134,15 @@ fn reads_of<'a>(question: &Question<'a>, reader: &'a Declaration) -> impl Iterat
     reads.filter(move |(declared, _)| declared.id != reader.id)
 }
 
-/// `None` for the reference that is being typed, which must not speak for itself.
+/// Returns `None` for the reference that is being typed, which is no evidence for itself.
 fn resolve<'a>(question: &Question<'a>, reference: &Reference) -> Option<Read<'a>> {
-    let member = reference.member.as_ref();
-    if member.map_or(reference.span, |member| reference.span.to(member.span)).contains(question.cursor) {
+    if written::with_member(reference).contains(question.cursor) {
         return None;
     }
     let declared = question.module.declaration(reference.symbol()?)?;
     // What follows the key of a value belongs to one element, not to the value.
     let is_own_member = reference.key.is_none() || declared.repeated_by().is_some();
-    Some((declared, member.filter(|_| is_own_member).map(|member| member.name.clone())))
+    Some((declared, reference.member.as_ref().filter(|_| is_own_member).map(|member| member.name.clone())))
 }
 
 /// Collects the values of the arguments that have the question's name, and of such keys if it is about a key.
@@ -157,7 +158,7 @@ fn find_values<'a>(question: &Question, item: &'a Item, found: &mut Vec<&'a Expr
     }
 }
 
-/// A whole value learns from whole values, and a part of one from parts.
+/// The references in `value` that stand as the typed one does: as a whole value or element, or inside a computation.
 fn given_by<'a>(question: &Question<'a>, value: &'a Expr) -> impl Iterator<Item = Read<'a>> {
     let alike = written::elements(value).iter().filter(|it| it.as_reference().is_some() == question.is_whole);
     let spans = alike.map(|element| element.span);

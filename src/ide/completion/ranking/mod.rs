@@ -76,7 +76,7 @@ impl<'a> Question<'a> {
         }
     }
 
-    /// It is 1 for the declarations beside the one being edited, less for those further off, and 0 in other files.
+    /// Returns 1 for the declarations beside the one being edited, less for those further off, and 0 in other files.
     fn nearness(&self, other: &Declaration) -> f32 {
         match self.own.filter(|own| own.id != other.id && own.name_span.file == other.name_span.file) {
             Some(own) => 1.0 / own.id.0.abs_diff(other.id.0) as f32,

@@ -31,7 +31,7 @@ impl<'q, 'a> Scorer<'q, 'a> {
     }
 
     pub fn score(&self, candidate: &Candidate<'a>) -> f32 {
-        self.fit(candidate) + self.wording(candidate) + self.precedent(candidate) + self.place(candidate)
+        self.fit(candidate) + self.wording(candidate) + self.examples(candidate) + self.place(candidate)
     }
 
     /// What kind of thing it is, and whether the argument takes that.
@@ -58,7 +58,7 @@ impl<'q, 'a> Scorer<'q, 'a> {
     }
 
     /// What arguments of the same name are given elsewhere.
-    fn precedent(&self, Candidate { declared, member, .. }: &Candidate<'a>) -> f32 {
+    fn examples(&self, Candidate { declared, member, .. }: &Candidate<'a>) -> f32 {
         let Habits { anywhere, in_family, similarity, .. } = self.habits;
         let (address, has_family) = ((declared.id, member.clone()), !is_named_value(&declared.symbol));
         2.0 * anywhere.share(&address)

@@ -35,7 +35,7 @@ impl<'a> Words<'a> {
     }
 }
 
-/// It is 0 if the whole is.
+/// The share of `part` in `whole`, which is 0 for an empty whole.
 pub fn ratio(part: usize, whole: usize) -> f32 {
     part as f32 / whole.max(1) as f32
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::ide::written;
 use crate::module::{
     DeclarationId, LinkedModule, ModuleId, Site, Snapshot, StackKind, Symbol, Target, TestFile, iterator_of,
     repetition_of,
@@ -239,8 +240,7 @@ impl<'a> OutputFlow<'a> {
             (Target::Symbol(symbol), Some(module)) => Some(self.declaration(module, symbol)),
             _ => None,
         };
-        let own = steps.partition_point(|step| step.span.end <= reference.span.end);
-        self.traverse(held.unwrap_or(Held::Other), &steps[own..], context)
+        self.traverse(held.unwrap_or(Held::Other), written::steps_after(steps, reference.span), context)
     }
 
     fn declaration(&mut self, module: &'a LinkedModule, symbol: &Symbol) -> Held {

@@ -5,7 +5,7 @@ use super::{Extraction, is_own_path};
 use crate::ide::refactor::calls::variable_like;
 use crate::ide::refactor::located::LocatedExpr;
 use crate::ide::refactor::{Draft, Refusable, refuse, text};
-use crate::ide::written::elements;
+use crate::ide::written::{elements, with_member};
 use crate::module::{Declaration, Reference, Symbol};
 use crate::schema::Usage;
 use crate::syntax::{TextEdit, quote};
@@ -67,7 +67,7 @@ fn read_of(draft: &Draft, reader: &LocatedExpr, reference: &Reference, declared:
 /// The caller's `path.module` is passed in. A path that only leads to the same folder would be another string, and the
 /// plan would update each argument that holds it.
 fn own_path(draft: &Draft, reader: &LocatedExpr, reference: &Reference) -> Refusable<Carried> {
-    let span = reference.member.as_ref().map_or(reference.span, |member| reference.span.to(member.span));
+    let span = with_member(reference);
     if reader.runs_on_destroy() {
         let place = draft.location(span);
         return refuse(format!(
