@@ -4,7 +4,7 @@ use super::lexemes::{stretch_around, tokens_of};
 use crate::module::SourceFile;
 use crate::rules::edits::{indentation_at, newlines_as_in};
 use crate::rules::{Diagnostic, Fix, ignores};
-use crate::syntax::{TextEdit, TokenKind};
+use crate::syntax::{Span, TextEdit, TokenKind};
 
 /// The most fixes, and the most ignore comments, to offer. A selection can cover any number of findings.
 const MAX_ACTIONS: usize = 50;
@@ -42,22 +42,24 @@ pub fn actions<'a>(file: &SourceFile, diagnostics: &'a [Diagnostic]) -> Vec<Acti
 }
 
 fn ignore(file: &SourceFile, diagnostic: &Diagnostic) -> Option<Fix> {
-    let (code, offset, text) = (&diagnostic.code, diagnostic.span.start, &file.tree.text);
+    let (code, offset) = (&diagnostic.code, diagnostic.span.start);
     let heredoc = heredoc_around(file, offset);
-    let covers = |start: u32, end: u32| start <= offset && offset <= end;
-    let edit = match ignores(&file.tree).iter().rfind(|ignore| covers(ignore.covers.start, ignore.covers.end)) {
+    let covers = |span: Span| span.start <= offset && offset <= span.end;
+    let edit = match ignores(&file.tree).iter().rfind(|ignore| covers(ignore.covers)) {
         Some(last) => TextEdit::insert(file.id(), last.span.end, format!(", {code}")),
-        None => {
-            let anchor = heredoc.unwrap_or(offset);
-            let before = text[..anchor as usize].trim_start_matches('\u{feff}');
-            let line_start = anchor - before.rsplit('\n').next().unwrap_or_default().len() as u32;
-            let comment = format!("{}# tf-analyzer: ignore {code}\n", indentation_at(text, anchor));
-            takes_comment(file, line_start)
-                .then(|| TextEdit::insert(file.id(), line_start, newlines_as_in(text, &comment)))?
-        }
+        None => comment_above(file, heredoc.unwrap_or(offset), &format!("tf-analyzer: ignore {code}"))?,
     };
     let reach = if heredoc.is_some() { "in this heredoc" } else { "on this line" };
     Some(Fix::new(format!("Ignore `{code}` {reach}"), [edit]))
+}
+
+/// Adds a comment above the line that holds `offset`, if one can go there.
+fn comment_above(file: &SourceFile, offset: u32, comment: &str) -> Option<TextEdit> {
+    let text = &file.tree.text;
+    let before = text[..offset as usize].trim_start_matches('\u{feff}');
+    let line_start = offset - before.rsplit('\n').next().unwrap_or_default().len() as u32;
+    let line = format!("{}# {comment}\n", indentation_at(text, offset));
+    takes_comment(file, line_start).then(|| TextEdit::insert(file.id(), line_start, newlines_as_in(text, &line)))
 }
 
 /// The start of the outermost heredoc that `offset` is inside of.

@@ -10,7 +10,7 @@ use crate::module::{Answer, DataFile, FileKind, Question, RepeatedBy};
 use crate::syntax::{Attribute, Call, Expr, ExprKind, Span, Step};
 use crate::value::Value;
 
-/// A field of `each.value` is on a line in every row of the table.
+/// The most lines to lead to. A field of `each.value` has one in every row of its table.
 const MAX_LINES: usize = 100;
 
 /// The calls whose first argument is the path of a file, outermost first.
@@ -28,6 +28,7 @@ pub fn calls_in(value: &Expr) -> Vec<&Call> {
     calls
 }
 
+/// The file that such a call reads, if its path can be worked out.
 pub fn read_by(place: &Place, attribute: &Arc<Attribute>, call: &Call) -> Option<Arc<DataFile>> {
     let written = call.arguments.first()?.span;
     let mut evaluators = [place.evaluator(), place.evaluator_with_values()].into_iter();

@@ -1,6 +1,6 @@
 //! The parts of a file that fold: brackets, heredocs and comments that span lines.
 
-use super::lexemes::{stretches, tokens_of};
+use super::lexemes::{starts_line, stretches, tokens_of};
 use crate::module::SourceFile;
 use crate::syntax::{Span, Token, TokenKind};
 
@@ -51,10 +51,7 @@ fn comment_folds(file: &SourceFile) -> Vec<Fold> {
         let gap = &text[above.end as usize..below.start as usize];
         gap.trim().is_empty() && gap.matches('\n').count() == 1
     };
-    let stands_alone = |comment: &Span| {
-        let before = text[..comment.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
-        before.is_empty() || before.ends_with('\n')
-    };
+    let stands_alone = |comment: &Span| starts_line(file, comment.start);
     let comments: Vec<Span> = file.tree.comments().iter().copied().filter(stands_alone).collect();
     let mut folds = Vec::new();
     for run in comments.chunk_by(follows) {

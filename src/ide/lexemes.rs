@@ -58,3 +58,9 @@ pub fn end_of_line(file: &SourceFile, offset: u32) -> u32 {
 pub fn is_on_one_line(file: &SourceFile, block: &Block) -> bool {
     next_token(file, block.body.span.start).is_some_and(|token| token.kind != TokenKind::Newline)
 }
+
+/// Whether only blanks stand before `offset` on its line.
+pub fn starts_line(file: &SourceFile, offset: u32) -> bool {
+    let before = file.tree.text[..offset as usize].trim_end_matches([' ', '\t', '\u{feff}']);
+    before.is_empty() || before.ends_with('\n')
+}

@@ -8,8 +8,10 @@ use crate::syntax::{Block, Span};
 pub fn links(linked: &LinkedModule, file: &SourceFile) -> Vec<(Span, String)> {
     let mut links = Vec::new();
     for block in file.body().blocks().filter(|_| file.kind.declares()) {
-        let scoped = block.body.blocks_of("data").filter(|_| block.kind.name == "check");
-        links.extend([block].into_iter().chain(scoped).filter_map(|block| block_link(linked, file, block)));
+        links.extend(block_link(linked, file, block));
+        if block.kind.name == "check" {
+            links.extend(block.body.blocks_of("data").filter_map(|scoped| block_link(linked, file, scoped)));
+        }
     }
     for (local_name, requirement) in &linked.module.requirements {
         let span = requirement.source().map_or(requirement.entry.name.span, |source| source.span);

@@ -1,10 +1,8 @@
 //! What the names in a rule stand for, as far as the bundled schemas tell.
 
-use std::sync::Arc;
-
 use super::place::{Place, part_schema};
 use crate::rules::data::{TypeName, texts_in};
-use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting};
+use crate::schema::AttributeSchema;
 use crate::syntax::{Block, Expr, ExprKind, Name, Step};
 use crate::value::Type;
 
@@ -78,14 +76,13 @@ impl<'p, 'a> RuleSubjects<'p, 'a> {
 }
 
 fn instance_of(type_name: &str) -> Option<AttributeSchema> {
-    TypeName::parse(type_name).bundled_schema(&[]).map(one_block)
+    TypeName::parse(type_name).bundled_schema(&[]).map(part_schema::of_body)
 }
 
 fn block_in(outer: &AttributeSchema, dotted_path: &str) -> Option<AttributeSchema> {
     let outermost = outer.nested.as_ref()?.block.clone();
-    dotted_path.split('.').try_fold(outermost, |schema, kind| Some(schema.block_named(kind)?.block)).map(one_block)
-}
-
-fn one_block(block: Arc<BlockSchema>) -> AttributeSchema {
-    part_schema::of_block(&NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() })
+    dotted_path
+        .split('.')
+        .try_fold(outermost, |schema, kind| Some(schema.block_named(kind)?.block))
+        .map(part_schema::of_body)
 }

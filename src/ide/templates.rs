@@ -10,12 +10,12 @@ use super::data_files;
 use super::hover::{self, Hover};
 use super::place::{Evaluated, Place, Premise};
 use crate::module::{DataFile, Snapshot, SourceFile, for_each_site};
-use crate::syntax::{Call, FileId, Name, Span};
+use crate::syntax::{Call, FileId, Item, Name, Span};
 use crate::value::{Type, Value};
 
 /// A reference is looked for this many bytes before the cursor.
 const REACH: usize = 2000;
-/// How many loops, one within the other, lend their variables.
+/// The most nested `for` directives whose variables are known.
 const MAX_LOOPS: usize = 16;
 
 pub struct Template {
@@ -24,30 +24,27 @@ pub struct Template {
     callers: Vec<Evaluated>,
 }
 
-/// The names up to the word at the cursor.
-pub struct Reference {
+/// A reference up to the word at the cursor.
+pub struct TypedPath {
+    /// The names before the word.
     pub owner: Vec<Name>,
-    /// Of the word itself.
+    /// The span of the word itself.
     pub span: Span,
 }
 
 impl Template {
-    /// `None` unless a module of the snapshot calls `templatefile` on the file.
+    /// Returns `None` unless a module of the snapshot calls `templatefile` on the file.
     pub fn of(snapshot: &Snapshot, id: FileId) -> Option<Self> {
         let (mut file, mut callers) = (None, Vec::new());
-        for caller in
-            snapshot.files().filter(|file| file.kind.is_configuration() && file.tree.text.contains("templatefile"))
-        {
+        for caller in snapshot.files().filter(|file| file.kind.is_configuration()) {
             for call in template_calls(caller) {
-                let Some((place, item)) = Place::at(snapshot, call.name.span) else { continue };
-                let Some(attribute) = item.as_attribute() else { continue };
-                let Some(read) = data_files::read_by(&place, attribute, call).filter(|read| read.source.id() == id)
-                else {
-                    continue;
-                };
-                let variables = place.shown_value_at(attribute, call.arguments[1].span);
-                file = Some(read);
-                callers.extend(variables);
+                if let Some((place, Item::Attribute(attribute))) = Place::at(snapshot, call.name.span)
+                    && let Some(read) = data_files::read_by(&place, attribute, call)
+                    && read.source.id() == id
+                {
+                    file = Some(read);
+                    callers.extend(place.shown_value_at(attribute, call.arguments[1].span));
+                }
             }
         }
         Some(Self { file: file?, callers })
@@ -57,8 +54,8 @@ impl Template {
         &self.file.source
     }
 
-    /// `None` outside `${...}` and `%{...}`.
-    pub fn reference_at(&self, offset: u32) -> Option<Reference> {
+    /// Returns `None` outside `${...}` and `%{...}`.
+    pub fn path_at(&self, offset: u32) -> Option<TypedPath> {
         let (text, offset) = (self.file.text(), offset as usize);
         let before = text.get(text.floor_char_boundary(offset.saturating_sub(REACH))..offset)?;
         let open = regex!(r"(?:^|[^$%])[$%]\{((?:[^{}]|\{[^{}]*\})*)$").captures(before)?.get(1)?.as_str();
@@ -68,7 +65,7 @@ impl Template {
         let written = regex!(r"(?:[\w-]+(?:\[[^\]]*\])*\.)*[\w-]*$").find(open)?.as_str();
         let (owner, typed) = written.rsplit_once('.').unwrap_or(("", written));
         let rest = regex!(r"^[\w-]*").find(&text[offset..])?.len();
-        Some(Reference {
+        Some(TypedPath {
             owner: path_of(owner),
             span: Span::new(self.file.source.id(), (offset - typed.len()) as u32, (offset + rest) as u32),
         })
@@ -104,17 +101,11 @@ impl Template {
     }
 
     pub fn hover(&self, offset: u32) -> Option<Hover> {
-        let (name, span, premise, value) = self.value_at(offset)?;
-        let found = Evaluated { value, premise: premise.clone(), by_environment: Vec::new(), waits_for: Vec::new() };
-        Some(hover::of_value(&name, found, span))
-    }
-
-    fn value_at(&self, offset: u32) -> Option<(Name, Span, &Premise, Value)> {
-        let Reference { mut owner, span } = self.reference_at(offset)?;
-        let name = Name::from(self.file.source.tree.slice(span));
-        owner.push(name.clone());
-        let (premise, value) = self.values_of(&owner, offset).next()?;
-        Some((name, span, premise, value))
+        let TypedPath { owner: mut path, span } = self.path_at(offset)?;
+        let name = self.file.source.tree.slice(span);
+        path.push(name.into());
+        let (premise, value) = self.values_of(&path, offset).next()?;
+        Some(hover::of_value(name, Evaluated::new(value, premise.clone()), span))
     }
 }
 
@@ -130,7 +121,7 @@ fn follow(start: &Value, path: &[Name]) -> Option<Value> {
     path.iter().try_fold(start.clone(), |owner, name| part(&owner, name))
 }
 
-/// An element stands for all of them, so only its type is kept.
+/// A field of `owner`, or any one of its elements, of which only the type is kept.
 fn part(owner: &Value, name: &str) -> Option<Value> {
     let part = match (owner.fields(), owner.ty()) {
         (_, ty) if name == ANY_ELEMENT => Value::opaque(ty.children().next()?.clone()),
@@ -143,6 +134,9 @@ fn part(owner: &Value, name: &str) -> Option<Value> {
 
 fn template_calls(file: &SourceFile) -> Vec<&Call> {
     let mut calls = Vec::new();
+    if !file.tree.text.contains("templatefile") {
+        return calls;
+    }
     for_each_site(file.body(), None, &mut |site| calls.extend(data_files::calls_in(&site.attribute.value)));
     calls.retain(|call| call.function() == "templatefile" && call.arguments.len() == 2);
     calls

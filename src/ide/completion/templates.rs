@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use super::functions::described;
 use super::{Completion, CompletionKind, Completions, Rank, fields};
 use crate::ide::place::part_schema;
-use crate::ide::templates::{Reference, Template};
+use crate::ide::templates::{Template, TypedPath};
 use crate::syntax::is_identifier;
 use crate::value::functions;
 
 pub fn in_template(template: &Template, offset: u32) -> Option<Completions> {
-    let Reference { owner, span } = template.reference_at(offset)?;
+    let TypedPath { owner, span } = template.path_at(offset)?;
     let (mut items, mut seen) = (Vec::new(), FxHashSet::default());
     for (_, value) in template.values_of(&owner, offset) {
         for (name, ty) in fields::names_in(&value).unwrap_or_default() {

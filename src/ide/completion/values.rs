@@ -7,7 +7,7 @@ use super::{
     Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, destinations, fields, registry, sources, versions,
 };
 use crate::ide::assists::{self, Suggestion};
-use crate::ide::place::{Part, Place, Subexpr};
+use crate::ide::place::{Place, Subexpr, VariablePart};
 use crate::ide::written;
 use crate::module::{Symbol, Target};
 use crate::schema::{AttributeSchema, Usage, catalogues};
@@ -155,15 +155,15 @@ pub fn validated(place: &Place, subexpr: &Subexpr) -> Option<Vec<Value>> {
         };
         let keys: Vec<Name> = written::attributes(&steps[used..]).cloned().collect();
         let variable = place.scope().module.declaration(&symbol)?;
-        return Some(place.validated_values(place.scope(), variable, Part { keys: &keys, is_key: false }));
+        return Some(place.validated_values(place.scope(), variable, VariablePart { keys: &keys, is_key: false }));
     }
     if subexpr.attribute.name.name == "inputs" && place.file.kind.is_of_stack() {
         let (interface, (name, keys)) = (place.interface()?, subexpr.keys.as_ref()?.split_first()?);
-        let part = Part { keys, is_key: subexpr.is_key };
+        let part = VariablePart { keys, is_key: subexpr.is_key };
         return Some(place.validated_values(interface.linked, interface.variable(name)?, part));
     }
     let (owner, variable) = place.variable_set_by(&subexpr.attribute.name.name)?;
-    Some(place.validated_values(owner, variable, Part { keys: subexpr.keys.as_ref()?, is_key: subexpr.is_key }))
+    Some(place.validated_values(owner, variable, VariablePart { keys: subexpr.keys.as_ref()?, is_key: subexpr.is_key }))
 }
 
 /// The values or keys that go with another argument's value. While that value is not known, all keys are offered.

@@ -36,18 +36,23 @@ pub fn header<'a>(place: &Place<'a>, block: &'a Arc<Block>, cursor: Span, conten
             schemas::link(place, place.linked, place.resource_block(), contents);
         }
     }
-    let since = label.and_then(|label| place.since_of_label(kind, &label.name));
-    contents.since(if label.is_some() { since } else { place.since_of(kind) });
+    contents.since(match label {
+        Some(label) => place.since_of_label(kind, &label.name),
+        None => place.since_of(kind),
+    });
     summary(&inside, contents);
     Some(span)
 }
 
+/// Leads with what an assist says the block does. If the inputs' values change that, it says what they rest on.
 fn summary(place: &Place, contents: &mut Markdown) {
-    let [certain, by_default] = assists::summaries(place);
-    let by_default = by_default.filter(|summary| Some(summary) != certain.as_ref());
-    contents.lead_with(
-        by_default.map(|summary| format!("{}\n{summary}", values::introduction(&place.premise()))).or(certain),
-    );
+    let [for_any_inputs, with_values] = assists::summaries(place);
+    contents.lead_with(match with_values {
+        Some(summary) if Some(&summary) != for_any_inputs.as_ref() => {
+            Some(format!("{}\n{summary}", values::introduction(&place.premise())))
+        }
+        _ => for_any_inputs,
+    });
 }
 
 pub fn argument<'a>(place: &Place<'a>, attribute: &'a Arc<Attribute>, contents: &mut Markdown) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use super::{schemas, values};
 use crate::ide::markdown::Markdown;
-use crate::ide::place::{Evaluated, Part, Place};
+use crate::ide::place::{Evaluated, Place, VariablePart};
 use crate::ide::written;
 use crate::module::{Declaration, LinkedModule, RepeatedBy, StackKind, Symbol};
 use crate::schema::Provider;
@@ -45,16 +45,7 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
         Symbol::Call(_)
         | Symbol::Stack { kind: StackKind::Component | StackKind::EmbeddedStack | StackKind::Deployment, .. } => {
             contents.code(name);
-            let Some(interface) = place.snapshot.interface_of(scope, declaration) else {
-                return contents.text("The module is not installed, so its inputs and outputs are not known.");
-            };
-            if let Some(release) = scope.listed_only(symbol.name()).and_then(|releases| releases.describe_selected()) {
-                contents.text(format!("Not installed. This is what the registry lists for {release}."));
-            }
-            let names = |declared: &Declaration| declared.symbol.name().to_string();
-            let required = interface.variables().into_iter().filter(|variable| variable.argument("default").is_none());
-            schemas::list("Required inputs", required.map(names).collect(), contents);
-            schemas::list("Outputs", interface.outputs().into_iter().map(names).collect(), contents);
+            inputs_and_outputs(place, declaration, contents);
         }
         Symbol::Provider { name: local_name, .. }
         | Symbol::Stack { kind: StackKind::Provider, type_name: Some(local_name), .. } => {
@@ -83,6 +74,20 @@ pub fn named_value(
     if let Some(found) = found {
         values::describe(&found, is_secret, contents);
     }
+}
+
+fn inputs_and_outputs(place: &Place, declaration: &Declaration, contents: &mut Markdown) {
+    let (symbol, scope) = (&declaration.symbol, place.scope());
+    let Some(interface) = place.snapshot.interface_of(scope, declaration) else {
+        return contents.text("The module is not installed, so its inputs and outputs are not known.");
+    };
+    if let Some(release) = scope.listed_only(symbol.name()).and_then(|releases| releases.describe_selected()) {
+        contents.text(format!("Not installed. This is what the registry lists for {release}."));
+    }
+    let names = |declared: &Declaration| declared.symbol.name().to_string();
+    let required = interface.variables().into_iter().filter(|variable| variable.argument("default").is_none());
+    schemas::list("Required inputs", required.map(names).collect(), contents);
+    schemas::list("Outputs", interface.outputs().into_iter().map(names).collect(), contents);
 }
 
 fn resource_type(place: &Place, declaration: &Declaration, contents: &mut Markdown) {
@@ -115,7 +120,7 @@ pub fn allowed_values<'a>(
     keys: &[Name],
     contents: &mut Markdown,
 ) {
-    let values = place.validated_values(owner, variable, Part { keys, is_key: false });
+    let values = place.validated_values(owner, variable, VariablePart { keys, is_key: false });
     schemas::list("Allowed values", values.iter().map(|value| value.render(60)).collect(), contents);
 }
 

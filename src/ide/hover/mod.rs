@@ -15,7 +15,7 @@ mod values;
 use super::assists;
 pub use super::assists::reads_callers;
 use super::markdown::Markdown;
-use super::place::{Evaluated, Place};
+use super::place::{Evaluated, Place, Subexpr};
 use crate::module::Snapshot;
 use crate::syntax::{Item, Span};
 
@@ -40,27 +40,29 @@ pub fn hover(snapshot: &Snapshot, cursor: Span) -> Option<Hover> {
             blocks::argument(&place, attribute, &mut contents)?;
             attribute.name.span
         }
-        Item::Attribute(attribute) => {
-            let subexpr = place.subexpr(attribute, cursor)?;
-            let consequences =
-                assists::ask(&place, |assist, enclosing| assist.consequences(enclosing, &attribute.name.name));
-            let span = match assists::documentation(&place, &subexpr) {
-                Some(documentation) => {
-                    contents.code(place.file.tree.slice(subexpr.expr.span));
-                    contents.text(documentation);
-                    Some(subexpr.expr.span)
-                }
-                None => expressions::describe(&place, &subexpr, cursor, &mut contents),
-            };
-            let span = span.or(consequences.as_ref().map(|_| subexpr.expr.span))?;
-            consequences.into_iter().for_each(|consequences| contents.text(consequences));
-            span
-        }
+        Item::Attribute(attribute) => in_value(&place, &place.subexpr(attribute, cursor)?, cursor, &mut contents)?,
     };
     Some(Hover { span, contents }).filter(|hover| !hover.contents.is_empty())
 }
 
-/// Describes a value that has no declaration to speak for it.
+/// Describes the expression at the cursor, in an assist's words if it has any. Adds what other resources mean for it.
+fn in_value<'a>(place: &Place<'a>, subexpr: &Subexpr<'a>, cursor: Span, contents: &mut Markdown) -> Option<Span> {
+    let (argument, whole) = (&subexpr.attribute.name.name, subexpr.expr.span);
+    let consequences = assists::ask(place, |assist, enclosing| assist.consequences(enclosing, argument));
+    let span = match assists::documentation(place, subexpr) {
+        Some(documentation) => {
+            contents.code(place.file.tree.slice(whole));
+            contents.text(documentation);
+            Some(whole)
+        }
+        None => expressions::describe(place, subexpr, cursor, contents),
+    };
+    let Some(consequences) = consequences else { return span };
+    contents.text(consequences);
+    span.or(Some(whole))
+}
+
+/// Describes a value that has a name but no declaration.
 pub(super) fn of_value(name: &str, found: Evaluated, span: Span) -> Hover {
     let mut contents = Markdown::default();
     declarations::named_value(name, None, Some(found), false, &mut contents);

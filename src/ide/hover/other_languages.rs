@@ -9,8 +9,7 @@ use crate::syntax::{Item, Span};
 type Describer = fn(&Place, &Subexpr, Span, &mut Markdown) -> Option<Span>;
 
 pub fn hover(top: Place, cursor: Span, describe: Describer) -> Option<Hover> {
-    let path = top.linked.module.items_around(cursor);
-    let (place, item) = top.descend(path)?;
+    let (place, item) = top.descend_to(cursor)?;
     let mut contents = Markdown::default();
     let span = match item {
         Item::Block(block) => blocks::header(&place, block, cursor, &mut contents)?,

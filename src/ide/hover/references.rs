@@ -40,12 +40,12 @@ pub fn describe<'a>(
         (Usage::Value | Usage::References | Usage::Address, Some(root)) => {
             let (target, used) = place.target(subexpr, &root, steps);
             let reached = &steps[..reached.len().max(used)];
-            let part = Part { place, subexpr, span: written::up_to(base, reached), steps: &reached[used..] };
-            part.describe_in(&target, contents).map(|()| part.span)
+            let prefix = Prefix { place, subexpr, span: written::up_to(base, reached), steps: &reached[used..] };
+            prefix.describe_in(&target, contents).map(|()| prefix.span)
         }
         (Usage::Value | Usage::References | Usage::Address, None) => {
-            let part = Part { place, subexpr, span, steps: reached };
-            declarations::named_value(part.name(), None, part.value(), subexpr.hides_value(), contents);
+            let prefix = Prefix { place, subexpr, span, steps: reached };
+            declarations::named_value(prefix.name(), None, prefix.value(), subexpr.hides_value(), contents);
             Some(span)
         }
         _ => None,
@@ -71,8 +71,8 @@ fn under_splats(mut schema: AttributeSchema, splats: usize) -> AttributeSchema {
     schema
 }
 
-/// The part of a traversal that is described.
-struct Part<'p, 'a> {
+/// A traversal up to the step under the cursor.
+struct Prefix<'p, 'a> {
     place: &'p Place<'a>,
     subexpr: &'p Subexpr<'a>,
     span: Span,
@@ -80,7 +80,7 @@ struct Part<'p, 'a> {
     steps: &'p [Step],
 }
 
-impl Part<'_, '_> {
+impl Prefix<'_, '_> {
     fn describe_in(&self, target: &Target, contents: &mut Markdown) -> Option<()> {
         let (place, scope) = (self.place, self.place.scope());
         let is_secret = self.subexpr.hides_value() || place.secrets.hides_value(place.file, self.span);

@@ -78,21 +78,19 @@ fn value_facts(facts: &Facts, ty: &Type, is_secret: bool, contents: &mut Markdow
         let title = if keys.open { "Known keys" } else { "Allowed keys" };
         list(title, keys.values.iter().map(ToString::to_string).collect(), contents);
     }
-    let published = facts.published.as_deref();
-    let sentences = [
-        facts.keys.as_deref().and_then(demands).map(|demands| format!("Each key: {demands}")),
-        demands(facts)
-            .map(|demands| if matches!(ty, Type::Map(_)) { format!("Each value: {demands}") } else { demands }),
-        facts.items.as_ref().map(|items| format!("The number of elements must be {}.", items.describe())),
-        published.and_then(|it| it.range.as_ref()).map(|range| format!("The service takes {}.", range.describe())),
-        published
-            .and_then(|it| it.length.as_ref())
-            .map(|it| format!("The service takes {} characters.", it.describe())),
-        published.and_then(|it| it.pattern.as_ref()).map(|it| format!("For the service it must be {}.", it.meaning)),
-        facts.default.as_ref().filter(|_| !is_secret).map(|default| format!("Default: `{default}`.")),
-        replacement(facts).map(str::to_owned),
-    ];
-    contents.text(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
+    let mut sentences = Vec::new();
+    sentences.extend(facts.keys.as_deref().and_then(demands).map(|demands| format!("Each key: {demands}")));
+    let of_values = if matches!(ty, Type::Map(_)) { "Each value: " } else { "" };
+    sentences.extend(demands(facts).map(|demands| format!("{of_values}{demands}")));
+    sentences.extend(facts.items.as_ref().map(|items| format!("The number of elements must be {}.", items.describe())));
+    if let Some(service) = facts.published.as_deref() {
+        sentences.extend(service.range.as_ref().map(|range| format!("The service takes {}.", range.describe())));
+        sentences.extend(service.length.as_ref().map(|it| format!("The service takes {} characters.", it.describe())));
+        sentences.extend(service.pattern.as_ref().map(|it| format!("For the service it must be {}.", it.meaning)));
+    }
+    sentences.extend(facts.default.as_ref().filter(|_| !is_secret).map(|default| format!("Default: `{default}`.")));
+    sentences.extend(replacement(facts).map(str::to_owned));
+    contents.text(sentences.join(" "));
 }
 
 /// What the provider demands of one string or number.
@@ -126,12 +124,10 @@ pub fn list(title: &str, words: Vec<String>, contents: &mut Markdown) {
 
 /// Adds a link to the provider's page for the type of a resource block.
 pub fn link(place: &Place, linked: &LinkedModule, resource: Option<&Arc<Block>>, contents: &mut Markdown) {
-    let page = resource.and_then(|block| {
-        let (kind, type_name) = (Symbol::type_kind(&block.kind.name)?, block.label(0)?);
-        let of_manual = place.manual_page(linked, block).and_then(|page| page.url.clone());
-        Some((type_name, of_manual.or_else(|| linked.provider_of(block)?.documentation_url(kind, type_name))?))
-    });
-    if let Some((type_name, url)) = page {
+    let Some(block) = resource else { return };
+    let (Some(kind), Some(type_name)) = (Symbol::type_kind(&block.kind.name), block.label(0)) else { return };
+    let of_manual = place.manual_page(linked, block).and_then(|page| page.url.clone());
+    if let Some(url) = of_manual.or_else(|| linked.provider_of(block)?.documentation_url(kind, type_name)) {
         contents.link(format!("Documentation of `{type_name}`"), url);
     }
 }

@@ -1,9 +1,8 @@
 //! Hover on an expression in a Terragrunt file.
 
-use super::{references, schemas};
+use super::{expressions, references, schemas};
 use crate::ide::markdown::Markdown;
 use crate::ide::place::{Place, Subexpr, part_schema};
-use crate::ide::signature_help;
 use crate::schema::language;
 use crate::syntax::{ExprKind, Span};
 
@@ -18,9 +17,7 @@ pub fn describe(place: &Place, subexpr: &Subexpr, cursor: Span, contents: &mut M
                 contents.code(format!("{}(...): {}", call.function(), own.ty));
                 contents.text(own.description.clone()?);
             } else {
-                let signature = signature_help::signature_of(place.linked, &call.name.name)?;
-                contents.code(signature_help::label(&call.name.name, &signature));
-                contents.text(signature.description.unwrap_or_default());
+                expressions::function(place, &call.name.name, contents)?;
             }
             Some(call.name.span)
         }

@@ -19,7 +19,7 @@ pub(super) enum Listing<'e> {
 
 /// The part of a variable that is being written.
 #[derive(Clone, Copy)]
-pub struct Part<'p> {
+pub struct VariablePart<'p> {
     /// The keys that lead to it, through any lists.
     pub keys: &'p [Name],
     /// It is a key of the map that those lead to.
@@ -28,27 +28,28 @@ pub struct Part<'p> {
 
 /// One step from a variable to a part of it.
 #[derive(Clone, PartialEq)]
-enum Step {
+enum Selector {
     Attribute(Name),
-    /// Of a list or a map.
+    /// Any element of a list or a map.
     Element,
+    /// Any key of a map.
     Key,
 }
 
 #[derive(Clone)]
-struct Search<'s> {
+struct ConditionSearch<'s> {
     variable: &'s Name,
-    part: Part<'s>,
+    part: VariablePart<'s>,
     /// The `for` variables in scope, each with the part of the variable that it stands for, if any.
-    bound: Vec<(Name, Option<Vec<Step>>)>,
+    bound: Vec<(Name, Option<Vec<Selector>>)>,
 }
 
-pub(super) fn listings<'e>(condition: &'e Expr, variable: &Name, part: Part) -> Vec<Listing<'e>> {
-    Search { variable, part, bound: Vec::new() }.in_condition(condition).unwrap_or_default()
+pub(super) fn listings<'e>(condition: &'e Expr, variable: &Name, part: VariablePart) -> Vec<Listing<'e>> {
+    ConditionSearch { variable, part, bound: Vec::new() }.in_condition(condition).unwrap_or_default()
 }
 
-impl Search<'_> {
-    /// `None` if the condition lists nothing for the part.
+impl ConditionSearch<'_> {
+    /// Returns `None` if the condition lists nothing for the part.
     fn in_condition<'e>(&self, condition: &'e Expr) -> Option<Vec<Listing<'e>>> {
         match &condition.kind {
             ExprKind::Parenthesized(inner) => self.in_condition(inner),
@@ -134,9 +135,9 @@ impl Search<'_> {
 
     fn inside(&self, each: &For) -> Self {
         let (mut inner, collection) = (self.clone(), self.steps_of(&each.clause.collection));
-        let with = |step: Step| Some([collection.clone()?, vec![step]].concat());
-        inner.bound.extend(each.clause.key_variable.iter().map(|key| (key.name.clone(), with(Step::Key))));
-        inner.bound.push((each.clause.value_variable.name.clone(), with(Step::Element)));
+        let with = |step: Selector| Some([collection.clone()?, vec![step]].concat());
+        inner.bound.extend(each.clause.key_variable.iter().map(|key| (key.name.clone(), with(Selector::Key))));
+        inner.bound.push((each.clause.value_variable.name.clone(), with(Selector::Element)));
         inner
     }
 
@@ -144,42 +145,45 @@ impl Search<'_> {
         self.steps_of(expr).is_some_and(|steps| self.lead_to_part(&steps))
     }
 
-    /// Whether the part is an element of this.
+    /// Whether the part is an element of the collection `expr`.
     fn holds_part(&self, expr: &Expr) -> bool {
-        self.steps_of(expr).is_some_and(|steps| self.lead_to_part(&[steps, vec![Step::Element]].concat()))
+        self.steps_of(expr).is_some_and(|steps| self.lead_to_part(&[steps, vec![Selector::Element]].concat()))
     }
 
     /// How the expression is reached from the variable. `None` if it is no part of it.
-    fn steps_of(&self, expr: &Expr) -> Option<Vec<Step>> {
+    fn steps_of(&self, expr: &Expr) -> Option<Vec<Selector>> {
         if let ExprKind::Call(call) = &expr.kind {
             let mut steps = self.steps_of(call.arguments.first()?)?;
             match (call.function(), functions::lookup(call.function())?.passes) {
-                ("keys", _) => steps.push(Step::Key),
-                ("values", _) => steps.push(Step::Element),
+                ("keys", _) => steps.push(Selector::Key),
+                ("values", _) => steps.push(Selector::Element),
                 ("coalesce" | "try", _) | (_, Passes::Argument | Passes::Recased | Passes::Converted) => {}
                 _ => return None,
             }
             return Some(steps);
         }
         let (root, steps) = expr.as_reference()?;
-        let mut rest =
-            steps.iter().map(|step| step.as_attribute().map_or(Step::Element, |it| Step::Attribute(it.name.clone())));
+        let mut rest = steps
+            .iter()
+            .map(|step| step.as_attribute().map_or(Selector::Element, |it| Selector::Attribute(it.name.clone())));
         let start = match self.bound.iter().rfind(|(name, _)| *name == root.name) {
             Some((_, steps)) => steps.clone()?,
-            None if root.name == "var" && rest.next()? == Step::Attribute(self.variable.clone()) => Vec::new(),
+            None if root.name == "var" && rest.next()? == Selector::Attribute(self.variable.clone()) => Vec::new(),
             None => return None,
         };
         Some(start.into_iter().chain(rest).collect())
     }
 
-    /// The part's keys skip the elements of lists, so an element may or may not use one up.
-    fn lead_to_part(&self, steps: &[Step]) -> bool {
-        let Part { keys, is_key } = self.part;
-        let mut steps_of_key = steps.split(|step| *step == Step::Key);
+    /// Whether the steps lead to the part. Its keys name the elements of maps but not those of lists, and the steps do
+    /// not tell the two apart, so an element is tried both ways.
+    fn lead_to_part(&self, steps: &[Selector]) -> bool {
+        let VariablePart { keys, is_key } = self.part;
+        let mut steps_of_key = steps.split(|step| *step == Selector::Key);
+        // How many of the keys the steps so far can have used up.
         let mut used = BTreeSet::from([0]);
         for step in steps_of_key.next().unwrap_or_default() {
             used = match step {
-                Step::Attribute(name) => {
+                Selector::Attribute(name) => {
                     used.iter().filter(|&&at| keys.get(at) == Some(name)).map(|at| at + 1).collect()
                 }
                 _ => used.iter().flat_map(|&at| [at, at + 1]).collect(),

@@ -1,5 +1,6 @@
 //! Values at a place: what holds for any inputs, or failing that, for the chosen environment or the defaults.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -10,15 +11,15 @@ use crate::module::{Environment, Symbol, variables_behind};
 use crate::syntax::{Attribute, Item, Name, Span};
 use crate::value::Value;
 
-/// Each costs an evaluation, and a line of the hover.
+/// The most environments to compare. Each costs an evaluation, and a line of the hover.
 const MAX_COMPARED: usize = 16;
 
 pub struct Evaluated {
     pub value: Value,
     pub premise: Premise,
-    /// Empty unless the place compares environments, and one of them tells more than the module alone.
+    /// The value in each environment. It is empty unless the place compares them, and one tells more than the module.
     pub by_environment: Vec<(Name, Value)>,
-    /// For a value that is not known, the variables that it waits for. Only a place that compares environments has them.
+    /// The variables that an opaque value waits for. Only a place that compares environments has them.
     pub waits_for: Vec<Name>,
 }
 
@@ -31,20 +32,34 @@ pub enum Premise {
     Environment(Name),
 }
 
+/// The evaluators that all places of one request share. Each is made when it is first needed.
+#[derive(Default)]
+pub(super) struct Evaluators<'a> {
+    opaque: OnceCell<Evaluator<'a>>,
+    with_values: OnceCell<Evaluator<'a>>,
+}
+
+impl Evaluated {
+    pub fn new(value: Value, premise: Premise) -> Self {
+        Self { value, premise, by_environment: Vec::new(), waits_for: Vec::new() }
+    }
+}
+
 impl<'a> Place<'a> {
     /// An evaluator whose inputs are opaque.
     pub fn evaluator(&self) -> &Evaluator<'a> {
-        self.evaluators[0].get_or_init(|| Evaluator::new(self.snapshot, self.linked, Inputs::Opaque))
+        self.evaluators.opaque.get_or_init(|| Evaluator::new(self.snapshot, self.linked, Inputs::Opaque))
     }
 
-    /// One with the values of [`Self::premise`].
+    /// An evaluator with the values of the chosen environment, or else the defaults.
     pub fn evaluator_with_values(&self) -> &Evaluator<'a> {
-        self.evaluators[1].get_or_init(|| match self.chosen_environment() {
+        self.evaluators.with_values.get_or_init(|| match self.chosen_environment() {
             Some(environment) => Evaluator::in_environment(self.snapshot, self.linked, environment),
             None => Evaluator::new(self.snapshot, self.linked, Inputs::Defaults),
         })
     }
 
+    /// What the values of [`Self::evaluator_with_values`] rest on.
     pub fn premise(&self) -> Premise {
         self.chosen_environment()
             .map_or(Premise::Defaults, |environment| Premise::Environment(environment.name.clone()))
@@ -54,15 +69,11 @@ impl<'a> Place<'a> {
         self.snapshot.chosen_environment(&self.linked.module.directory)
     }
 
+    /// Evaluates with opaque inputs first, and again with values only if that leaves a gap.
     pub fn evaluate(&self, evaluate: impl Fn(&Evaluator<'a>) -> Option<Value>) -> Option<Evaluated> {
         let certain = evaluate(self.evaluator())?;
         let says_more = |value: &Value| !value.has_opaque() || (certain.is_opaque() && !value.is_opaque());
-        let mut found = Evaluated {
-            value: certain.clone(),
-            premise: Premise::Nothing,
-            by_environment: Vec::new(),
-            waits_for: Vec::new(),
-        };
+        let mut found = Evaluated::new(certain.clone(), Premise::Nothing);
         // A test sets the variables itself, and so does a stack.
         if !certain.has_opaque() || certain.marks.sensitive || self.is_in_test() || self.file.kind.is_of_stack() {
             return Some(found);
@@ -70,8 +81,10 @@ impl<'a> Place<'a> {
         if let Some(value) = evaluate(self.evaluator_with_values()).filter(says_more) {
             (found.value, found.premise) = (value, self.premise());
         }
-        let environments = self.snapshot.environments_of(&self.linked.module.directory).iter();
-        for environment in environments.take(if self.compares_environments { MAX_COMPARED } else { 0 }) {
+        if !self.compares_environments {
+            return Some(found);
+        }
+        for environment in self.snapshot.environments_of(&self.linked.module.directory).iter().take(MAX_COMPARED) {
             let value = evaluate(&Evaluator::in_environment(self.snapshot, self.linked, environment));
             found.by_environment.extend(value.map(|value| (environment.name.clone(), value)));
         }

@@ -26,13 +26,18 @@ pub fn of_block(nested: &NestedBlock) -> AttributeSchema {
     }
 }
 
-/// What the `jsonencode` that gives this string its value should be given.
+/// One object whose fields are the arguments and blocks of a body.
+pub fn of_body(block: Arc<BlockSchema>) -> AttributeSchema {
+    of_block(&NestedBlock { block, nesting: Nesting::Single, ..NestedBlock::default() })
+}
+
+/// The schema for the argument of `jsonencode`, where the string `text` holds a document.
 pub fn document(text: &AttributeSchema) -> Option<AttributeSchema> {
     let whole = Part::document(text.facts.as_ref()?.document.as_ref()?)?;
     Some(AttributeSchema { sensitive: is_secret(text), ..whole.schema() })
 }
 
-/// For an object in such a document.
+/// The keys that an object in a document has.
 pub fn shape_of(schema: &AttributeSchema) -> Option<&'static Shape> {
     documents::shape(schema.facts.as_ref()?.shape.as_ref()?)
 }

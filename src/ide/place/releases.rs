@@ -4,17 +4,17 @@ use super::Place;
 use crate::schema::releases::{Additions, Since};
 
 impl Place<'_> {
-    /// Whether an admitted release has it. `None` stands for what all releases have.
+    /// Whether a release that may run the file has a feature. `since` is `None` for a feature that all releases have.
     pub fn may_use(&self, since: Option<&Since>) -> bool {
         since.is_none_or(|since| self.snapshot.releases_for(self.file).may_have(since))
     }
 
-    /// Of an argument or block that is written here.
+    /// The releases that brought an argument or a block that is written here.
     pub fn since_of(&self, name: &str) -> Option<&'static Since> {
         self.addition(name)?.since.as_ref()
     }
 
-    /// Of the first label of a block that is written here.
+    /// The releases that brought the first label of a block that is written here.
     pub fn since_of_label(&self, kind: &str, label: &str) -> Option<&'static Since> {
         self.addition(kind)?.labelled(label)?.since.as_ref()
     }

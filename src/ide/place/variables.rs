@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::allowed::{self, Listing};
-use super::{Part, Place, part_schema};
+use super::{Place, VariablePart, part_schema};
 use crate::eval::{Evaluator, Inputs};
 use crate::module::{Declaration, LinkedModule, Symbol};
 use crate::syntax::{Item, Name, Span};
@@ -29,7 +29,7 @@ impl<'a> Place<'a> {
     }
 
     /// The values that the first validation with a list of them allows for a part of the variable.
-    pub fn validated_values(&self, owner: &'a LinkedModule, variable: &Declaration, part: Part) -> Vec<Value> {
+    pub fn validated_values(&self, owner: &'a LinkedModule, variable: &Declaration, part: VariablePart) -> Vec<Value> {
         let Some(block) = variable.block().filter(|_| !variable.is_secret()) else { return Vec::new() };
         let foreign = LazyCell::new(|| Evaluator::new(self.snapshot, owner, Inputs::Opaque));
         for condition in block.body.blocks_of("validation").filter_map(|it| it.body.attribute("condition")) {

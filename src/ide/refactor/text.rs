@@ -1,6 +1,6 @@
 //! Carries source text from one place to another without changing how it reads.
 
-use crate::ide::lexemes::end_of_line;
+use crate::ide::lexemes::{end_of_line, starts_line};
 use crate::module::SourceFile;
 use crate::syntax::{BinaryOperator, Expr, ExprKind, FileId, Span, StepKind, TokenKind, Tree, tokens};
 
@@ -82,9 +82,7 @@ pub(super) fn with_comments(file: &SourceFile, item: Span) -> Span {
     let mut start = item.start;
     for comment in comments[..comments.partition_point(|comment| comment.end <= item.start)].iter().rev() {
         let gap = &text[comment.end as usize..start as usize];
-        let before = text[..comment.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
-        let starts_line = before.is_empty() || before.ends_with('\n');
-        if !starts_line || !gap.trim().is_empty() || gap.matches('\n').count() > 1 {
+        if !starts_line(file, comment.start) || !gap.trim().is_empty() || gap.matches('\n').count() > 1 {
             break;
         }
         start = comment.start;
