@@ -89,8 +89,10 @@ fn declarations(snapshot: &Snapshot, scanner: &mut Scanner, start: &Occurrence) 
 
 fn module_source(lookup: &Lookup) -> Option<Vec<Span>> {
     let is_call = matches!(lookup.blocks.last()?.kind.name.as_str(), "module" | "component" | "stack");
-    let top =
-        lookup.blocks.first().filter(|_| is_call && lookup.attribute.is_some_and(|it| it.name.name == "source"))?;
+    if !is_call || lookup.attribute?.name.name != "source" {
+        return None;
+    }
+    let top = lookup.blocks.first()?;
     let call = lookup.linked.module.declaration_around(lookup.cursor);
     let called = match TestFile::of(lookup.snapshot, lookup.snapshot.file(lookup.cursor.file)?) {
         Some(test) => test.module_in(top)?,
@@ -136,7 +138,7 @@ fn in_table(lookup: &Lookup) -> Option<Vec<Span>> {
     Some(data_files::lines_of(&place, item.as_attribute()?, base, reached))
 }
 
-/// Goes from a path in `file` and its kin to the file.
+/// Goes from a path in `file`, `templatefile` and the like to that file.
 fn file_read(lookup: &Lookup) -> Option<Vec<Span>> {
     let (place, item) = Place::at(lookup.snapshot, lookup.cursor)?;
     let attribute = item.as_attribute()?;

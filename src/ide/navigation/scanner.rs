@@ -53,10 +53,10 @@ impl<'a> Scanner<'a> {
     pub fn lost_track_of(&mut self, module: ModuleId) -> Option<Span> {
         let snapshot = self.snapshot;
         let has_calls = |file: &SourceFile| snapshot.module_of(file.id()).is_some_and(|own| !own.children.is_empty());
-        for file in snapshot
-            .files()
-            .filter(|file| matches!(file.kind, FileKind::Test | FileKind::Components) || has_calls(file))
-        {
+        let may_hold_instances =
+            |file: &SourceFile| matches!(file.kind, FileKind::Test | FileKind::Components) || has_calls(file);
+        for file in snapshot.files().filter(|file| may_hold_instances(file)) {
+            // No occurrence is wanted: the scan is only there to feed the flow.
             self.scan(file, &file.body().items, |_| false);
         }
         self.flow.lost_track_of(self.snapshot.get(module))
