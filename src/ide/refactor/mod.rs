@@ -26,12 +26,11 @@ mod text;
 use std::path::PathBuf;
 
 use super::place::Place;
-use super::rename::{RefusedEdit, Surroundings, location};
+use super::rename::{Refusable, RefusedEdit, Surroundings, location};
 use crate::module::{Declaration, LinkedModule, Module, Snapshot, SourceFile};
 use crate::syntax::{Span, TextEdit};
 use draft::Draft;
 
-type Refusable<T = ()> = Result<T, RefusedEdit>;
 type Work<'a> = Box<dyn FnOnce(&mut Draft<'a, '_>) -> Refusable + 'a>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Renames a `for` variable or a `dynamic` iterator without changing what any name means.
 
-use super::{RefusedEdit, Rename};
+use super::{Refusable, RefusedEdit, Rename};
 use crate::ide::bindings::{BoundName, binding_at, bindings_around};
 use crate::ide::lexemes::is_on_one_line;
 use crate::ide::navigation::Role;
@@ -11,7 +11,7 @@ use crate::syntax::{ExprKind, Span, TextEdit};
 
 const KEYWORDS: [&str; 6] = ["true", "false", "null", "for", "in", "if"];
 
-pub(super) fn edits(rename: &Rename, declared: Span) -> Result<Vec<TextEdit>, RefusedEdit> {
+pub(super) fn edits(rename: &Rename, declared: Span) -> Refusable<Vec<TextEdit>> {
     let (snapshot, new_name) = (rename.snapshot, rename.new_name);
     let (Some(binding), Some(file)) = (binding_at(snapshot, declared), snapshot.file(declared.file)) else {
         return Ok(Vec::new());

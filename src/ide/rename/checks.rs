@@ -3,14 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subject::Subject;
-use super::{RefusedEdit, Rename};
+use super::{Refusable, RefusedEdit, Rename};
 use crate::ide::navigation::{Entity, Occurrence, Role};
 use crate::module::{LinkedModule, Symbol, TestFile};
 use crate::rules::RESERVED_VARIABLES;
 use crate::syntax::Span;
 
 impl Subject<'_> {
-    pub(super) fn check_each_place(&self) -> Result<(), RefusedEdit> {
+    /// Refuses if any occurrence cannot simply be overwritten.
+    pub(super) fn check_each_place(&self) -> Refusable {
         let shared: FxHashSet<Span> = self.group.namesakes.iter().map(|other| other.span).collect();
         for &Occurrence { span, .. } in &self.group.occurrences {
             let Some(linked) = self.snapshot.module_of(span.file) else { continue };
@@ -27,13 +28,13 @@ impl Subject<'_> {
 }
 
 impl Rename<'_> {
-    /// Like [`Self::check_free`], with all that keeps `owner` from having the symbol.
+    /// Like [`Self::check_free`] for a symbol of `owner`. It also refuses a name that is reserved or in a value file.
     pub(super) fn check_vacant(
         &self,
         namesakes: &[Occurrence],
         owner: &LinkedModule,
         renamed: &Symbol,
-    ) -> Result<Vec<Occurrence>, RefusedEdit> {
+    ) -> Refusable<Vec<Occurrence>> {
         if matches!(renamed, Symbol::Variable(_)) && RESERVED_VARIABLES.contains(&self.new_name) {
             return Err(RefusedEdit(format!(
                 "a variable cannot be named `{}`, which has a meaning in `module` blocks",
@@ -52,7 +53,7 @@ impl Rename<'_> {
         namesakes: &[Occurrence],
         renamed: &Entity,
         shown: &str,
-    ) -> Result<Vec<Occurrence>, RefusedEdit> {
+    ) -> Refusable<Vec<Occurrence>> {
         // The variables of a test file go to every module that it runs.
         let mut tests = FxHashMap::default();
         let mut is_set_for_tests = |other: &Occurrence| match (&other.entity, renamed) {
@@ -78,8 +79,11 @@ impl Rename<'_> {
     }
 
     /// A key of a value file goes to every root that the file serves, so the new name must be free in them all.
-    fn check_value_files(&self, owner: &LinkedModule, renamed: &Symbol) -> Result<(), RefusedEdit> {
-        for file in self.snapshot.files().filter(|_| matches!(renamed, Symbol::Variable(_))) {
+    fn check_value_files(&self, owner: &LinkedModule, renamed: &Symbol) -> Refusable {
+        if !matches!(renamed, Symbol::Variable(_)) {
+            return Ok(());
+        }
+        for file in self.snapshot.files() {
             let roots = self.snapshot.served_by(file);
             if roots.iter().all(|root| root.id != owner.id) {
                 continue;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::RefusedEdit;
-use super::subject::{OutsideUse, Subject};
+use super::subject::Subject;
+use super::{OutsideUse, Refusable};
 use crate::module::{
     Declaration, FileKind, LinkedModule, Module, SourceFile, Symbol, TestFile, Tie, Unlinked, has_plain_inputs,
     written_inputs,
@@ -12,7 +12,7 @@ use crate::syntax::{Item, Name, Span, TokenKind, tokens};
 
 impl Subject<'_> {
     /// Refuses if something that we cannot follow may use `symbol`, which is the name as it is or as it would be.
-    pub(super) fn check_unfollowed(&self, owner: &LinkedModule, symbol: &Symbol) -> Result<(), RefusedEdit> {
+    pub(super) fn check_unfollowed(&self, owner: &LinkedModule, symbol: &Symbol) -> Refusable {
         let it = if *symbol.name() == self.start.name { "it".to_owned() } else { format!("`{}`", symbol.name()) };
         if let Some(key) = self.in_untied_value_file(owner, symbol) {
             return Err(self.refused_at(key, &format!("{it} is set at"), ", in a file that is tied to no root"));
@@ -24,17 +24,16 @@ impl Subject<'_> {
         if let Some(inputs) = self.in_computed_inputs(owner, symbol) {
             return Err(self.refused_at(inputs, &format!("{it} may be set at"), ", where the keys are computed"));
         }
-        match self.surroundings.use_of(&owner.module, symbol, &self.followed()) {
-            Some(OutsideUse { user, path, line }) => {
-                Err(self
-                    .refused(format!("{user} may use {it} at {}:{line}, which cannot be followed", self.shown(&path))))
-            }
-            None => Ok(()),
+        if let Some(OutsideUse { user, path, line }) = self.surroundings.use_of(&owner.module, symbol, &self.followed())
+        {
+            let path = self.shown(&path);
+            return Err(self.refused(format!("{user} may use {it} at {path}:{line}, which cannot be followed")));
         }
+        Ok(())
     }
 
-    /// A syntax error may hide a use from the tree, but not from the tokens.
-    pub(super) fn check_broken_files(&self, owner: &LinkedModule, symbol: &Symbol) -> Result<(), RefusedEdit> {
+    /// Refuses if a broken file may use the name. A syntax error can hide a use from the tree, but not a token.
+    pub(super) fn check_broken_files(&self, owner: &LinkedModule, symbol: &Symbol) -> Refusable {
         let is_broken = |file: &&SourceFile| file.kind != FileKind::Foreign && !file.tree.errors.is_empty();
         for file in self.snapshot.files().map(|file| &**file).filter(is_broken) {
             let Some(folder) = self.snapshot.module_of(file.id()).filter(|_| self.can_name(file, owner, symbol)) else {

@@ -1,7 +1,7 @@
 //! The checks of a rename, for other edits that add a name to a module or change every mention of one.
 
-use super::subject::{Subject, Surroundings};
-use super::{RefusedEdit, Rename};
+use super::subject::Subject;
+use super::{Refusable, Rename, Surroundings};
 use crate::ide::navigation::{Entity, Group, Occurrence, Role, Scanner};
 use crate::module::{LinkedModule, Snapshot, Symbol};
 use crate::syntax::Span;
@@ -17,7 +17,7 @@ pub struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     /// Every place that names the symbol. It is refused if there may be others, which cannot be followed.
-    pub fn mentions(&self, owner: &LinkedModule, symbol: &Symbol) -> Result<Vec<Occurrence>, RefusedEdit> {
+    pub fn mentions(&self, owner: &LinkedModule, symbol: &Symbol) -> Refusable<Vec<Occurrence>> {
         let subject = self.subject(owner, symbol);
         subject.check_broken_files(owner, symbol)?;
         subject.check_unfollowed(owner, symbol)?;
@@ -25,7 +25,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Refuses unless `owner` can declare the symbol without giving a meaning to any text that is there already.
-    pub fn check_vacant(&self, owner: &LinkedModule, symbol: &Symbol) -> Result<(), RefusedEdit> {
+    pub fn check_vacant(&self, owner: &LinkedModule, symbol: &Symbol) -> Refusable {
         let subject = &self.subject(owner, symbol);
         let rename = Rename { snapshot: self.snapshot, subject, new_name: symbol.name(), occurrences: Vec::new() };
         let namesakes = [&subject.group.occurrences[..], &subject.group.namesakes[..]].concat();

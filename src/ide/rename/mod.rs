@@ -3,11 +3,13 @@
 mod alignment;
 mod bound;
 mod checks;
+mod copies;
 mod doubts;
 mod inquiry;
 mod moves;
 mod removal;
 mod subject;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 
@@ -15,10 +17,10 @@ pub(super) use alignment::apply;
 pub(super) use inquiry::Inquiry;
 pub(super) use moves::has_state;
 pub use removal::remove;
-#[cfg(test)]
-pub use subject::NoSurroundings;
-pub use subject::{Followed, OutsideUse, Surroundings};
 pub(super) use subject::{location, shown};
+#[cfg(test)]
+pub use surroundings::NoSurroundings;
+pub use surroundings::{Followed, OutsideUse, Surroundings};
 
 use super::navigation::{Entity, Group, Occurrence, Role, Scanner};
 use crate::module::{LinkedModule, Snapshot, StackKind, Symbol};
@@ -28,6 +30,8 @@ use subject::Subject;
 /// Why an edit is refused, in words for the user.
 #[derive(Debug, PartialEq)]
 pub struct RefusedEdit(pub String);
+
+pub type Refusable<T = ()> = Result<T, RefusedEdit>;
 
 /// The renaming of one of the subject's entities.
 struct Rename<'a> {
@@ -39,7 +43,7 @@ struct Rename<'a> {
 }
 
 /// The name that a rename at the cursor would change.
-pub fn prepare_rename(snapshot: &Snapshot, surroundings: &dyn Surroundings, cursor: Span) -> Result<Span, RefusedEdit> {
+pub fn prepare_rename(snapshot: &Snapshot, surroundings: &dyn Surroundings, cursor: Span) -> Refusable<Span> {
     Ok(subject_at(snapshot, surroundings, &mut Scanner::new(snapshot), cursor, "rename")?.start.span)
 }
 
@@ -49,7 +53,7 @@ pub fn rename(
     surroundings: &dyn Surroundings,
     cursor: Span,
     new_name: &str,
-) -> Result<Vec<TextEdit>, RefusedEdit> {
+) -> Refusable<Vec<TextEdit>> {
     let mut scanner = Scanner::new(snapshot);
     let subject = &subject_at(snapshot, surroundings, &mut scanner, cursor, "rename")?;
     if subject.start.name == new_name {
@@ -89,7 +93,7 @@ fn subject_at<'a>(
     scanner: &mut Scanner,
     cursor: Span,
     verb: &'static str,
-) -> Result<Subject<'a>, RefusedEdit> {
+) -> Refusable<Subject<'a>> {
     let start = scanner.at(cursor).into_iter().next();
     let start = start.ok_or_else(|| RefusedEdit(format!("there is no name here that can be {verb}d")))?;
     let group = Group::of(snapshot, scanner, &start);
@@ -136,7 +140,7 @@ fn member_edits(
     namesakes: &[Occurrence],
     owner: &LinkedModule,
     symbol: &Symbol,
-) -> Result<Vec<TextEdit>, RefusedEdit> {
+) -> Refusable<Vec<TextEdit>> {
     let (subject, new_name) = (rename.subject, rename.new_name);
     let renamed = with_name(symbol, new_name);
     let in_moves = rename.check_vacant(namesakes, owner, &renamed)?;

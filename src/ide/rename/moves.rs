@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RefusedEdit, Rename};
+use super::{Refusable, Rename};
 use crate::ide::navigation::{Occurrence, Role};
 use crate::module::{FileKind, SourceFile, Symbol, Target, parse_target};
 use crate::rules::edits::{line_end, newlines_as_in};
@@ -28,12 +28,7 @@ struct Endpoint {
 }
 
 /// Renames the object and records the move. `in_use` holds the places that already mention the new name.
-pub(super) fn edits(
-    rename: &Rename,
-    old: &Symbol,
-    new: &Symbol,
-    in_use: &[Occurrence],
-) -> Result<Vec<TextEdit>, RefusedEdit> {
+pub(super) fn edits(rename: &Rename, old: &Symbol, new: &Symbol, in_use: &[Occurrence]) -> Refusable<Vec<TextEdit>> {
     let homes = declaring_files(rename);
     let moves = homes.first().map(|(file, _)| moves_beside(rename, file)).unwrap_or_default();
 

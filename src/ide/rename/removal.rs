@@ -1,14 +1,14 @@
 //! Removes an unused declaration, with its overrides and with every argument and key that sets it.
 
-use super::subject::{Subject, Surroundings};
-use super::{RefusedEdit, subject_at};
+use super::subject::Subject;
+use super::{Refusable, Surroundings, subject_at};
 use crate::ide::navigation::{Occurrence, Role, Scanner};
 use crate::module::{FileKind, Snapshot, SourceFile, span_around, written_inputs};
 use crate::rules::edits::remove_item;
 use crate::syntax::{Expr, Ident, Span, TextEdit};
 
 /// Removes the declaration whose name is at `name`.
-pub fn remove(snapshot: &Snapshot, surroundings: &dyn Surroundings, name: Span) -> Result<Vec<TextEdit>, RefusedEdit> {
+pub fn remove(snapshot: &Snapshot, surroundings: &dyn Surroundings, name: Span) -> Refusable<Vec<TextEdit>> {
     let subject = subject_at(snapshot, surroundings, &mut Scanner::new(snapshot), name, "remove")?;
     subject.check_each_place()?;
     for (owner, symbol) in subject.members() {
@@ -39,21 +39,17 @@ fn merge_overlapping(removals: &mut Vec<TextEdit>) {
     });
 }
 
-fn removal_of(subject: &Subject, name: Span) -> Result<TextEdit, RefusedEdit> {
-    if let Some(file) = subject.snapshot.file(name.file).filter(|file| !file.is_json())
-        && let Some((_, value)) = inputs_in(file).into_iter().find(|(key, _)| key.span == name)
-    {
-        return input_removal(subject, file, name, value)
-            .ok_or_else(|| subject.refused_at(name, "it shares its line with other inputs at", ""));
+fn removal_of(subject: &Subject, name: Span) -> Refusable<TextEdit> {
+    let in_json = || subject.refused_at(name, "it is written in JSON at", "");
+    let module = &subject.snapshot.module_of(name.file).ok_or_else(in_json)?.module;
+    let file = module.file(name.file).filter(|file| !file.is_json()).ok_or_else(in_json)?;
+    if let Some((_, value)) = inputs_in(file).into_iter().find(|(key, _)| key.span == name) {
+        let lines = lines_of_input(file, name, value);
+        let lines = lines.ok_or_else(|| subject.refused_at(name, "it shares its line with other inputs at", ""))?;
+        return Ok(remove_item(module, lines));
     }
-    let is_native = subject.snapshot.file(name.file).is_some_and(|file| !file.is_json());
-    if is_native
-        && let Some(folder) = subject.snapshot.module_of(name.file)
-        && let Some(item) = folder.module.items_around(name).last()
-    {
-        return Ok(remove_item(&folder.module, item.span()));
-    }
-    Err(subject.refused_at(name, "it is written in JSON at", ""))
+    let item = module.items_around(name).last().ok_or_else(in_json)?;
+    Ok(remove_item(module, item.span()))
 }
 
 /// The keys of each `inputs` in a Terragrunt file or in a stack's.
@@ -65,14 +61,13 @@ fn inputs_in(file: &SourceFile) -> Vec<(Ident, &Expr)> {
     }
 }
 
-/// `None` unless the input has its lines to itself.
-fn input_removal(subject: &Subject, file: &SourceFile, name: Span, value: &Expr) -> Option<TextEdit> {
+/// The input from its key to the end of its last line. Returns `None` unless it has those lines to itself.
+fn lines_of_input(file: &SourceFile, name: Span, value: &Expr) -> Option<Span> {
     let text = &file.tree.text;
     let start = text[..name.start as usize].trim_end_matches('"').len();
     let end = file.tree.line_end(value.span.end);
     let rest = text[value.span.end as usize..end as usize].trim_start_matches([' ', '\t', ',']);
     let stands_alone =
         text[..start].trim_end_matches([' ', '\t']).ends_with('\n') && (rest.is_empty() || rest.starts_with('#'));
-    let module = &subject.snapshot.module_of(name.file)?.module;
-    stands_alone.then(|| remove_item(module, Span::new(name.file, start as u32, end)))
+    stands_alone.then_some(Span::new(name.file, start as u32, end))
 }
