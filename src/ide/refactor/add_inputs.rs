@@ -17,15 +17,8 @@ pub(super) fn offers(selection: Selection) -> Vec<Offer> {
         offers.push(selection.offer(Kind::Rewrite, title, Ok(()), move |draft| add_required(draft, hop)));
     }
     if unset_defaults(hop).next().is_some() {
-        offers.push(selection.offer(
-            Kind::Rewrite,
-            "Add the optional inputs with their defaults",
-            Ok(()),
-            move |draft| {
-                unset_defaults(hop).for_each(|(name, default)| draft.add_argument(hop.block, name, default));
-                Ok(())
-            },
-        ));
+        let title = "Add the optional inputs with their defaults";
+        offers.push(selection.offer(Kind::Rewrite, title, Ok(()), move |draft| add_optional(draft, hop)));
     }
     offers
 }
@@ -59,6 +52,13 @@ fn add_required<'a>(draft: &mut Draft<'a, '_>, hop: Hop<'a>) -> Refusable {
             supply(draft, hop.caller, &hop.child.module, variable)?;
         }
         draft.add_argument(hop.block, name, &local.unwrap_or(variable).symbol.to_string());
+    }
+    Ok(())
+}
+
+fn add_optional<'a>(draft: &mut Draft<'a, '_>, hop: Hop<'a>) -> Refusable {
+    for (name, default) in unset_defaults(hop) {
+        draft.add_argument(hop.block, name, default);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::{Refusable, refuse, text};
 use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol, switch_of, waited_for};
-use crate::syntax::{Block, Item, Span, quote};
+use crate::syntax::{Block, Item, Span};
 
 /// How many calls one search for routes may look at.
 const MAX_SEARCHED: usize = 200;
@@ -78,7 +78,7 @@ pub(super) fn routes_below<'a>(
     routes
 }
 
-/// `module.a.module.b`
+/// The address that a route leads to, such as `module.a.module.b`.
 pub(super) fn address_of(route: &[Hop]) -> String {
     Vec::from_iter(route.iter().map(|hop| hop.call.symbol.to_string())).join(".")
 }
@@ -95,10 +95,15 @@ pub(super) fn check_can_read_whole(module: &Module, read: &Declaration, reader: 
     Ok(())
 }
 
+/// The name of the argument that decides how many instances there are: `count`, `for_each` or `enabled`.
+pub(super) fn switch_name(declaration: &Declaration) -> Option<&str> {
+    Some(switch_of(declaration.block()?)?.name.name.as_str())
+}
+
 /// The expression for one attribute of all instances of a call or a resource, under their indexes or keys.
 pub(super) fn of_each_instance(declaration: &Declaration, attribute: &str) -> String {
     let symbol = &declaration.symbol;
-    match declaration.block().and_then(|block| switch_of(block)).map(|switch| switch.name.name.as_str()) {
+    match switch_name(declaration) {
         None => format!("{symbol}.{attribute}"),
         Some("count") => format!("{symbol}[*].{attribute}"),
         Some("for_each") => format!("{{ for key, instance in {symbol} : key => instance.{attribute} }}"),
@@ -121,7 +126,7 @@ pub(super) fn variable_like(
         lines.push(module.text(attribute.span).to_owned());
     }
     lines.extend(default.map(|default| format!("default = {default}")));
-    Ok(text::block(&format!("variable {}", quote(name)), &lines))
+    Ok(text::named_block("variable", name, &lines))
 }
 
 /// The text of a variable's default, unless it is a secret or is written in JSON.

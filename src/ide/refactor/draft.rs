@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Refusable, Selection, layout, naming, refuse, text};
+use super::located::LocatedExpr;
+use super::{Change, Refusable, Selection, layout, naming, refuse};
 use crate::ide::lexemes::{end_of_line, is_on_one_line};
 use crate::ide::navigation::Occurrence;
 use crate::ide::rename::{Inquiry, Surroundings, shown};
@@ -112,6 +113,17 @@ impl<'a, 's> Draft<'a, 's> {
         self.inquiry(verb).mentions(linked, &declaration.symbol)
     }
 
+    /// The reference that holds the name at `span`. One in JSON or in quotes is refused, since it cannot be rewritten.
+    pub fn reader_at(&self, span: Span) -> Refusable<LocatedExpr<'a>> {
+        match LocatedExpr::at(self.snapshot, span) {
+            Some(found) if !found.place.file.is_json() && found.expr().as_reference().is_some() => Ok(found),
+            _ => {
+                let location = self.location(span);
+                refuse(format!("the reference at {location} is in JSON or in quotes, and would have to change"))
+            }
+        }
+    }
+
     pub fn inquiry(&self, verb: &'static str) -> Inquiry<'_> {
         Inquiry { snapshot: self.snapshot, surroundings: self.surroundings, verb, origin: self.selection.span }
     }
@@ -182,7 +194,7 @@ fn appending(file: &SourceFile, blocks: &[String]) -> TextEdit {
     TextEdit::replace(end, format!("{gap}{}\n", blocks.join("\n\n")))
 }
 
-/// The edits only insert, so that others can change the block's arguments too.
+/// Adds lines to a block. The edits only insert, so that others can change the block's arguments too.
 fn adding_arguments(file: &SourceFile, block: &Block, lines: &[String]) -> Vec<TextEdit> {
     let (body, lines) = (block.body.span, lines.join("\n"));
     let insert = |offset: u32, text: String| TextEdit::insert(file.id(), offset, text);

@@ -4,7 +4,6 @@ use super::located::{find_call, free_references};
 use super::part::SelectedPart;
 use super::{Draft, Kind, Offer, Refusable, Selection, refuse, text};
 use crate::module::Symbol;
-use crate::syntax::quote;
 use crate::value::{Type, Value, convert};
 
 pub(super) fn offer(selection: Selection) -> Option<Offer> {
@@ -26,15 +25,14 @@ fn check(part: &SelectedPart) -> Refusable {
 
 fn extract<'a>(draft: &mut Draft<'a, '_>, part: &SelectedPart<'a>) -> Refusable {
     let place = &part.located.place;
-    let value = place.evaluator().value_within(&place.top_item(part.located.subexpr.attribute), part.span);
-    let Some(value) = value.filter(Value::is_wholly_known) else {
+    let Some(value) = part.located.value_of(part.span).filter(Value::is_wholly_known) else {
         return refuse("its value cannot be worked out, so it may fail as a default");
     };
     let name = draft.vacant_name(place.linked, Symbol::Variable, &part.names())?;
     part.replace_with(draft, &Symbol::Variable(name.clone()));
     // Marking the variable as sensitive would mark the argument too, and the plan would show that as an update.
     let lines = [format!("type = {}", type_of(part, &value)), format!("default = {}", part.value())];
-    draft.declare(place.linked, "variable", text::block(&format!("variable {}", quote(&name)), &lines))
+    draft.declare(place.linked, "variable", text::named_block("variable", &name, &lines))
 }
 
 /// A type that changes nothing. `list(string)` would turn a tuple into a list, which compares and is stored as another

@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::calls::switch_name;
 use super::located::Guard;
 use super::part::SelectedPart;
 use super::runs::for_each_run;
-use crate::module::{Declaration, Module, Reference, Symbol, Target, parse_target, switch_of, variables_behind};
+use crate::module::{Declaration, Module, Reference, Symbol, Target, parse_target, variables_behind};
 use crate::syntax::{BinaryOperator, Expr, ExprKind, Span, Step, StepKind};
 
 /// These take any value of the right type but null, and never give null.
@@ -31,9 +32,7 @@ struct Analysis<'a> {
 
 pub(super) fn can_fail(part: &SelectedPart, guards: &[Guard]) -> bool {
     let (place, module) = (&part.located.place, part.located.module());
-    let top = place.top_item(part.located.subexpr.attribute);
-    let value = place.evaluator().value_within(&top, part.span);
-    if value.is_some_and(|value| value.is_wholly_known()) {
+    if part.located.value_of(part.span).is_some_and(|value| value.is_wholly_known()) {
         return false;
     }
     let mut doubtful = FxHashSet::default();
@@ -96,7 +95,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// A whole declaration, or an attribute of an instance that surely exists.
+    /// Whether it reads a whole declaration, or an attribute of an instance that surely exists.
     fn is_sure_read(&self, expr: &Expr) -> bool {
         let Some((root, steps)) = expr.as_reference() else { return false };
         let steps = &steps[..steps.partition_point(|step| step.span.end <= self.limit.end)];
@@ -109,7 +108,7 @@ impl Analysis<'_> {
         match rest {
             [] => true,
             _ if !has_instances || self.is_caught => false,
-            [only] => only.as_attribute().is_some() && declared.block().and_then(|block| switch_of(block)).is_none(),
+            [only] => only.as_attribute().is_some() && switch_name(declared).is_none(),
             [Step { kind: StepKind::FullSplat, .. }, last] => {
                 last.as_attribute().is_some() && declared.argument("count").is_some()
             }
@@ -127,13 +126,13 @@ impl Analysis<'_> {
                 ExprKind::Conditional(choice) => pending.extend([&choice.if_true, &choice.if_false]),
                 ExprKind::Call(call) if is_among(TOTAL_FUNCTIONS, call.function()) => {}
                 ExprKind::Null | ExprKind::Variable(_) | ExprKind::Call(_) | ExprKind::Unparsed(_) => return true,
-                ExprKind::Traversal { .. } => match self.source_of(expr) {
-                    Source::Sure => {}
-                    Source::Local(value) if locals_left > 0 => {
+                ExprKind::Traversal { .. } => match self.nullness_of(expr) {
+                    Nullness::Never => {}
+                    Nullness::AsOf(value) if locals_left > 0 => {
                         locals_left -= 1;
                         pending.push(value);
                     }
-                    Source::Local(_) | Source::Doubtful => return true,
+                    Nullness::AsOf(_) | Nullness::Possible => return true,
                 },
                 _ => {}
             }
@@ -141,33 +140,33 @@ impl Analysis<'_> {
         false
     }
 
-    fn source_of(&self, expr: &Expr) -> Source<'_> {
-        let Some((root, steps)) = expr.as_reference() else { return Source::Doubtful };
+    fn nullness_of(&self, expr: &Expr) -> Nullness<'_> {
+        let Some((root, steps)) = expr.as_reference() else { return Nullness::Possible };
         let (symbol, rest) = match parse_target(&root.name, steps) {
-            (Target::Context(_), _) => return Source::Sure,
+            (Target::Context(_), _) => return Nullness::Never,
             (Target::Symbol(symbol), used) => (symbol, &steps[used..]),
-            _ => return Source::Doubtful,
+            _ => return Nullness::Possible,
         };
-        let Some(declared) = self.module.declaration(&symbol) else { return Source::Doubtful };
+        let Some(declared) = self.module.declaration(&symbol) else { return Nullness::Possible };
         let is_doubtful = self.doubtful.contains(&symbol);
         match (&symbol, rest, declared.item.as_attribute()) {
-            (Symbol::Variable(_), [], _) if !declared.is_nullable() => Source::Sure,
-            (Symbol::Variable(_), [], _) if !is_doubtful && !defaults_to_null(declared) => Source::Sure,
-            (Symbol::Local(_), [], Some(local)) if !is_doubtful => Source::Local(&local.value),
+            (Symbol::Variable(_), [], _) if !declared.is_nullable() => Nullness::Never,
+            (Symbol::Variable(_), [], _) if !is_doubtful && !defaults_to_null(declared) => Nullness::Never,
+            (Symbol::Local(_), [], Some(local)) if !is_doubtful => Nullness::AsOf(&local.value),
             (Symbol::Resource { .. }, [only], _) if only.as_attribute().is_some_and(|it| it.name == "id") => {
-                Source::Sure
+                Nullness::Never
             }
-            _ => Source::Doubtful,
+            _ => Nullness::Possible,
         }
     }
 }
 
 /// What a reference tells about whether its value is null.
-enum Source<'a> {
-    Sure,
-    /// It is null if this expression is.
-    Local(&'a Expr),
-    Doubtful,
+enum Nullness<'a> {
+    Never,
+    /// It is a local value, which is null if this expression is.
+    AsOf(&'a Expr),
+    Possible,
 }
 
 fn defaults_to_null(variable: &Declaration) -> bool {

@@ -24,8 +24,7 @@ pub(super) fn offer(selection: Selection) -> Option<Offer> {
     let (declaration, only) = match module.declaration_around(selection.span) {
         Some(declaration) if declaration.name_span.contains(selection.span) => (declaration, None),
         _ => {
-            let item = module.items_around(selection.span).last()?;
-            let reference = module.references_in(item.span()).iter().find(|it| it.span.contains(selection.span))?;
+            let reference = selection.reference()?;
             (module.declaration(reference.symbol()?)?, Some(reference.name_span))
         }
     };
@@ -52,15 +51,15 @@ impl<'a> Inlining<'a> {
     }
 
     fn inline(&self, draft: &mut Draft<'a, '_>) -> Refusable {
-        let (symbol, mentions) =
-            (&self.declaration.symbol, draft.mentions("inline", self.selection.linked, self.declaration)?);
+        let symbol = &self.declaration.symbol;
+        let mentions = draft.mentions("inline", self.selection.linked, self.declaration)?;
         let (declared, reads): (Vec<_>, Vec<_>) = mentions.iter().partition(|it| it.role == Role::Declaration);
         if let Some(other) = declared.iter().find(|other| other.span != self.declaration.name_span) {
             return refuse(format!("`{symbol}` is also declared at {}", draft.location(other.span)));
         }
         let mut readers = Vec::new();
         for read in reads.iter().filter(|read| self.only.is_none_or(|only| only == read.span)) {
-            let reader = LocatedExpr::reference(draft.snapshot, read.span, |span| draft.location(span))?;
+            let reader = draft.reader_at(read.span)?;
             self.check_reader(draft, &reader, reads.len())?;
             let (span, text) = self.replacement(&reader, read.span)?;
             draft.replace(span, text);

@@ -10,6 +10,7 @@ use crate::rules::runs_on_destroy;
 use crate::schema::releases::Feature;
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Item, Name, Span, Step};
+use crate::value::Value;
 use crate::value::functions::{self, Function};
 
 pub(super) struct LocatedExpr<'a> {
@@ -35,16 +36,6 @@ impl<'a> LocatedExpr<'a> {
         Some(Self { place, subexpr, top })
     }
 
-    /// The reference that holds the name at `span`. Refuses one in JSON or in quotes, which `location` names.
-    pub fn reference(snapshot: &'a Snapshot, span: Span, location: impl Fn(Span) -> String) -> Refusable<Self> {
-        match Self::at(snapshot, span) {
-            Some(found) if !found.place.file.is_json() && found.expr().as_reference().is_some() => Ok(found),
-            _ => {
-                refuse(format!("the reference at {} is in JSON or in quotes, and would have to change", location(span)))
-            }
-        }
-    }
-
     pub fn expr(&self) -> &'a Expr {
         self.subexpr.expr
     }
@@ -63,7 +54,12 @@ impl<'a> LocatedExpr<'a> {
         written::steps_after(steps, span)
     }
 
-    /// Whether the whole argument is an ordinary expression, and this no type in it.
+    /// The value of the text at `span` in this argument, whatever the module's inputs are.
+    pub fn value_of(&self, span: Span) -> Option<Value> {
+        self.place.evaluator().value_within(&self.place.top_item(self.subexpr.attribute), span)
+    }
+
+    /// Whether the expression is evaluated as a value, and so is the whole argument.
     pub fn is_evaluated(&self) -> bool {
         self.subexpr.usage == Usage::Value && self.subexpr.argument.as_ref().is_none_or(|it| it.usage == Usage::Value)
     }
@@ -98,20 +94,24 @@ impl<'a> LocatedExpr<'a> {
         }
     }
 
-    /// The first of the `names` that a `for` or a `dynamic` block gives another meaning here.
-    pub fn hidden_among<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
-        let iterators = self.place.iterators(self.subexpr.attribute);
-        names.into_iter().find(|name| iterators.iter().chain(&self.subexpr.bound).any(|bound| bound.name == *name))
-    }
-
+    /// Refuses if a `for` or a `dynamic` block gives one of the `names` another meaning here.
     pub fn check_sees<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Refusable {
-        match self.hidden_among(names) {
+        let iterators = self.place.iterators(self.subexpr.attribute);
+        let is_hidden = |name: &&str| iterators.iter().chain(&self.subexpr.bound).any(|bound| bound.name == *name);
+        match names.into_iter().find(is_hidden) {
             Some(name) => refuse(format!("a `for` or `dynamic` gives `{name}` another meaning where it is needed")),
             None => Ok(()),
         }
     }
 
+    /// The guards of the enclosing blocks, and then those of the enclosing expressions.
     pub fn guards(&self) -> Vec<Guard> {
+        let mut guards = self.guards_of_blocks();
+        guards.extend(self.guards_of_expressions());
+        guards
+    }
+
+    fn guards_of_blocks(&self) -> Vec<Guard> {
         let mut guards = Vec::new();
         for (depth, block) in self.place.blocks.iter().enumerate() {
             let block: &Block = if depth == 0 { self.module().with_overrides(block) } else { block };
@@ -124,6 +124,11 @@ impl<'a> LocatedExpr<'a> {
                 _ => {}
             }
         }
+        guards
+    }
+
+    fn guards_of_expressions(&self) -> Vec<Guard> {
+        let mut guards = Vec::new();
         let inner_ones = self.subexpr.ancestors.iter().copied().skip(1).chain([self.expr()]);
         for (outer, inner) in self.subexpr.ancestors.iter().zip(inner_ones) {
             let is_skippable = || outer.skippable_parts().into_iter().any(|part| ptr::eq(part, inner));
@@ -145,9 +150,9 @@ impl<'a> LocatedExpr<'a> {
         self.guards().iter().any(|guard| matches!(guard, Guard::Catch))
     }
 
-    /// Terraform reads a data source only after the changes to the resources that it names itself. That shows where
-    /// it reads an argument, which the plan knows before the resource exists. `references` are those that would go
-    /// into or come out of this place.
+    /// Refuses to move `references` into or out of a data source if that changes when it is read. It waits for changes
+    /// only to the resources that it names itself. That makes no difference for a computed attribute, which is unknown
+    /// until then anyway, but it does for an argument, which the plan knows before the resource exists.
     pub fn check_waits_alike<'r>(&self, references: impl IntoIterator<Item = &'r Reference>) -> Refusable {
         if self.place.resource_block().is_none_or(|block| block.kind.name != "data") {
             return Ok(());
@@ -172,7 +177,7 @@ pub(super) fn free_references(module: &Module, span: Span) -> impl Iterator<Item
     module.references_in(span).iter().filter(is_free)
 }
 
-/// The first name of each of those.
+/// The first name of each of the [`free_references`].
 pub(super) fn free_names(module: &Module, span: Span) -> impl Iterator<Item = &str> {
     free_references(module, span).map(|reference| written::first_name(module.text(reference.span)))
 }

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 
 use super::place::Place;
 use super::rename::{Refusable, RefusedEdit, Surroundings, location};
-use crate::module::{Declaration, LinkedModule, Module, Snapshot, SourceFile};
+use crate::module::{Declaration, LinkedModule, Module, Reference, Snapshot, SourceFile};
 use crate::syntax::{Span, TextEdit};
 use draft::Draft;
 
@@ -113,6 +113,17 @@ impl<'a> Selection<'a> {
     fn declaration_at_header(&self) -> Option<&'a Declaration> {
         let block = self.module().items_around(self.span).next()?.as_block()?;
         self.module().declaration_around(block.header()).filter(|_| block.header().contains(self.span))
+    }
+
+    /// The references in the innermost item around the selection.
+    fn references_nearby(&self) -> &'a [Reference] {
+        let module = self.module();
+        module.items_around(self.span).last().map(|item| module.references_in(item.span())).unwrap_or_default()
+    }
+
+    /// The reference that the selection lies in.
+    fn reference(&self) -> Option<&'a Reference> {
+        self.references_nearby().iter().find(|reference| reference.span.contains(self.span))
     }
 
     /// `checked` is the outcome of the checks that cost next to nothing.

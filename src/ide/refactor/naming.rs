@@ -3,7 +3,7 @@
 use crate::module::Symbol;
 use crate::syntax::Name;
 
-/// A resource with such a name is known by its type.
+/// These names say nothing, so the type of the resource is used instead.
 const BLAND: [&str; 3] = ["this", "main", "default"];
 /// This type says nothing about a resource.
 const BUILT_IN: &str = "terraform_data";

@@ -6,7 +6,7 @@ use crate::ide::written;
 use crate::module::{Symbol, parse_target};
 use crate::syntax::{ExprKind, Span, is_identifier};
 
-/// These say nothing without the name of their block.
+/// These arguments' names say too little, so a name made from one starts with that of its block.
 const VAGUE_NAMES: [&str; 7] = ["count", "for_each", "condition", "error_message", "input", "id", "name"];
 
 pub(super) struct SelectedPart<'a> {

@@ -9,14 +9,14 @@ use super::{Draft, Kind, Offer, Refusable, Selection, refuse, text};
 use crate::eval::{Evaluator, Inputs};
 use crate::ide::navigation::Scanner;
 use crate::ide::written;
-use crate::module::{Declaration, LinkedModule, Snapshot, Symbol};
+use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol};
 use crate::syntax::{Name, quote};
 use crate::value::Type;
 
 /// The output that is passed up.
-struct Passed<'a> {
+struct PassedOutput<'a> {
     output: &'a Declaration,
-    /// Its value may be sensitive although it does not say so, which only a root's output has to.
+    /// Its value is sensitive in some run. Only a root's output has to say so, so this one may not.
     is_sensitive: bool,
 }
 
@@ -37,7 +37,7 @@ fn offer_to_roots<'a>(selection: Selection<'a>, output: &'a Declaration) -> Opti
 }
 
 fn pass_to_roots<'a>(draft: &mut Draft<'a, '_>, linked: &'a LinkedModule, output: &'a Declaration) -> Refusable {
-    let passed = Passed::of(draft.snapshot, linked, output);
+    let passed = PassedOutput::of(draft.snapshot, linked, output);
     let (mut pending, mut seen) = (vec![(linked, output.symbol.name().clone())], FxHashSet::default());
     while let Some((child, name)) = pending.pop() {
         if seen.insert((&child.module.directory, name.clone())) {
@@ -49,12 +49,11 @@ fn pass_to_roots<'a>(draft: &mut Draft<'a, '_>, linked: &'a LinkedModule, output
     Ok(())
 }
 
-/// For a reference to an output that the called module lacks, and that a module below that one has.
+/// The offers on a reference to an output that the called module lacks, and that a module below that one has.
 fn offers_from_below<'a>(selection: Selection<'a>) -> Option<Vec<Offer<'a>>> {
     let Selection { snapshot, linked, span, .. } = selection;
-    let mut references = linked.module.references_in(linked.module.items_around(span).last()?.span()).iter();
-    let reference =
-        references.find(|it| it.member.as_ref().is_some_and(|last| it.span.to(last.span).contains(span)))?;
+    let is_selected = |it: &&Reference| it.member.is_some() && written::with_member(it).contains(span);
+    let reference = selection.references_nearby().iter().find(is_selected)?;
     let call = linked.module.declaration(reference.symbol()?)?;
     let (top, name) = (Hop::of(snapshot, linked, call)?, &reference.member.as_ref()?.name);
     let symbol = Symbol::Output(name.clone());
@@ -78,7 +77,7 @@ fn offers_from_below<'a>(selection: Selection<'a>) -> Option<Vec<Offer<'a>>> {
 /// The output keeps its name in the module at the top of the route, since that name is read already.
 fn pass_along<'a>(draft: &mut Draft<'a, '_>, route: &[Hop<'a>], output: &'a Declaration) -> Refusable {
     let (Some((top, below)), Some(last)) = (route.split_first(), route.last()) else { return Ok(()) };
-    let passed = Passed::of(draft.snapshot, last.child, output);
+    let passed = PassedOutput::of(draft.snapshot, last.child, output);
     let mut name = output.symbol.name().clone();
     for hop in below.iter().rev() {
         name = passed.forward(draft, hop, &name)?;
@@ -86,7 +85,7 @@ fn pass_along<'a>(draft: &mut Draft<'a, '_>, route: &[Hop<'a>], output: &'a Decl
     passed.declare(draft, top.caller, output.symbol.name(), &of_each_instance(top.call, &name))
 }
 
-impl<'a> Passed<'a> {
+impl<'a> PassedOutput<'a> {
     fn of(snapshot: &Snapshot, linked: &LinkedModule, output: &'a Declaration) -> Self {
         let is_marked = |evaluator: &Evaluator| evaluator.value(output).deep_marks().sensitive;
         let mut is_sensitive = is_marked(&Evaluator::new(snapshot, linked, Inputs::Opaque));
@@ -124,11 +123,11 @@ impl<'a> Passed<'a> {
         if self.output.is_sensitive() || self.is_sensitive && !is_ephemeral {
             lines.push("sensitive = true".into());
         }
-        draft.declare(linked, "output", text::block(&format!("output {}", quote(name)), &lines))
+        draft.declare(linked, "output", text::named_block("output", name, &lines))
     }
 }
 
-/// A new output would change a value that holds all of the module's outputs.
+/// Refuses if a value holds all of the module's outputs, since a new output would change it.
 fn check_not_taken_whole(draft: &Draft, linked: &LinkedModule) -> Refusable {
     let snapshot = draft.snapshot;
     let names = Vec::from_iter(linked.module.outputs().map(|output| output.symbol.name()));

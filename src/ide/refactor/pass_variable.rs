@@ -61,11 +61,10 @@ fn has_other_users(snapshot: &Snapshot, child: &LinkedModule) -> bool {
         || tests.any(|test| test.modules.iter().any(|tested| tested.module.directory == *folder))
 }
 
-/// For a reference to a variable that the module does not declare.
+/// The offer on a reference to a variable that the module does not declare.
 fn offer_from_callers(selection: Selection) -> Option<Offer> {
-    let Selection { snapshot, linked, span, .. } = selection;
-    let item = linked.module.items_around(span).last()?;
-    let symbol = linked.module.references_in(item.span()).iter().find(|it| it.span.contains(span))?.symbol()?;
+    let Selection { snapshot, linked, .. } = selection;
+    let symbol = selection.reference()?.symbol()?;
     let is_missing = matches!(symbol, Symbol::Variable(_)) && linked.module.declaration(symbol).is_none();
     if !is_missing || !is_called(snapshot, linked) {
         return None;

@@ -2,11 +2,16 @@
 
 use crate::ide::lexemes::{end_of_line, starts_line};
 use crate::module::SourceFile;
-use crate::syntax::{BinaryOperator, Expr, ExprKind, FileId, Span, StepKind, TokenKind, Tree, tokens};
+use crate::syntax::{BinaryOperator, Expr, ExprKind, FileId, Span, StepKind, TokenKind, Tree, quote, tokens};
 
 /// A block that holds `lines`. They are not indented, since that would change a heredoc.
 pub(super) fn block(header: &str, lines: &[String]) -> String {
     if lines.is_empty() { format!("{header} {{}}") } else { format!("{header} {{\n{}\n}}", lines.join("\n")) }
+}
+
+/// A block such as `variable "name"`.
+pub(super) fn named_block(kind: &str, name: &str, lines: &[String]) -> String {
+    block(&format!("{kind} {}", quote(name)), lines)
 }
 
 pub(super) fn moved_block(from: &str, to: &str) -> String {

@@ -1,6 +1,7 @@
 //! Gives the new module a variable for each thing that the moved blocks read outside it.
 
-use super::ports::{Carried, Ports, is_ephemeral};
+use super::ephemeral::may_be_ephemeral;
+use super::ports::{Carried, Ports};
 use super::{Extraction, is_own_path};
 use crate::ide::refactor::calls::variable_like;
 use crate::ide::refactor::located::LocatedExpr;
@@ -8,7 +9,7 @@ use crate::ide::refactor::{Draft, Refusable, refuse, text};
 use crate::ide::written::{elements, with_member};
 use crate::module::{Declaration, Reference, Symbol};
 use crate::schema::Usage;
-use crate::syntax::{TextEdit, quote};
+use crate::syntax::TextEdit;
 use crate::value::Type;
 
 /// The variables, and the edits within the moved text that read them.
@@ -31,7 +32,7 @@ pub(super) fn rewire(draft: &Draft, extraction: &Extraction) -> Refusable<(Ports
             None if is_own_path(reference) => None,
             _ => continue,
         };
-        let reader = LocatedExpr::reference(draft.snapshot, reference.span, |span| draft.location(span))?;
+        let reader = draft.reader_at(reference.span)?;
         let carried = match declared {
             Some(declared) => read_of(draft, &reader, reference, declared)?,
             None => own_path(draft, &reader, reference)?,
@@ -40,7 +41,7 @@ pub(super) fn rewire(draft: &Draft, extraction: &Extraction) -> Refusable<(Ports
         let name = ports.name_for(&carried, |name| match declared {
             Some(model) if matches!(model.symbol, Symbol::Variable(_)) => variable_like(module, model, name, None),
             Some(_) => Ok(variable_for(&reader, reference, &carried, name)),
-            None => Ok(text::block(&format!("variable {}", quote(name)), &["type = string".into()])),
+            None => Ok(text::named_block("variable", name, &["type = string".into()])),
         })?;
         edits.extend(carried.edits(Symbol::Variable(name).to_string()));
     }
@@ -69,24 +70,24 @@ fn read_of(draft: &Draft, reader: &LocatedExpr, reference: &Reference, declared:
 fn own_path(draft: &Draft, reader: &LocatedExpr, reference: &Reference) -> Refusable<Carried> {
     let span = with_member(reference);
     if reader.runs_on_destroy() {
-        let place = draft.location(span);
+        let location = draft.location(span);
         return refuse(format!(
-            "`path.module` at {place} would change, and a destroy-time provisioner reads no variable"
+            "`path.module` at {location} would change, and a destroy-time provisioner reads no variable"
         ));
     }
     Ok(Carried { span, steps: None, value: "path.module".into(), name: "caller_path".into() })
 }
 
-/// Only a primitive type is written, since any other could convert the value.
+/// The block of a new variable. Only a primitive type is written, since any other could convert the value.
 fn variable_for(reader: &LocatedExpr, reference: &Reference, carried: &Carried, name: &str) -> String {
     let place = &reader.place;
-    // Only steps that follow at once lead to a single value.
+    // With an instance key between the reference and its attribute, the variable holds all instances, not one value.
     let read = carried.steps.filter(|_| reference.key.is_none()).map_or(carried.span, |steps| carried.span.to(steps));
-    let value = place.evaluator().value_within(&place.top_item(reader.subexpr.attribute), read);
+    let value = reader.value_of(read);
     let ty = value.map(|value| value.outline()).filter(|ty| ty.is_primitive() && reference.usage == Usage::Value);
     let mut lines = vec![format!("type = {}", ty.unwrap_or(Type::Any))];
-    if is_ephemeral(place.snapshot, place.linked, reference) {
+    if may_be_ephemeral(place.snapshot, place.linked, reference) {
         lines.push("ephemeral = true".into());
     }
-    text::block(&format!("variable {}", quote(name)), &lines)
+    text::named_block("variable", name, &lines)
 }

@@ -1,5 +1,6 @@
 //! Moves the selected blocks into a new module, with a `moved` block for each that has state.
 
+mod ephemeral;
 mod inputs;
 mod outputs;
 mod ports;
@@ -96,7 +97,7 @@ impl<'a> Extraction<'a> {
 
         let mut sections = vec![format!("source = {}", quote(&source_of(&folder, &self.module().directory)))];
         sections.extend(providers.argument().into_iter().chain(inputs.arguments()));
-        let mut blocks = vec![text::block(&format!("module {}", quote(&name)), &[sections.join("\n\n")])];
+        let mut blocks = vec![text::named_block("module", &name, &[sections.join("\n\n")])];
         for symbol in self.declarations.iter().map(|declaration| &declaration.symbol).filter(|it| has_state(it)) {
             blocks.push(text::moved_block(&symbol.to_string(), &format!("{call}.{symbol}")));
         }

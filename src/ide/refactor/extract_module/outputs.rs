@@ -1,13 +1,14 @@
 //! Gives the new module an output for each thing in it that is read outside, and rewrites the addresses that lead in.
 
 use super::Extraction;
-use super::ports::{Carried, Ports, is_ephemeral};
+use super::ephemeral::may_be_ephemeral;
+use super::ports::{Carried, Ports};
 use crate::ide::navigation::Role;
 use crate::ide::refactor::located::LocatedExpr;
 use crate::ide::refactor::{Draft, Refusable, refuse, text};
 use crate::module::{Declaration, Symbol, waited_for};
 use crate::schema::Usage;
-use crate::syntax::{Name, Span, Step, quote};
+use crate::syntax::{Name, Span, Step};
 
 /// `call` is the call of the new module.
 pub(super) fn rewire<'a>(draft: &mut Draft<'a, '_>, extraction: &Extraction<'a>, call: &Symbol) -> Refusable<Ports> {
@@ -23,11 +24,11 @@ pub(super) fn rewire<'a>(draft: &mut Draft<'a, '_>, extraction: &Extraction<'a>,
             if extraction.holds(mention.span) || matches!(mention.role, Role::Former | Role::Destination { .. }) {
                 continue;
             }
-            let place = draft.location(mention.span);
+            let location = draft.location(mention.span);
             if mention.role == Role::Declaration {
-                return refuse(format!("`{symbol}` is also declared at {place}"));
+                return refuse(format!("`{symbol}` is also declared at {location}"));
             }
-            let reader = LocatedExpr::reference(draft.snapshot, mention.span, |_| place.clone())?;
+            let reader = draft.reader_at(mention.span)?;
             match (reader.subexpr.usage, reader.attribute().name.name.as_str()) {
                 (Usage::Value, _) => {
                     let (carried, output) = read_through_output(&mut ports, &reader, mention.span, declared)?;
@@ -35,16 +36,18 @@ pub(super) fn rewire<'a>(draft: &mut Draft<'a, '_>, extraction: &Extraction<'a>,
                 }
                 (_, "depends_on") if can_wait(reader.expr().span) => waiters.push(reader),
                 (_, "depends_on") => {
-                    return refuse(format!("`depends_on` at {place} would make a cycle with the new module"));
+                    return refuse(format!("`depends_on` at {location} would make a cycle with the new module"));
                 }
                 (_, "to") if reader.top.body.attribute("provider").is_some() => {
-                    return refuse(format!("the import at {place} has a `provider`, which one into a module cannot"));
+                    return refuse(format!(
+                        "the import at {location} has a `provider`, which one into a module cannot"
+                    ));
                 }
                 (_, "to" | "target") => {
                     draft.insert_before(start_of(&reader, mention.span, symbol), format!("{call}."))
                 }
                 (_, argument) => {
-                    return refuse(format!("`{argument}` at {place} could not name `{symbol}` in another module"));
+                    return refuse(format!("`{argument}` at {location} could not name `{symbol}` in another module"));
                 }
             }
         }
@@ -71,10 +74,10 @@ fn read_through_output(
     // An output of a called module passes on what is sensitive in its value, and saying so would mark the rest too.
     let output = ports.name_for(&carried, |name| {
         let mut lines = vec![format!("value = {}", carried.value)];
-        if is_ephemeral(reader.place.snapshot, reader.place.scope(), reference) {
+        if may_be_ephemeral(reader.place.snapshot, reader.place.scope(), reference) {
             lines.push("ephemeral = true".into());
         }
-        Ok(text::block(&format!("output {}", quote(name)), &lines))
+        Ok(text::named_block("output", name, &lines))
     })?;
     Ok((carried, output))
 }

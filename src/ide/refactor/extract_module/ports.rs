@@ -1,14 +1,14 @@
-//! The variables or the outputs of the new module, and what each of them carries.
+//! The ports of the new module, which are its variables or its outputs, and what each of them carries.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ide::refactor::calls::{check_can_read_whole, of_each_instance};
+use crate::ide::refactor::calls::{check_can_read_whole, of_each_instance, switch_name};
 use crate::ide::refactor::located::LocatedExpr;
 use crate::ide::refactor::{Refusable, naming};
-use crate::module::{Declaration, LinkedModule, Reference, Snapshot, Symbol, Target, switch_of};
+use crate::module::{Declaration, Reference, Symbol};
 use crate::rules::RESERVED_VARIABLES;
-use crate::schema::{TypeKind, Usage};
-use crate::syntax::{ExprKind, Name, Span, Step, StepKind, TextEdit};
+use crate::schema::Usage;
+use crate::syntax::{Name, Span, Step, StepKind, TextEdit};
 
 #[derive(Default)]
 pub(super) struct Ports {
@@ -93,8 +93,7 @@ impl Carried {
 
 /// The steps that a port of one attribute makes needless, if such a port can stand in.
 fn steps_to_attribute(steps: &[Step], declared: &Declaration) -> Option<Span> {
-    let switch = declared.block().and_then(|block| switch_of(block)).map(|switch| switch.name.name.as_str());
-    match (switch, steps) {
+    match (switch_name(declared), steps) {
         (None, [attribute, ..])
         | (Some("count" | "for_each"), [Step { kind: StepKind::Index(_), .. }, attribute, ..]) => {
             attribute.as_attribute().map(|_| attribute.span)
@@ -104,46 +103,4 @@ fn steps_to_attribute(steps: &[Step], declared: &Declaration) -> Option<Span> {
         }
         _ => None,
     }
-}
-
-/// Whether a reference gives an ephemeral value, which only a port that says so can carry.
-pub(super) fn is_ephemeral(snapshot: &Snapshot, linked: &LinkedModule, start: &Reference) -> bool {
-    let (mut pending, mut seen) = (vec![start], FxHashSet::default());
-    while let Some(reference) = pending.pop() {
-        let member = reference.member.as_ref().map(|member| &member.name);
-        let declared = reference.symbol().and_then(|symbol| linked.module.declaration(symbol));
-        let found = match (&reference.target, declared) {
-            (Target::Context(_), _) => reference.reads_applying(),
-            (Target::Symbol(Symbol::Resource { kind, .. }), _) => *kind == TypeKind::Ephemeral,
-            (Target::Symbol(Symbol::Variable(_)), Some(variable)) => variable.is_ephemeral(),
-            (Target::Symbol(Symbol::Call(name)), _) => {
-                let mut outputs = snapshot.child(linked, name).into_iter().flat_map(|child| child.module.outputs());
-                outputs.any(|output| output.is_ephemeral() && member.is_none_or(|name| name == output.symbol.name()))
-            }
-            (_, Some(local)) if seen.insert(local.id) => {
-                let cleared = cleared_parts(local);
-                let references = linked.module.references_of(local);
-                pending.extend(references.filter(|it| cleared.iter().all(|span| !span.contains(it.span))));
-                false
-            }
-            _ => false,
-        };
-        if found {
-            return true;
-        }
-    }
-    false
-}
-
-/// The calls of `ephemeralasnull` in a local value.
-fn cleared_parts(local: &Declaration) -> Vec<Span> {
-    let mut spans = Vec::new();
-    if let Some(attribute) = local.item.as_attribute() {
-        attribute.value.walk(&mut |expr, _| {
-            let clears = matches!(&expr.kind, ExprKind::Call(call) if call.function() == "ephemeralasnull");
-            spans.extend(clears.then_some(expr.span));
-            !clears
-        });
-    }
-    spans
 }

@@ -18,12 +18,13 @@ use crate::value::{Kind, Value};
 const MAX_INSTANCES: usize = 1000;
 /// The attributes that are tried first as the key of an object.
 const NAMING_FIELDS: [&str; 3] = ["name", "key", "id"];
+const SENSITIVE_LIST: &str = "the list is sensitive, and keys show in every plan";
 
 pub(super) struct Keys {
     /// The list that has an element for each instance. With none, the keys are the indexes.
     pub list: Option<Span>,
     pub key_of: KeyOf,
-    /// By the index of the instance.
+    /// The key of each instance, by its index.
     pub names: Vec<Name>,
     /// The variables whose values the names rest on.
     pub variables: BTreeSet<Symbol>,
@@ -59,7 +60,7 @@ impl KeyOf {
         };
         let is_secret = |part: &Value| part.marks.sensitive || part.origin.is_some_and(|span| secrets.touch(span));
         if element.marks.sensitive || part.is_some_and(is_secret) {
-            return refuse("the list is sensitive, and keys show in every plan");
+            return refuse(SENSITIVE_LIST);
         }
         match (self, part.map(|part| &part.kind)) {
             (KeyOf::Text | KeyOf::Field(_), Some(Kind::String(text))) => Ok(text.clone()),
@@ -101,6 +102,7 @@ impl Keys {
         if is_sensitive {
             return refuse("`count` is sensitive, which `for_each` cannot be");
         }
+        // Keys that hold for any inputs are preferred, since they rest on no variable.
         let whatever_the_inputs = Evaluator::new(snapshot, linked, Inputs::Opaque).value_within(&top, list);
         let fixed = elements_of(counted, whatever_the_inputs).and_then(|elements| choose(draft, &[elements]));
         if let Ok((key_of, names)) = fixed {
@@ -115,7 +117,7 @@ impl Keys {
 
 fn elements_of(counted: &Counted, list: Option<Value>) -> Refusable<Arc<[Value]>> {
     let elements = match list.as_ref().map(|list| (&list.kind, list.marks.sensitive)) {
-        Some((_, true)) => return refuse("the list is sensitive, and keys show in every plan"),
+        Some((_, true)) => return refuse(SENSITIVE_LIST),
         Some((Kind::List(_, elements) | Kind::Tuple(elements), _)) => elements.clone(),
         Some((Kind::Unknown(_), _)) => return refuse("the list is known only after apply"),
         Some((Kind::Opaque(_), _)) | None => return refuse("the list is not known for every environment and caller"),

@@ -45,9 +45,8 @@ pub(super) fn offer(selection: Selection) -> Option<Offer> {
         _ => (None, whole),
     };
     let counted = Counted { selection, declaration, block, count, switch, number };
-    Some(
-        selection.offer(Kind::Rewrite, "Convert `count` to `for_each`", counted.check(), move |it| counted.convert(it)),
-    )
+    let title = "Convert `count` to `for_each`";
+    Some(selection.offer(Kind::Rewrite, title, counted.check(), move |draft| counted.convert(draft)))
 }
 
 fn without_parentheses(mut expr: &Expr) -> &Expr {
@@ -126,9 +125,9 @@ impl<'a> Counted<'a> {
         for used in uses {
             used.located.check_sees(["each"])?;
             if !used.located.is_evaluated() || used.located.runs_on_destroy() {
-                let place = draft.location(used.located.expr().span);
+                let location = draft.location(used.located.expr().span);
                 return refuse(format!(
-                    "`count.index` at {place} would become `each.value`, which is not allowed there"
+                    "`count.index` at {location} would become `each.value`, which is not allowed there"
                 ));
             }
             match element_read_by(used) {

@@ -9,12 +9,12 @@ use crate::schema::Usage;
 use crate::syntax::{Expr, ExprKind, Name, Span, Step, StepKind, parse_expression, quote};
 
 pub(super) fn rewrite(draft: &mut Draft, counted: &Counted, keys: &Keys, mention: &Occurrence) -> Refusable {
-    let (symbol, place) = (&counted.declaration.symbol, draft.location(mention.span));
+    let (symbol, location) = (&counted.declaration.symbol, draft.location(mention.span));
     if mention.role == Role::Declaration {
         let is_own = mention.span == counted.declaration.name_span;
-        return if is_own { Ok(()) } else { refuse(format!("`{symbol}` is also declared at {place}")) };
+        return if is_own { Ok(()) } else { refuse(format!("`{symbol}` is also declared at {location}")) };
     }
-    let reader = LocatedExpr::reference(draft.snapshot, mention.span, |_| place.clone())?;
+    let reader = draft.reader_at(mention.span)?;
     let steps = reader.steps_after(mention.span);
     let index = steps.first().filter(|step| matches!(step.kind, StepKind::Index(_) | StepKind::LegacyIndex(_)));
     let is_value = reader.subexpr.usage == Usage::Value;
@@ -22,7 +22,7 @@ pub(super) fn rewrite(draft: &mut Draft, counted: &Counted, keys: &Keys, mention
         // An earlier move to an index carries on with the new move from it.
         (Role::Destination { .. }, Some(index)) if literal_index(index).is_some() => Ok(()),
         (Role::Former | Role::Destination { .. }, Some(_)) => {
-            refuse(format!("the block at {place} already names an instance of `{symbol}`"))
+            refuse(format!("the block at {location} already names an instance of `{symbol}`"))
         }
         (_, Some(index)) => match known_key(&reader, keys, index) {
             Some(key) => {
@@ -30,7 +30,7 @@ pub(super) fn rewrite(draft: &mut Draft, counted: &Counted, keys: &Keys, mention
                 Ok(())
             }
             None if is_value || is_own_import(&reader, counted) => look_key_up(draft, counted, keys, &reader, index),
-            None => refuse(format!("the index at {place} cannot be turned into a key")),
+            None => refuse(format!("the index at {location} cannot be turned into a key")),
         },
         (_, None) if is_value => restore_order(draft, counted, keys, &reader, mention.span),
         (_, None) => Ok(()),
