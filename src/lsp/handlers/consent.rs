@@ -1,4 +1,4 @@
-//! Asks the user whether the server may go online. Only the user's own answer can grant it, so the command takes none.
+//! Asks the user whether the server may go online. Only the user can grant that, so the command takes no argument.
 
 use std::sync::Arc;
 

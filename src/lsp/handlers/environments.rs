@@ -30,15 +30,12 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
             )));
         }
         None => {
-            let near = roots
-                .iter()
-                .find(|(root, own)| latest.as_deref().map(folder_of) == Some(root) && !own.environments.is_empty());
+            let folder = latest.as_deref().map(folder_of);
+            let near = roots.iter().find(|(root, own)| folder == Some(root) && !own.environments.is_empty());
             let offered = near.map_or_else(|| all.collect(), |(_, own)| Vec::from_iter(&own.environments));
+            let names = offered.into_iter().map(|environment| environment.name.clone()).collect();
             // The user may take long, and a request that waits would hold up others.
-            tokio::spawn(ask(
-                session.clone(),
-                offered.into_iter().map(|environment| environment.name.clone()).collect(),
-            ));
+            tokio::spawn(ask(session.clone(), names));
         }
     }
     Ok(())
@@ -46,10 +43,8 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
 
 async fn ask(session: Arc<Session>, names: BTreeSet<Name>) {
     if names.is_empty() {
-        return session
-            .client
-            .show_message(MessageType::INFO, "No environment was found. `tf-analyzer roots` says why.")
-            .await;
+        let message = "No environment was found. `tf-analyzer roots` says why.";
+        return session.client.show_message(MessageType::INFO, message).await;
     }
     let titles = names.iter().map(Name::as_str).chain([NONE]);
     let choices = titles.map(|title| MessageActionItem { title: title.to_owned(), properties: Default::default() });
@@ -57,14 +52,12 @@ async fn ask(session: Arc<Session>, names: BTreeSet<Name>) {
     {
         Ok(Some(choice)) => session.choose_environment(names.get(choice.title.as_str()).cloned()),
         Ok(None) => {}
-        // In a client that cannot show a question, the command steps through them.
+        // In a client that cannot show a question, each use of the command goes to the next environment.
         Err(_) => {
             let current = session.workspace.options().choice.name.clone();
             let next = names.into_iter().find(|name| Some(name) > current.as_ref());
-            session
-                .client
-                .show_message(MessageType::INFO, format!("Environment: {}", next.as_deref().unwrap_or(NONE)))
-                .await;
+            let message = format!("Environment: {}", next.as_deref().unwrap_or(NONE));
+            session.client.show_message(MessageType::INFO, message).await;
             session.choose_environment(next);
         }
     }

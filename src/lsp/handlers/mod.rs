@@ -7,6 +7,7 @@ pub mod environments;
 pub mod formatting;
 pub mod hints;
 pub mod navigation;
+mod quick_fixes;
 mod refactorings;
 pub mod rename;
 pub mod rule_pages;
@@ -14,3 +15,12 @@ pub mod semantic_tokens;
 pub mod status;
 pub mod structure;
 pub mod symbols;
+
+use tower_lsp::jsonrpc::Error;
+
+use super::errors::refusal;
+use crate::ide::rename::RefusedEdit;
+
+fn refused(RefusedEdit(reason): RefusedEdit) -> Error {
+    refusal(reason)
+}

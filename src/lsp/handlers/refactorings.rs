@@ -4,18 +4,19 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::actions::{admits, postponed};
+use super::actions::{admits, postponed, snapshot_with_callers};
+use super::refused;
 use crate::ide::refactor::{Change, Kind, Offer, offers};
 use crate::ide::rename::RefusedEdit;
 use crate::lsp::errors::refusal;
 use crate::lsp::state::view::SnapshotView;
-use crate::module::{SourceFile, folder_of};
+use crate::module::SourceFile;
 use crate::syntax::Span;
 
 pub const KINDS: [CodeActionKind; 3] =
     [CodeActionKind::REFACTOR_EXTRACT, CodeActionKind::REFACTOR_INLINE, CodeActionKind::REFACTOR_REWRITE];
 
-/// What finds an offer again, beside the start of its selection.
+/// What is needed to find an offer again, together with the start of its selection.
 #[derive(Deserialize, Serialize)]
 pub struct Picked {
     title: String,
@@ -40,12 +41,10 @@ pub fn in_range(view: &SnapshotView, file: &SourceFile, range: Range, context: &
     let is_eager = !support.resolves_edits || is_for_menu && support.disabled_actions;
     let mut actions = Vec::new();
     if is_eager && found.iter().any(|offer| early_refusal(view, offer).is_none()) {
-        let snapshot = view.session.workspace.snapshot_with_callers(folder_of(&file.path));
-        if snapshot.file(file.id()).is_some_and(|current| current.tree.text == file.tree.text) {
-            let view = SnapshotView { snapshot: &snapshot, ..*view };
-            for offer in offers(&snapshot, span, has_asked).into_iter().filter(is_wanted) {
-                actions.push(worked_out(&view, offer));
-            }
+        let Some(snapshot) = snapshot_with_callers(view, file) else { return Vec::new() };
+        let view = SnapshotView { snapshot: &snapshot, ..*view };
+        for offer in offers(&snapshot, span, has_asked).into_iter().filter(is_wanted) {
+            actions.push(worked_out(&view, offer));
         }
     } else {
         actions.extend(found.iter().map(|offer| left_for_later(view, file, range, offer)));
@@ -102,7 +101,7 @@ fn edit_of(view: &SnapshotView, offer: Offer) -> Result<WorkspaceEdit> {
     if let Some(reason) = early_refusal(view, &offer) {
         return Err(refusal(reason));
     }
-    let change = offer.work_out(&view.session.workspace.outside()).map_err(|RefusedEdit(reason)| refusal(reason))?;
+    let change = offer.work_out(&view.session.workspace.outside()).map_err(refused)?;
     workspace_edit(view, change).ok_or_else(Error::content_modified)
 }
 

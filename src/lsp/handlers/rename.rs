@@ -3,8 +3,8 @@
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{OneOf, PrepareRenameResponse, RenameOptions, WorkspaceEdit};
 
-use crate::ide::rename::{RefusedEdit, prepare_rename, rename};
-use crate::lsp::errors::refusal;
+use super::refused;
+use crate::ide::rename::{prepare_rename, rename};
 use crate::lsp::state::support::Support;
 use crate::lsp::state::view::SnapshotView;
 use crate::syntax::Span;
@@ -16,16 +16,12 @@ pub fn capability(support: &Support) -> OneOf<bool, RenameOptions> {
 }
 
 pub fn prepare(view: &SnapshotView, cursor: Span) -> Option<Result<PrepareRenameResponse>> {
-    let name = prepare_rename(view.snapshot, &view.session.workspace.outside(), cursor).map_err(refuse);
+    let name = prepare_rename(view.snapshot, &view.session.workspace.outside(), cursor).map_err(refused);
     name.map(|name| view.range(name).map(PrepareRenameResponse::Range)).transpose()
 }
 
 pub fn edit(view: &SnapshotView, cursor: Span, new_name: &str) -> Option<Result<WorkspaceEdit>> {
-    let edits = rename(view.snapshot, &view.session.workspace.outside(), cursor, new_name).map_err(refuse);
+    let edits = rename(view.snapshot, &view.session.workspace.outside(), cursor, new_name).map_err(refused);
     // A null answer would tell the client that nothing needs to change, so this is an error.
     Some(edits.and_then(|edits| view.workspace_edit(edits).ok_or_else(Error::content_modified)))
-}
-
-fn refuse(RefusedEdit(reason): RefusedEdit) -> Error {
-    refusal(reason)
 }

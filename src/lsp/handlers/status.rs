@@ -17,7 +17,7 @@ use crate::workspace::paths::shown_folder;
 use crate::workspace::{Workspace, lock};
 
 pub const METHOD: &str = "tf-analyzer/status";
-/// When the service is down, every page has the same problem.
+/// The most failed downloads to list. When the service is down, every page fails in the same way.
 const MAX_PROBLEMS: usize = 5;
 
 #[derive(Deserialize)]
@@ -70,7 +70,7 @@ struct ProviderStatus {
     explanation: String,
 }
 
-/// Says that asking again may give another answer.
+/// Tells the client that the status may have changed, so that it asks again.
 pub enum Changed {}
 
 #[derive(Deserialize, Serialize)]
@@ -96,7 +96,7 @@ pub fn of(view: &SnapshotView, directory: &Path) -> Option<Status> {
     })
 }
 
-/// Those of the folder, and of the roots that its value files serve or its unit runs. Each name comes once.
+/// The environments of the folder, and of the roots that its value files serve or its unit runs. Each name comes once.
 fn environments_for(view: &SnapshotView, folder: &Module) -> Vec<EnvironmentStatus> {
     let (snapshot, own) = (view.snapshot, &*folder.directory);
     let describe = |environments: &[Environment], chosen: Option<&Environment>| {
