@@ -36,7 +36,7 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub(super) fn read(request: &Request, mut body: impl Read) -> io::Result<Self> {
+    pub fn read(request: &Request, mut body: impl Read) -> io::Result<Self> {
         Ok(match request {
             Request::Providers => providers(json(body)?),
             Request::Modules => modules(json(body)?),
