@@ -36,7 +36,7 @@ pub struct Baselines<'a> {
     /// The real paths that are checked.
     paths: Vec<PathBuf>,
     working_directory: &'a Path,
-    /// By the baseline's file.
+    /// The tally of each baseline, by its file.
     tallies: Mutex<BTreeMap<PathBuf, Tally>>,
 }
 
@@ -50,7 +50,7 @@ enum Mode {
 struct Tally {
     baseline: Arc<Baseline>,
     used: BTreeSet<EntryLine>,
-    /// Stale, unless another folder has used them.
+    /// The lines whose finding some folder no longer has. They are stale unless another folder has used them.
     mended: BTreeSet<EntryLine>,
     /// The entries to write. A finding that several folders have needs one, so each has its highest count in a folder.
     recorded: BTreeMap<Entry, usize>,
@@ -82,7 +82,9 @@ impl<'a> Baselines<'a> {
         let paths = paths.iter().map(|path| disk::real_path(path)).collect();
         let baselines = Self { workspace, mode, paths, working_directory, tallies: Mutex::default() };
         // Even with no module left to check, its entries can be stale.
-        baselines.of(checked).inspect(|baseline| baselines.update_tally(baseline, |_| {}));
+        if let Some(baseline) = baselines.of(checked) {
+            baselines.update_tally(&baseline, |_| {});
+        }
         Ok(baselines)
     }
 
@@ -110,13 +112,10 @@ impl<'a> Baselines<'a> {
         let (used, mut accepted): (BTreeSet<EntryLine>, Vec<Diagnostic>) = accepted.into_iter().unzip();
         let linked = snapshot.module_at(directory).filter(|_| selection.has_all_of(directory));
         let mended = linked.map(|linked| self.workspace.stale_entries(&baseline, snapshot, linked, &used));
-        let mut recorded: BTreeMap<Entry, usize> = BTreeMap::new();
+        let mut recorded = BTreeMap::new();
         if let Mode::Writing { with_hints, .. } = self.mode {
             accepted.extend(found.extract_if(.., |finding| with_hints || finding.severity != Severity::Hint));
-            let secrets = Secrets::new(snapshot);
-            for entry in accepted.iter().filter_map(|finding| Entry::of(snapshot, finding, &secrets)) {
-                *recorded.entry(entry).or_default() += 1;
-            }
+            recorded = count_entries(snapshot, &accepted);
         }
         self.update_tally(&baseline, |tally| {
             tally.used.extend(used);
@@ -194,4 +193,13 @@ impl<'a> Baselines<'a> {
         terminal::inform(&message);
         Ok(())
     }
+}
+
+/// The entries that would accept the findings, each with the number of times that it is needed.
+fn count_entries(snapshot: &Snapshot, findings: &[Diagnostic]) -> BTreeMap<Entry, usize> {
+    let (secrets, mut counts) = (Secrets::new(snapshot), BTreeMap::new());
+    for entry in findings.iter().filter_map(|finding| Entry::of(snapshot, finding, &secrets)) {
+        *counts.entry(entry).or_default() += 1;
+    }
+    counts
 }

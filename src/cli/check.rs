@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::baselines::{BaselineOptions, Baselines};
 use super::fix::Fixes;
-use super::project::{Project, options_for};
+use super::project::{Project, folders_of, options_for};
 use super::report::{Finding, Folders, Format, Gap, Outcome, Report};
 use super::selection::Selection;
 use super::values::ValueOptions;
-use super::{COULD_NOT_RUN, terminal};
+use super::{finish, terminal};
 use crate::module::{Snapshot, SourceFile};
 use crate::rules::{Diagnostic, Severity, safe_fix};
-use crate::workspace::paths::{folder_of, normalize};
+use crate::workspace::paths::normalize;
 use crate::workspace::{Options, Settings, Trust, Workspace};
 
 #[derive(clap::Args)]
@@ -73,9 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let working_directory = terminal::working_directory()?;
     let absolute = |path: &PathBuf| normalize(&working_directory.join(path));
     let paths = Vec::from_iter(arguments.paths.iter().map(absolute));
-    let folders = paths.iter().map(|path| if path.is_dir() { path } else { folder_of(path) }.to_owned());
     let project = Project::open(Options {
-        choice: arguments.values.choice(folders.collect(), &working_directory)?,
+        choice: arguments.values.choice(folders_of(&paths), &working_directory)?,
         trust: if arguments.no_providers { Trust::Nowhere } else { Trust::Everywhere },
         reads_downloads: arguments.use_downloads,
         settings: Settings::with_schemas(arguments.schemas.iter().map(absolute).collect()),
@@ -109,12 +108,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     } else {
         report.print(arguments.format, arguments.hints)?;
     }
-    report.problems.iter().for_each(|problem| terminal::complain(problem));
     let fails = report.count(Severity::Error) > 0
         || arguments.deny_warnings && report.count(Severity::Warning) > 0
         || arguments.deny_unchecked && report.has_unchecked()
         || arguments.diff && !fixes.is_empty();
-    Ok(if report.problems.is_empty() { u8::from(fails && !arguments.exit_zero) } else { COULD_NOT_RUN }.into())
+    Ok(finish(report.problems, fails && !arguments.exit_zero))
 }
 
 impl Reporter<'_> {
@@ -149,7 +147,8 @@ impl Reporter<'_> {
         found
     }
 
-    /// The target of a link may be outside the paths, and serve modules that we do not know.
+    /// Whether `--fix` may edit the files of a finding's fixes. It leaves links alone, since the target of one may be
+    /// outside the paths and serve modules that we do not know.
     fn may_edit(&self, snapshot: &Snapshot, finding: &Diagnostic) -> bool {
         let is_editable = |file: &SourceFile| {
             let is_linked = file.path.is_symlink() || file.real.inode.is_some();

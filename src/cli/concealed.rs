@@ -24,7 +24,7 @@ const CONTEXT: usize = 3;
 /// The modules that tell what is secret. None is read until something is to be printed, and no provider runs.
 pub struct Modules {
     project: OnceCell<Project>,
-    /// Of the files to change.
+    /// The folders of the files to change.
     folders: BTreeSet<PathBuf>,
 }
 

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::project::{Project, options_for};
+use super::project::{Project, options_for, readable_folder};
 use super::report::counted;
-use super::{COULD_NOT_RUN, terminal};
-use crate::workspace::paths::normalize;
+use super::{finish, terminal};
 use crate::workspace::{Options, Trust};
 
 #[derive(clap::Args)]
@@ -30,8 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let working_directory = terminal::working_directory()?;
     let mut tops = Vec::new();
     for folder in &arguments.folders {
-        std::fs::read_dir(folder).with_context(|| format!("cannot read the folder `{}`", folder.display()))?;
-        tops.push(normalize(&working_directory.join(folder)));
+        tops.push(readable_folder(folder, &working_directory)?);
     }
     let project = Project::open(Options { trust: Trust::Nowhere, ..options_for(&tops, &working_directory) });
     let workspace = &project.workspace;
@@ -40,7 +38,5 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let fetched = workspace.fetch(&folders, !arguments.no_manuals, arguments.all_pages)?;
 
     terminal::print(&format!("Downloaded {} from {}\n", counted(fetched.download_count, "file"), fetched.service_url))?;
-    let problems = Vec::from_iter(project.take_notices().problems.into_iter().chain(fetched.problems));
-    problems.iter().for_each(|problem| terminal::complain(problem));
-    Ok(if problems.is_empty() { ExitCode::SUCCESS } else { COULD_NOT_RUN.into() })
+    Ok(finish(project.take_notices().problems.into_iter().chain(fetched.problems), false))
 }

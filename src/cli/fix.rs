@@ -19,10 +19,10 @@ use crate::rules::{Diagnostic, Fix, may_follow_a_safe_fix, safe_fix};
 use crate::syntax::{FileId, TextEdit};
 use crate::workspace::{Workspace, disk};
 
-/// Only a chain of this many unused values needs more, and then a second `--fix` goes on.
+/// Only a longer chain of unused values needs more rounds, and a second `--fix` goes on with it.
 const MAX_ROUNDS: usize = 50;
 
-/// By the path of the file.
+/// The fixes that have passed their trial, by the path of their file.
 #[derive(Default)]
 pub struct Fixes(BTreeMap<PathBuf, Change>);
 
@@ -130,23 +130,30 @@ impl Change {
     }
 }
 
-/// A fix that touches an earlier one waits for the next round.
+/// Makes the fixes that do not touch an earlier one. The others wait for the next round.
 fn changes_of(snapshot: &Snapshot, fixes: impl Iterator<Item = Fix>) -> Vec<Change> {
-    let mut by_file: BTreeMap<FileId, (Vec<TextEdit>, Vec<String>)> = BTreeMap::new();
+    let mut edits_by_file: BTreeMap<FileId, Vec<TextEdit>> = BTreeMap::new();
+    let mut titles_by_file: BTreeMap<FileId, Vec<String>> = BTreeMap::new();
     for Fix { title, edits, .. } in fixes {
         let is_blocked = |edit: &TextEdit| {
-            let mut taken = by_file.get(&edit.span.file).into_iter().flat_map(|(taken, _)| taken);
+            let mut taken = edits_by_file.get(&edit.span.file).into_iter().flatten();
             taken.any(|other| other.span.start <= edit.span.end && edit.span.start <= other.span.end)
         };
-        let Some(first) = edits.first().filter(|_| !edits.iter().any(is_blocked)) else { continue };
-        by_file.entry(first.span.file).or_default().1.push(title);
-        edits.into_iter().for_each(|edit| by_file.entry(edit.span.file).or_default().0.push(edit));
+        if edits.is_empty() || edits.iter().any(is_blocked) {
+            continue;
+        }
+        titles_by_file.entry(edits[0].span.file).or_default().push(title);
+        for edit in edits {
+            edits_by_file.entry(edit.span.file).or_default().push(edit);
+        }
     }
-    let change = |(file, (edits, titles))| {
-        let old = snapshot.file(file)?.clone();
-        Some(Change { new: edited(&old, edits), old, titles })
-    };
-    by_file.into_iter().filter_map(change).collect()
+    let mut changes = Vec::new();
+    for (file, edits) in edits_by_file {
+        let Some(old) = snapshot.file(file) else { continue };
+        let titles = titles_by_file.remove(&file).unwrap_or_default();
+        changes.push(Change { old: old.clone(), new: edited(old, edits), titles });
+    }
+    changes
 }
 
 /// A file that was formatted stays so, although an edit may change what has to be aligned.

@@ -51,13 +51,13 @@ struct Formatted {
 }
 
 /// A file that is not formatted yet, or is broken.
-struct Draft {
+struct Unformatted {
     file: SourceFile,
     /// `None` if it cannot be formatted.
     new: Option<String>,
 }
 
-/// A draft that can be written, and what to print of it.
+/// An edit that can be written, and what to print of it.
 struct Change {
     old: String,
     new: String,
@@ -68,9 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (mut files, mut outcomes) = (BTreeSet::new(), Vec::new());
     for path in &arguments.paths {
         if path == Path::new("-") {
-            outcomes.push(
-                format_input(arguments, &Modules::around(&BTreeSet::new())).context("cannot format standard input"),
-            );
+            outcomes.push(format_input(arguments).context("cannot format standard input"));
         } else if path.is_dir() {
             for found in files_under(path, arguments.no_recursive.then_some(1)) {
                 match found {
@@ -82,16 +80,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             files.insert(path.clone());
         }
     }
-    // Nothing is written until all is read, since one file tells what is secret in another.
-    let modules = Modules::around(&files);
-    let files = one_path_per_file(files);
-    let drafts: Vec<_> = files.par_iter().map(|path| draft_of(path)).collect();
-    let change = |draft: Option<Draft>| draft.map(|draft| change_of(draft, arguments, &modules)).transpose();
-    let changes: Vec<_> = drafts.into_iter().map(|draft| change(draft?)).collect();
-    outcomes.par_extend(files.par_iter().zip(changes).map(|(path, change)| {
-        let outcome = change.and_then(|change| carry_out(path, change, arguments));
-        outcome.with_context(|| format!("cannot format `{}`", path.display()))
-    }));
+    outcomes.extend(format_files(files, arguments));
+
     let mut code = 0;
     for outcome in outcomes {
         match outcome {
@@ -106,6 +96,22 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
     }
     Ok(code.into())
+}
+
+/// Nothing is written until all is read, since one file tells what is secret in another.
+fn format_files(files: BTreeSet<PathBuf>, arguments: &Arguments) -> Vec<Result<Formatted>> {
+    let modules = Modules::around(&files);
+    let files = one_path_per_file(files);
+    let unformatted: Vec<_> = files.par_iter().map(|path| read_if_unformatted(path)).collect();
+    let changes = Vec::from_iter(unformatted.into_iter().map(|read| match read? {
+        Some(unformatted) => change_of(unformatted, arguments, &modules).map(Some),
+        None => Ok(None),
+    }));
+    let outcomes = files.par_iter().zip(changes).map(|(path, change)| {
+        let outcome = change.and_then(|change| carry_out(path, change, arguments));
+        outcome.with_context(|| format!("cannot format `{}`", path.display()))
+    });
+    outcomes.collect()
 }
 
 /// As in Terraform, hidden files and folders are skipped, and so is other tools' HCL.
@@ -148,7 +154,8 @@ fn identity(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
-fn format_input(arguments: &Arguments, modules: &Modules) -> Result<Formatted> {
+fn format_input(arguments: &Arguments) -> Result<Formatted> {
+    let modules = Modules::around(&BTreeSet::new());
     let text = disk::read_stream(io::stdin().lock(), disk::MAX_SOURCE_MIB)?;
     let file = parse(Path::new("stdin.tf"), &text)?;
     let formatted = formatted(&file).with_context(|| why_unformatted(&file, &modules.input(&file)))?;
@@ -161,14 +168,14 @@ fn format_input(arguments: &Arguments, modules: &Modules) -> Result<Formatted> {
     Ok(Formatted { changed, output })
 }
 
-fn draft_of(path: &Path) -> Result<Option<Draft>> {
+fn read_if_unformatted(path: &Path) -> Result<Option<Unformatted>> {
     let old = disk::read_text(path, disk::MAX_SOURCE_MIB)?;
     let file = parse(path, &old)?;
     let new = formatted(&file);
-    Ok((new.as_ref() != Some(&old)).then_some(Draft { file, new }))
+    Ok((new.as_ref() != Some(&old)).then_some(Unformatted { file, new }))
 }
 
-fn change_of(Draft { file, new }: Draft, arguments: &Arguments, modules: &Modules) -> Result<Change> {
+fn change_of(Unformatted { file, new }: Unformatted, arguments: &Arguments, modules: &Modules) -> Result<Change> {
     let Some(new) = new else { bail!(why_unformatted(&file, &modules.file(&file)?)) };
     let (name, old) = (one_line(&file.path.to_string_lossy()), file.tree.text.to_string());
     let output = match (arguments.diff, arguments.no_list) {

@@ -101,6 +101,16 @@ pub fn run() -> ExitCode {
     })
 }
 
+/// Prints what kept a command from doing all of its job. In the exit code, that outweighs a failure that it has found.
+fn finish(problems: impl IntoIterator<Item = String>, has_failed: bool) -> ExitCode {
+    let mut code = u8::from(has_failed);
+    for problem in problems {
+        terminal::complain(&problem);
+        code = COULD_NOT_RUN;
+    }
+    code.into()
+}
+
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve => Ok(lsp::serve()?),

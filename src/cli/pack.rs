@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::project::Project;
 use super::report::counted;
-use super::{COULD_NOT_RUN, terminal};
+use super::{finish, terminal};
 use crate::rules::data::examples::{Failure, Strictness, count_of, failures_of};
 use crate::rules::{Pack, Registry, Severity};
 use crate::syntax::Span;
@@ -42,8 +42,7 @@ pub fn run(Command::Test { folders, strict }: &Command) -> Result<ExitCode> {
     let registry = project.workspace.registry_of(folders, &Settings::default());
     let problems = project.take_notices().problems;
     if !problems.is_empty() {
-        problems.iter().for_each(|problem| terminal::complain(problem));
-        return Ok(COULD_NOT_RUN.into());
+        return Ok(finish(problems, false));
     }
     ensure!(has_packs, "there is no pack to test; name a folder, or set `packs` in `.tf-analyzer.toml`");
 
@@ -59,7 +58,7 @@ pub fn run(Command::Test { folders, strict }: &Command) -> Result<ExitCode> {
     Ok(u8::from(failure_count > 0).into())
 }
 
-/// In the order of the text.
+/// A pack's syntax errors, faults and failing examples, in the order of its text.
 fn test(pack: &Pack, registry: &Arc<Registry>, strictness: Strictness) -> Vec<Failure> {
     let mut failures = Vec::new();
     for file in pack.folder.files.iter().filter(|file| Pack::is_rule_file(file)) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::MultiProgress;
 
 use super::terminal;
-use crate::module::{FileKind, folder_of};
+use crate::module::{FileKind, folder_of, normalize};
 use crate::workspace::{Event, Options, Workspace, disk, lock};
 
 /// A workspace that waits for providers, shows its progress, and keeps what else it has to say for the end.
@@ -45,13 +45,24 @@ impl Project {
 /// The workspace of a command on these absolute paths: their repositories are searched, and files are also read in the
 /// paths themselves and in the working directory around them.
 pub fn options_for(paths: &[PathBuf], working_directory: &Path) -> Options {
-    let mut named_folders =
-        Vec::from_iter(paths.iter().map(|path| if path.is_dir() { path } else { folder_of(path) }.to_owned()));
+    let mut named_folders = folders_of(paths);
     let holds_home = std::env::home_dir().is_some_and(|home| home.starts_with(working_directory));
     if !holds_home && paths.iter().any(|path| path.starts_with(working_directory)) {
         named_folders.push(working_directory.to_owned());
     }
     Options { roots: disk::repositories(paths.iter().cloned()), named_folders, ..Options::default() }
+}
+
+/// Each path that is a folder, and the folder of each that is not.
+pub fn folders_of(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().map(|path| if path.is_dir() { path } else { folder_of(path) }.to_owned()).collect()
+}
+
+/// The absolute path of a folder that the user has named. Fails if the folder cannot be read.
+pub fn readable_folder(named: &Path, working_directory: &Path) -> Result<PathBuf> {
+    let folder = normalize(&working_directory.join(named));
+    std::fs::read_dir(&folder).with_context(|| format!("cannot read the folder `{}`", named.display()))?;
+    Ok(folder)
 }
 
 /// The kind of a file that the user has named.

@@ -36,7 +36,7 @@ impl Selection {
         selection
     }
 
-    /// The check of a root is what finds the mistakes in its environments' values, so those roots are among them.
+    /// The selected folders, and the roots that their value files serve, whose checks find the mistakes in those files.
     pub fn folders_to_check(&self, workspace: &Workspace) -> BTreeSet<PathBuf> {
         let mut folders = self.folders();
         folders.extend(self.folders().iter().flat_map(|folder| workspace.roots_served_by(folder)));

@@ -21,6 +21,7 @@ pub fn of(report: &Report) -> String {
     text + &format!("\n{}\n", one_line(&report.assumption()))
 }
 
+/// The lines about what destroys or is not judged in a section, or else about its other changes.
 fn part(section: &Section, is_destructive: bool) -> Vec<String> {
     let changes = section.preview.changes.iter().filter(|change| change.destroys() == is_destructive);
     let mut lines = Vec::from_iter(changes.flat_map(|change| item(section, change)));
@@ -37,7 +38,7 @@ fn part(section: &Section, is_destructive: bool) -> Vec<String> {
 fn item(section: &Section, change: &Change) -> Vec<String> {
     let (_, verdict) = wording::verdict(change);
     let verdict = if change.destroys() { format!("**{verdict}**") } else { verdict };
-    let remarks: String = wording::remarks(change, code).iter().map(|remark| format!("; {remark}")).collect();
+    let remarks = wording::remarks(change, code);
     let mut lines = vec![format!("- {} {verdict}{remarks}", code(&change.address.to_string()))];
     for reason in &change.reasons {
         let consequence = wording::consequence(&section.preview, reason, code);
@@ -46,7 +47,7 @@ fn item(section: &Section, change: &Change) -> Vec<String> {
     lines
 }
 
-/// A span of code that no text of the user's can leave.
+/// Writes the text as inline code. The fence is longer than any run of backticks in it, which would otherwise end it.
 fn code(text: &str) -> String {
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });

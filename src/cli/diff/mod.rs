@@ -13,13 +13,13 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::project::{Project, options_for};
+use super::project::{Project, folders_of, options_for};
 use super::values::ValueOptions;
-use super::{COULD_NOT_RUN, terminal};
+use super::{finish, terminal};
 use crate::changes::{Change, Preview};
 use crate::module::FileKind;
 use crate::syntax::Name;
-use crate::workspace::paths::{folder_of, normalize, shown_folder};
+use crate::workspace::paths::{normalize, shown_folder};
 use crate::workspace::{Base, Earlier, Options, Outcome, RootPreview, Trust, Workspace, disk};
 
 #[derive(clap::Args)]
@@ -76,8 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         std::fs::metadata(path).with_context(|| format!("cannot read `{}`", written.display()))?;
     }
     let repository = repository_of(&paths)?;
-    let folders = paths.iter().map(|path| if path.is_dir() { path } else { folder_of(path) }.to_owned());
-    let choice = arguments.values.choice(folders.collect(), &working_directory)?;
+    let choice = arguments.values.choice(folders_of(&paths), &working_directory)?;
     let project = Project::open(Options { choice, trust: Trust::Nowhere, ..options_for(&paths, &working_directory) });
     let workspace = &project.workspace;
 
@@ -91,10 +90,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Format::Markdown => terminal::print(&markdown::of(&report))?,
         Format::Json => terminal::print_json(&serde_json::to_string_pretty(&json::of(&report))?)?,
     }
-    let problems = project.take_notices().problems;
-    problems.iter().for_each(|problem| terminal::complain(problem));
     let is_denied = arguments.deny_destroy && report.changes().any(|change| change.destroys() && change.is_certain);
-    Ok(if problems.is_empty() { u8::from(is_denied) } else { COULD_NOT_RUN }.into())
+    Ok(finish(project.take_notices().problems, is_denied))
 }
 
 fn repository_of(paths: &[PathBuf]) -> Result<PathBuf> {
@@ -107,6 +104,7 @@ fn repository_of(paths: &[PathBuf]) -> Result<PathBuf> {
     }
 }
 
+/// Compares each root that an edit under `paths` reaches, and each root under `paths` that any edit reaches.
 fn previews(workspace: &Workspace, base: &Base, paths: &[PathBuf]) -> Vec<RootPreview> {
     let edited = workspace.edited_files(base);
     let (_, earlier) = rayon::join(|| workspace.index_for_check(&BTreeSet::new()), || base.workspace());
@@ -115,11 +113,8 @@ fn previews(workspace: &Workspace, base: &Base, paths: &[PathBuf]) -> Vec<RootPr
     let mut roots = BTreeSet::new();
     for side in [workspace, earlier] {
         roots.extend(side.roots_reached_by(edited.iter().filter(|file| is_named(file))));
-        roots.extend(
-            side.roots_reached_by(edited.iter().filter(|file| !is_named(file)))
-                .into_iter()
-                .filter(|root| is_named(root)),
-        );
+        let reached_from_outside = side.roots_reached_by(edited.iter().filter(|file| !is_named(file)));
+        roots.extend(reached_from_outside.into_iter().filter(|root| is_named(root)));
     }
     let cancelled = AtomicBool::new(false);
     roots.par_iter().map(|root| workspace.preview(base, root, &edited, usize::MAX, &cancelled)).collect()
@@ -151,10 +146,8 @@ impl Report {
             }
             Outcome::Broken { is_in_base, file, error } => {
                 let line = disk::line_number(file.tree.text.as_bytes(), error.start as usize);
-                let (path, when) = (
-                    terminal::shown_path(&file.path, working_directory),
-                    if is_in_base { " in the base revision" } else { "" },
-                );
+                let path = terminal::shown_path(&file.path, working_directory);
+                let when = if is_in_base { " in the base revision" } else { "" };
                 workspace.notifier().problem(format!("cannot compare `{root}`: {path}:{line} does not parse{when}"));
                 self.left_out.push((root, "one of its files does not parse"));
             }

@@ -9,7 +9,7 @@ pub fn of(report: &Report) -> String {
         lines.push(section.title(plain));
         for change in &section.preview.changes {
             let (sign, verdict) = wording::verdict(change);
-            let remarks: String = wording::remarks(change, plain).iter().map(|remark| format!("; {remark}")).collect();
+            let remarks = wording::remarks(change, plain);
             lines.push(format!("{sign:>5} {} {verdict}{remarks}", change.address));
             for reason in &change.reasons {
                 let consequence = wording::consequence(&section.preview, reason, plain);

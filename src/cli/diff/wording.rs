@@ -18,27 +18,31 @@ pub fn verdict(change: &Change) -> (&'static str, String) {
     }
 }
 
-/// What else a reader should know of the change. `quote` writes an address.
-pub fn remarks(change: &Change, quote: impl Fn(&str) -> String) -> Vec<String> {
-    let remarks = [
-        change.previous_address.as_ref().map(|address| format!("moved from {}", quote(&address.to_string()))),
-        (change.destroys() && change.holds_data).then(|| "it holds data".to_owned()),
-        (change.destroys() && change.is_protected).then(|| "prevent_destroy makes such a plan fail".to_owned()),
-        change
-            .successor
-            .as_ref()
-            .map(|it| format!("if it is now {}, a moved block keeps it", quote(&it.address.to_string()))),
-    ];
-    remarks.into_iter().flatten().collect()
+/// What else a reader should know of the change, each after a semicolon. `quote` writes an address.
+pub fn remarks(change: &Change, quote: impl Fn(&str) -> String) -> String {
+    let mut remarks = String::new();
+    if let Some(address) = &change.previous_address {
+        remarks += &format!("; moved from {}", quote(&address.to_string()));
+    }
+    if change.destroys() && change.holds_data {
+        remarks += "; it holds data";
+    }
+    if change.destroys() && change.is_protected {
+        remarks += "; prevent_destroy makes such a plan fail";
+    }
+    if let Some(successor) = &change.successor {
+        remarks += &format!("; if it is now {}, a moved block keeps it", quote(&successor.address.to_string()));
+    }
+    remarks
 }
 
-/// `size = 4 -> 8`
+/// What differs, as in `size = 4 -> 8`.
 pub fn difference(reason: &Reason) -> String {
     let values = reason.values.as_ref().map(|(old, new)| format!(" = {old} -> {new}"));
     shown_path(&reason.path) + &values.unwrap_or_default()
 }
 
-/// "forces replacement, after `a` is replaced, after `b` is updated"
+/// What a difference leads to and comes from, as in "forces replacement, since `a` is replaced, since `b` is changed".
 pub fn consequence(preview: &Preview, reason: &Reason, quote: impl Fn(&str) -> String) -> String {
     let own = match reason.replaces {
         Certainty::Yes => Some("forces replacement".to_owned()),
@@ -64,7 +68,7 @@ impl Section {
 }
 
 impl Report {
-    /// "1 to create, 2 to replace, 1 that may be replaced"
+    /// The counts, as in "1 to create, 2 to replace, 1 that may be replaced".
     pub fn totals(&self) -> String {
         let count = |action: Action, is_certain: Option<bool>| {
             self.changes()

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Finding, Folders};
 
-/// One for each finding, and no two alike. Like a baseline's entries, they rest on no line, message or secret.
+/// Gives each finding a distinct name. Like a baseline's entry, it depends on no line, message or secret.
 pub fn fingerprints(findings: &[&Finding], folders: &Folders) -> Vec<String> {
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
     let fingerprint = |Finding { diagnostic, landmark, .. }: &Finding| {

@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod fingerprints;
+mod folders;
 mod github;
 mod gitlab;
 mod json;
@@ -22,9 +23,8 @@ use super::terminal;
 use crate::module::{RealFile, Snapshot};
 use crate::rules::{Diagnostic, Registry, Severity};
 use crate::workspace::Landmark;
-use crate::workspace::paths::found_only_in;
 pub use acceptance::{Acceptance, StaleEntry};
-pub use place::Folders;
+pub use folders::Folders;
 use place::{Place, Places};
 pub use unchecked::Gap;
 use unchecked::Unchecked;
@@ -80,27 +80,34 @@ pub struct Report {
 }
 
 impl Finding {
+    /// Leaves out a diagnostic whose file the snapshot lacks.
     pub fn all(
         snapshot: &Snapshot,
         diagnostics: Vec<Diagnostic>,
         is_fixable: impl Fn(&Diagnostic) -> bool,
         working_directory: &Path,
     ) -> Vec<Self> {
-        let mut places = Places::new(snapshot, working_directory);
-        let locate = |diagnostic: Diagnostic| {
+        let (mut places, mut findings) = (Places::new(snapshot, working_directory), Vec::new());
+        for diagnostic in diagnostics {
+            let span = diagnostic.span;
+            let (Some(file), Some(place)) = (snapshot.file(span.file), places.of(span)) else { continue };
             let related =
                 diagnostic.related.iter().filter_map(|(span, label)| Some((places.of(*span)?, label.clone())));
-            let (related, file) = (related.collect(), snapshot.file(diagnostic.span.file)?);
-            Some(Self {
-                related,
+            findings.push(Self {
+                place,
+                related: related.collect(),
                 file: file.real.clone(),
-                place: places.of(diagnostic.span)?,
-                landmark: Landmark::public(file, diagnostic.span, &places.secrets),
+                landmark: Landmark::public(file, span, &places.secrets),
                 is_fixable: is_fixable(&diagnostic),
                 diagnostic,
-            })
-        };
-        diagnostics.into_iter().filter_map(locate).collect()
+            });
+        }
+        findings
+    }
+
+    /// The path and the offset, by which findings are sorted.
+    fn position(&self) -> (&str, usize) {
+        (&self.place.path, self.place.start.byte)
     }
 }
 
@@ -124,10 +131,9 @@ impl Report {
             gaps.extend(outcome.gaps.drain(..));
             found.extend(outcome.findings.drain(..).map(|finding| (finding, outcome.folder.as_path())));
         }
-        let mut findings = shared::once_for_all_callers(once_each(found, &holder_counts, &folders.working_directory));
-        findings.sort_by(|Finding { place: left, .. }, Finding { place: right, .. }| {
-            (&left.path, left.start.byte).cmp(&(&right.path, right.start.byte))
-        });
+        let findings = shared::once_for_all_holders(found, &holder_counts, &folders.working_directory);
+        let mut findings = shared::once_for_all_callers(findings);
+        findings.sort_by(|left, right| left.position().cmp(&right.position()));
         registries.push(Registry::built_in());
         Self {
             findings,
@@ -172,33 +178,6 @@ impl Report {
             Format::Gitlab => terminal::print_json(&format!("{:#}\n", gitlab::render(self, &shown))),
         }
     }
-}
-
-/// Each finding comes with the folder that has it.
-fn once_each(
-    found: Vec<(Finding, &Path)>,
-    holder_counts: &BTreeMap<RealFile, usize>,
-    working_directory: &Path,
-) -> Vec<Finding> {
-    let (mut findings, mut shared) = (Vec::new(), BTreeMap::new());
-    for (finding, folder) in found {
-        // Several roots may read one table or value file.
-        let has_moved = finding.diagnostic.moved_from.is_some();
-        if !has_moved && holder_counts.get(&finding.file).is_none_or(|&count| count == 1) {
-            findings.push(finding);
-            continue;
-        }
-        let Diagnostic { span, code, severity, message, .. } = &finding.diagnostic;
-        let key = (finding.file.clone(), span.start, span.end, code.clone(), *severity, message.clone());
-        shared.entry(key).or_insert((finding, Vec::new())).1.push(folder);
-    }
-    for (mut finding, folders) in shared.into_values() {
-        if finding.diagnostic.moved_from.is_none() && folders.len() < holder_counts[&finding.file] {
-            finding.diagnostic = finding.diagnostic.help(found_only_in(folders, working_directory));
-        }
-        findings.push(finding);
-    }
-    findings
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

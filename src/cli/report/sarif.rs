@@ -40,7 +40,7 @@ pub fn render(report: &Report, shown: &[&Finding]) -> Value {
     })
 }
 
-/// Of the many built-in rules that are data, only those with a finding.
+/// The rules to describe. The built-in ones that are data are many, so those are listed only if they have a finding.
 fn rules_of(report: &Report, shown: &[&Finding]) -> Vec<Description> {
     let found: BTreeSet<&str> = shown.iter().map(|finding| finding.diagnostic.code.as_str()).collect();
     let (mut rules, mut listed) = (Vec::new(), BTreeSet::new());

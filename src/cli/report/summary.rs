@@ -8,7 +8,7 @@ use super::{Acceptance, Finding, Report, counted};
 use crate::cli::terminal::one_line;
 use crate::rules::Severity;
 
-/// The most severe first, and of those the most common.
+/// A line for each rule with its count. The most severe come first, and of those the most common.
 pub fn by_rule(shown: &[&Finding]) -> String {
     let mut counts: BTreeMap<(Severity, &str), usize> = BTreeMap::new();
     for Finding { diagnostic, .. } in shown {

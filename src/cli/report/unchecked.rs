@@ -39,7 +39,7 @@ pub struct Count {
 }
 
 impl Gap {
-    /// In those of a module's files that are wanted.
+    /// The gaps in those of a module's files that are wanted.
     pub fn all(linked: &LinkedModule, is_wanted: impl Fn(&SourceFile) -> bool) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for declaration in &linked.module.declarations {
@@ -47,9 +47,10 @@ impl Gap {
                 || declaration.symbol.stack_kind().is_some_and(StackKind::is_call);
             let reason =
                 if is_call { reason_for_call(linked, declaration) } else { reason_for_block(linked, declaration) };
-            let file =
-                reason.as_ref().and(linked.module.file(declaration.name_span.file)).filter(|file| is_wanted(file));
-            if let Some((file, reason)) = file.zip(reason) {
+            if let Some(reason) = reason
+                && let Some(file) = linked.module.file(declaration.name_span.file)
+                && is_wanted(file)
+            {
                 gaps.push(Gap { file: file.real.clone(), start: declaration.name_span.start, is_call, reason });
             }
         }

@@ -1,20 +1,17 @@
 //! `tf-analyzer schema show`: which schema each provider of a module uses, and why.
 
-use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::cli::project::Project;
-use crate::cli::{COULD_NOT_RUN, terminal};
+use crate::cli::project::{Project, readable_folder};
+use crate::cli::{finish, terminal};
 use crate::workspace::Options;
 use crate::workspace::disk::repositories;
-use crate::workspace::paths::normalize;
 
 pub fn run(directory: &Path) -> Result<ExitCode> {
-    let folder = normalize(&terminal::working_directory()?.join(directory));
-    fs::read_dir(&folder).with_context(|| format!("cannot read the folder `{}`", directory.display()))?;
+    let folder = readable_folder(directory, &terminal::working_directory()?)?;
     let project = Project::open(Options { roots: repositories([folder.clone()]), ..Options::default() });
     let snapshot = project.workspace.snapshot_with_callers(&folder);
     let linked = snapshot.module_at(&folder).filter(|linked| linked.module.has_configuration());
@@ -32,6 +29,5 @@ pub fn run(directory: &Path) -> Result<ExitCode> {
         ));
     }
     terminal::print(&lines.iter().map(|line| terminal::one_line(line) + "\n").collect::<String>())?;
-    notices.problems.iter().for_each(|problem| terminal::complain(problem));
-    Ok(if notices.problems.is_empty() { ExitCode::SUCCESS } else { COULD_NOT_RUN.into() })
+    Ok(finish(notices.problems, false))
 }
