@@ -25,9 +25,9 @@ pub(super) struct Config<'e> {
     /// What `get_terragrunt_dir` gives. For an included file it is the including one's folder.
     pub folder: PathBuf,
     pub is_included: bool,
-    /// `None` stands for one that cannot be followed.
+    /// An entry for each `include` block, which is `None` if the block cannot be followed.
     includes: OnceCell<Vec<Option<Include<'e>>>>,
-    /// `None` for one that is being worked out.
+    /// The local values so far. One that is being worked out is `None`, so that a cycle ends.
     locals: RefCell<FxHashMap<Name, Option<Value>>>,
     depth: Cell<usize>,
 }
@@ -89,7 +89,7 @@ impl<'e> Config<'e> {
         Some(Include { name: block.label(0).cloned().unwrap_or_default(), config, strategy })
     }
 
-    /// Complains of a search for a file that no folder of the repository ends.
+    /// Complains if the expression calls `find_in_parent_folders` for a file that the repository does not have.
     fn require_in_parent_folders(&self, search: &Expr) -> Option<()> {
         let ExprKind::Call(call) = &search.kind else { return None };
         let ([wanted], "find_in_parent_folders") = (&call.arguments[..], call.function()) else { return None };
@@ -158,10 +158,14 @@ impl<'e> Config<'e> {
         Some(&self.file.body().blocks_of("locals").find_map(|locals| locals.body.attribute(name))?.value)
     }
 
+    /// It is opaque if it is not declared, waits on itself, or lies too deep.
     fn local(&self, name: &Name) -> Value {
-        let known = self.locals.borrow().get(name).cloned();
-        let written = self.written_local(name).filter(|_| known.is_none() && self.depth.get() < MAX_DEPTH);
-        let Some(written) = written else { return known.flatten().unwrap_or_else(|| Value::opaque(Type::Any)) };
+        if let Some(known) = self.locals.borrow().get(name) {
+            return known.clone().unwrap_or_else(|| Value::opaque(Type::Any));
+        }
+        let Some(written) = self.written_local(name).filter(|_| self.depth.get() < MAX_DEPTH) else {
+            return Value::opaque(Type::Any);
+        };
         self.locals.borrow_mut().insert(name.clone(), None);
         self.depth.update(|depth| depth + 1);
         let value = self.evaluate(written);
@@ -170,6 +174,7 @@ impl<'e> Config<'e> {
         value
     }
 
+    /// Notes the problems of local values that nothing has read.
     pub fn evaluate_locals(&self) {
         self.all_locals();
     }

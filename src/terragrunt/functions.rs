@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::config::Config;
 use crate::module::{Answer, FileKind, UNIT_FILE, folder_of, normalize, relative};
-use crate::syntax::Name;
 use crate::value::functions::Refusal;
 use crate::value::{Type, Value};
 
@@ -15,11 +14,15 @@ pub(super) fn call(config: &Config, name: &str, arguments: &[Value]) -> Option<R
         ("get_terragrunt_dir", []) => text_of(folder),
         ("get_original_terragrunt_dir", []) => text_of(config.evaluation.folder),
         ("get_parent_terragrunt_dir", _) => included_folder(config, arguments).and_then(text_of),
-        ("path_relative_to_include", _) => included_folder(config, arguments).and_then(|from| way(from, folder)),
-        ("path_relative_from_include", _) => included_folder(config, arguments).and_then(|to| way(folder, to)),
+        ("path_relative_to_include", _) => {
+            included_folder(config, arguments).and_then(|from| relative_path(from, folder))
+        }
+        ("path_relative_from_include", _) => {
+            included_folder(config, arguments).and_then(|to| relative_path(folder, to))
+        }
         ("get_repo_root", []) => repository.and_then(text_of),
-        ("get_path_from_repo_root", []) => repository.and_then(|top| way(top, folder)),
-        ("get_path_to_repo_root", []) => repository.and_then(|top| way(folder, top)),
+        ("get_path_from_repo_root", []) => repository.and_then(|top| relative_path(top, folder)),
+        ("get_path_to_repo_root", []) => repository.and_then(|top| relative_path(folder, top)),
         ("find_in_parent_folders", _) => find_in_parent_folders(config, arguments),
         ("read_terragrunt_config", [path, rest @ ..]) => read_config(config, path, rest.first()),
         ("read_tfvars_file", [path]) => read_values(config, path),
@@ -34,11 +37,11 @@ fn text_of(path: &Path) -> Option<Value> {
     Some(Value::string(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/")))
 }
 
-fn way(from: &Path, to: &Path) -> Option<Value> {
+fn relative_path(from: &Path, to: &Path) -> Option<Value> {
     if from == to { Some(Value::string(".")) } else { text_of(&relative(to, from)) }
 }
 
-/// The file's own if it is included. Otherwise that of its only include, or of the one that is named.
+/// The folder of the included file: the one being read, or else the one that is named or is its only include.
 fn included_folder<'c>(config: &'c Config, arguments: &[Value]) -> Option<&'c Path> {
     if config.is_included || config.file.body().blocks_of("include").next().is_none() {
         return Some(folder_of(&config.file.path));
@@ -51,11 +54,14 @@ fn included_folder<'c>(config: &'c Config, arguments: &[Value]) -> Option<&'c Pa
     Some(folder_of(&include.config.file.path))
 }
 
-/// The search goes on above the workspace, where we do not look. So only a fallback says what a miss there comes to.
+/// Terragrunt also searches above the workspace, where we do not look. So a miss gives the fallback, or else is opaque.
 fn find_in_parent_folders(config: &Config, arguments: &[Value]) -> Option<Value> {
-    let name = arguments.first().map_or(Some(&const { Name::new_static(UNIT_FILE) }), Value::as_str)?.clone();
+    let name = match arguments.first() {
+        Some(given) => given.as_str()?.as_str(),
+        None => UNIT_FILE,
+    };
     for above in config.folder.ancestors().skip(1) {
-        let path = normalize(&above.join(name.as_str()));
+        let path = normalize(&above.join(name));
         match config.evaluation.entry(&path) {
             Answer::Absent => {}
             Answer::Hidden if config.evaluation.entry(above) == Answer::Hidden => break,
@@ -74,9 +80,7 @@ fn read_config(config: &Config, path: &Value, fallback: Option<&Value>) -> Optio
     }
     let file = config.evaluation.parse(&path, FileKind::Foreign).filter(|file| !file.is_json())?;
     let other = config.read(file)?;
-    let mut configs_read = config.evaluation.configs_read.borrow_mut();
-    configs_read.extend(other.merged().map(|read| read.file.clone()));
-    drop(configs_read);
+    config.evaluation.configs_read.borrow_mut().extend(other.merged().map(|read| read.file.clone()));
     Some(other.exposed())
 }
 

@@ -1,18 +1,16 @@
 //! The files that a unit adds to its module.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::MAX_FOLLOWED;
+use super::blanking::blanked;
 use super::config::Config;
-use crate::module::{Answer, FileKind, Generated, Question, SourceFile, UnitSource, folder_of, normalize};
-use crate::syntax::{Block, Expr, ExprKind, FileId, Name, TokenKind, Tree, template_tokens};
+use crate::module::{FileKind, Generated, SourceFile, UnitSource, folder_of, normalize};
+use crate::syntax::{Block, Expr, ExprKind, FileId, Tree};
 
-/// How many local values and conditions are followed to the text that they stand for.
-const MAX_FOLLOWED: usize = 8;
-
-/// Also tells whether the unit adds code of which nothing is known.
+/// Returns the files, and whether the unit also adds code of which nothing is known.
 pub(super) fn files_of(own: &Config, source: &UnitSource) -> (Vec<Arc<Generated>>, bool) {
     let blocks =
         BTreeMap::from_iter(own.merged_blocks("generate").map(|(config, block)| (block.label(0), (config, block))));
@@ -28,7 +26,7 @@ pub(super) fn files_of(own: &Config, source: &UnitSource) -> (Vec<Arc<Generated>
         // This notes the faults of the branch that is taken.
         config.evaluate(&contents.value);
         for branch in branches_of(config, &contents.value, MAX_FOLLOWED) {
-            match text_of(config, branch) {
+            match code_of(config, branch) {
                 Some((text, written_in)) => files.push(Generated { name: name.clone(), text, written_in }),
                 None => has_unknown = true,
             }
@@ -44,22 +42,18 @@ fn is_code(path: &str) -> bool {
         && FileKind::of(Path::new(path)).is_some_and(FileKind::is_configuration)
 }
 
-/// The code beside a unit's file is copied into its module.
+/// Terragrunt copies the code beside a unit's file into its module, unless that folder is the module itself.
 fn copies_beside(own: &Config, source: &UnitSource) -> Vec<Generated> {
     let evaluation = own.evaluation;
-    let listing = evaluation.reader.data_files.ask(evaluation.folder, Question::Listing);
-    let Answer::Listing(listing) = listing else { return Vec::new() };
-    let names = listing
-        .files
-        .iter()
-        .filter(|name| is_code(name) && source.modules.iter().all(|module| module != evaluation.folder));
-    let copy = |name: &Name| {
-        let Answer::Text(file) = evaluation.reader.data_files.ask(&evaluation.path(name), Question::Text) else {
-            return None;
-        };
-        Some(Generated { name: name.clone(), text: file.text().to_owned(), written_in: Some(file.source.clone()) })
-    };
-    names.filter_map(copy).collect()
+    let is_the_module = source.modules.iter().any(|module| module == evaluation.folder);
+    let mut copies = Vec::new();
+    for name in evaluation.own_listing().files.iter().filter(|name| is_code(name) && !is_the_module) {
+        if let Some(file) = evaluation.text_file(&evaluation.path(name)) {
+            let (text, written_in) = (file.text().to_owned(), Some(file.source.clone()));
+            copies.push(Generated { name: name.clone(), text, written_in });
+        }
+    }
+    copies
 }
 
 /// The expressions that `contents` may stand for. The declarations of them all count.
@@ -74,7 +68,8 @@ fn branches_of<'c>(config: &'c Config, contents: &'c Expr, followed_left: usize)
     }
 }
 
-fn text_of(config: &Config, contents: &Expr) -> Option<(String, Option<Arc<SourceFile>>)> {
+/// The code that `contents` gives, with the file that it is written in if its offsets are those of that file.
+fn code_of(config: &Config, contents: &Expr) -> Option<(String, Option<Arc<SourceFile>>)> {
     let written = config.file.tree.slice(contents.span);
     if written.starts_with("<<") && !matches!(contents.kind, ExprKind::Unparsed(_)) {
         let start = contents.span.start as usize;
@@ -96,47 +91,7 @@ fn template_of(config: &Config, contents: &Expr) -> Option<Arc<SourceFile>> {
     let ExprKind::Call(call) = &contents.kind else { return None };
     let path = config.evaluate(call.arguments.first().filter(|_| call.function() == "templatefile")?);
     let path = normalize(&folder_of(&config.file.path).join(path.as_str()?.as_str()));
-    let Answer::Text(file) = config.evaluation.reader.data_files.ask(&path, Question::Text) else { return None };
-    Some(file.source.clone())
-}
-
-/// The code of the template in `part` of a text, at the offsets that it has there. Each interpolation becomes the
-/// meaningless name `_`, and each directive blank, so that the declarations of all branches count.
-fn blanked(text: &str, part: Range<usize>) -> String {
-    let mut code = Vec::from_iter(text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }));
-    let (mut depth, mut opened_at, mut is_quoted) = (0_usize, None, false);
-    for token in template_tokens(&text[part.clone()]) {
-        let range = part.start + token.start as usize..part.start + token.end as usize;
-        match token.kind {
-            TokenKind::OpenInterpolation | TokenKind::OpenDirective => {
-                if depth == 0 {
-                    opened_at = (token.kind == TokenKind::OpenInterpolation).then_some(range.start);
-                }
-                depth += 1;
-            }
-            TokenKind::CloseSequence => {
-                depth = depth.saturating_sub(1);
-                if let Some(start) = opened_at.filter(|start| depth == 0 && range.end - start > 3) {
-                    let stand_in: &[u8] = if is_quoted { b"${_" } else { b"_" };
-                    code[start..range.end].fill(b' ');
-                    code[start..start + stand_in.len()].copy_from_slice(stand_in);
-                    code[range.end - 1] = if is_quoted { b'}' } else { b' ' };
-                }
-            }
-            _ if depth == 0 => {
-                let literal = text[range.clone()].replace("$${", "${ ").replace("%%{", "%{ ");
-                is_quoted = ends_in_string(&literal, is_quoted);
-                code[range].copy_from_slice(literal.as_bytes());
-            }
-            _ => {}
-        }
-    }
-    String::from_utf8_lossy(&code).into_owned()
-}
-
-fn ends_in_string(literal: &str, starts_in_string: bool) -> bool {
-    let (last_line, has_break) = literal.rsplit_once('\n').map_or((literal, false), |(_, last)| (last, true));
-    (starts_in_string && !has_break) ^ (last_line.replace("\\\"", "").matches('"').count() % 2 == 1)
+    Some(config.evaluation.text_file(&path)?.source.clone())
 }
 
 /// What was blanked out may have been whole blocks, local values, or the names of some.
@@ -149,17 +104,4 @@ fn may_hide_declarations(file: &Generated) -> bool {
             || block.kind.name == "locals" && (block.body.damaged || block.body.attribute("_").is_some())
     };
     tree.body.damaged || tree.body.blocks().any(is_unclear)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn blanks_keep_every_offset() {
-        let text = "x\n%{ if é }\na = \"${b}-$${var.c}\"\nd = [${e({ f = \"${g}\" })}]\n%{ endif }\ny";
-        let code = blanked(text, 2..text.len() - 1);
-        assert_eq!(code.len(), text.len());
-        assert_eq!(code.split_whitespace().collect::<Vec<_>>().join(" "), "a = \"${_}-${ var.c}\" d = [_ ]");
-    }
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::MAX_FOLLOWED;
 use super::config::{Config, Strategy};
-use crate::module::{Answer, Input, Layer, Question, is_loaded_automatically};
+use crate::module::{Answer, Input, Layer, is_loaded_automatically};
 use crate::syntax::{Block, Expr, ExprKind, ObjectItem};
 use crate::value::{Type, Value};
 
-/// How many local values are followed for the places of their keys.
-const MAX_FOLLOWED: usize = 8;
-
-/// From the weakest to the strongest.
+/// The sources of the unit's values, from the weakest to the strongest.
 pub(super) fn layers_of(own: &Config) -> Vec<Layer> {
     let mut layers = input_layers(own);
     layers.push(Layer::Automatic);
@@ -84,7 +82,7 @@ fn layer_of(whole: &Value) -> Layer {
     Layer::Inputs(inputs.collect())
 }
 
-/// A collection is joined with the earlier one of its name, so it is not all of the value.
+/// A deep merge joins a collection with an earlier one of its name. We do not, so such an input becomes opaque.
 fn hide_deep_merges(layer: &mut Layer, before: &[Layer]) {
     let Layer::Inputs(inputs) = layer else { return };
     for input in Arc::make_mut(inputs).iter_mut().filter(|input| !input.value.outline().is_primitive()) {
@@ -101,41 +99,52 @@ fn hide_deep_merges(layer: &mut Layer, before: &[Layer]) {
 /// The unit's own files are copied into the module, where Terraform loads some by their names.
 fn add_files_beside(own: &Config, layers: &mut Vec<Layer>) {
     let evaluation = own.evaluation;
-    let Answer::Listing(listing) = evaluation.reader.data_files.ask(evaluation.folder, Question::Listing) else {
-        return;
-    };
+    let listing = evaluation.own_listing();
     let mut names = Vec::from_iter(listing.files.iter().filter(|name| is_loaded_automatically(name.as_ref())));
     names.sort_by_key(|name| !name.starts_with("terraform.tfvars"));
     layers.extend(names.into_iter().filter_map(|name| evaluation.value_file(&evaluation.path(name))).map(Layer::File));
 }
 
+/// Adds the values that an `extra_arguments` block passes to Terraform.
 fn add_options(config: &Config, extra: &Block, layers: &mut Vec<Layer>) {
     let evaluation = config.evaluation;
-    let mut paths = Vec::new();
-    if let Some(written) = extra.body.attribute("arguments") {
-        let options = config.evaluate(&written.value);
-        let sets_values = |option: &&Value| match option.as_str() {
-            Some(text) => text.starts_with("-var"),
-            None => config.file.tree.slice(written.value.span).contains("-var"),
+    for written in value_files_named_by(config, extra) {
+        let Some(path) = written.map(|written| evaluation.path(&written)) else {
+            layers.push(Layer::Unknown);
+            continue;
         };
-        let all = options.elements().unwrap_or(std::slice::from_ref(&options));
-        paths.extend(
-            all.iter().filter(sets_values).map(|option| Some(option.as_str()?.strip_prefix("-var-file=")?.to_owned())),
-        );
-    }
-    for files in
-        ["required_var_files", "optional_var_files"].into_iter().filter_map(|name| config.argument(extra, name))
-    {
-        let all = files.elements().unwrap_or(std::slice::from_ref(&files));
-        paths.extend(all.iter().map(|path| Some(path.as_str()?.to_string())));
-    }
-    for path in paths.into_iter().map(|path| Some(evaluation.path(&path?))) {
-        if path.as_ref().is_none_or(|path| evaluation.entry(path) != Answer::Absent) {
-            layers.push(path.and_then(|path| evaluation.value_file(&path)).map_or(Layer::Unknown, Layer::File));
+        if evaluation.entry(&path) != Answer::Absent {
+            layers.push(evaluation.value_file(&path).map_or(Layer::Unknown, Layer::File));
         }
     }
-    if extra.body.attribute("env_vars").is_some_and(|written| config.file.tree.slice(written.span).contains("TF_VAR_"))
-    {
+    // The environment is the weakest source of values.
+    let variables = extra.body.attribute("env_vars");
+    if variables.is_some_and(|written| config.file.tree.slice(written.span).contains("TF_VAR_")) {
         layers.insert(0, Layer::Unknown);
     }
+}
+
+/// The paths in the order in which they are passed. `None` stands for a `-var`, or for a path that is not known.
+fn value_files_named_by(config: &Config, extra: &Block) -> Vec<Option<String>> {
+    let mut paths = Vec::new();
+    if let Some(written) = extra.body.attribute("arguments") {
+        let mentions_values = config.file.tree.slice(written.value.span).contains("-var");
+        for option in elements_or_whole(&config.evaluate(&written.value)) {
+            match option.as_str() {
+                Some(text) if text.starts_with("-var") => paths.push(text.strip_prefix("-var-file=").map(String::from)),
+                None if mentions_values => paths.push(None),
+                _ => {}
+            }
+        }
+    }
+    for name in ["required_var_files", "optional_var_files"] {
+        let Some(files) = config.argument(extra, name) else { continue };
+        paths.extend(elements_or_whole(&files).iter().map(|path| path.as_str().map(ToString::to_string)));
+    }
+    paths
+}
+
+/// A list that is not known counts as one element that is not known.
+fn elements_or_whole(list: &Value) -> &[Value] {
+    list.elements().unwrap_or(std::slice::from_ref(list))
 }

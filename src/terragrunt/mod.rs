@@ -1,6 +1,8 @@
 //! Evaluates a Terragrunt unit. Nothing is run: what needs a program, the network or the machine's environment is opaque.
 
+mod blanking;
 mod config;
+mod dependencies;
 mod functions;
 mod generate;
 mod inputs;
@@ -8,18 +10,19 @@ mod source;
 pub mod stacks;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::module::{
-    Answer, DataFiles, Dependency, FileKind, Question, SourceFile, StateLocation, UNIT_FILE, Unit, UnitProblem,
+    Answer, DataFile, DataFiles, FileKind, Listing, Question, SourceFile, StateLocation, Unit, UnitProblem,
     UnitProblemKind, folder_of, normalize,
 };
-use crate::syntax::{Block, Name, Span};
+use crate::syntax::{Name, Span};
 use crate::value::{Budget, Value};
 use config::Config;
 
+/// How many local values and conditions are followed to the expression that they stand for.
+const MAX_FOLLOWED: usize = 8;
 /// A unit has far less to work out than a module, and a workspace may have thousands.
 const STEPS_PER_UNIT: u64 = 500_000;
 
@@ -50,7 +53,7 @@ pub fn evaluate_unit(file: &Arc<SourceFile>, reader: &Reader) -> Unit {
     let own = Config::of_unit(&evaluation, file.clone());
     let source = source::of(&own);
     let (generated, generates_unknown) = generate::files_of(&own, &source);
-    let (layers, dependencies, state) = (inputs::layers_of(&own), dependencies_of(&own), state_of(&own));
+    let (layers, dependencies, state) = (inputs::layers_of(&own), dependencies::of(&own), state_of(&own));
     own.merged().for_each(Config::evaluate_locals);
     Unit {
         file: file.clone(),
@@ -71,6 +74,21 @@ pub fn evaluate_unit(file: &Arc<SourceFile>, reader: &Reader) -> Unit {
 impl Evaluation<'_> {
     fn entry(&self, path: &Path) -> Answer {
         self.reader.data_files.ask(path, Question::Entry)
+    }
+
+    /// What lies beside the unit's file. It is empty if the folder cannot be read.
+    fn own_listing(&self) -> Arc<Listing> {
+        match self.reader.data_files.ask(self.folder, Question::Listing) {
+            Answer::Listing(listing) => listing,
+            _ => Arc::default(),
+        }
+    }
+
+    fn text_file(&self, path: &Path) -> Option<Arc<DataFile>> {
+        match self.reader.data_files.ask(path, Question::Text) {
+            Answer::Text(file) => Some(file),
+            _ => None,
+        }
     }
 
     fn parse(&self, path: &Path, kind: FileKind) -> Option<Arc<SourceFile>> {
@@ -100,40 +118,6 @@ impl Evaluation<'_> {
         }
         self.problems.borrow_mut().push(UnitProblem { kind, span, message });
     }
-}
-
-fn dependencies_of(own: &Config) -> BTreeMap<Name, Dependency> {
-    let mut dependencies: BTreeMap<Name, Dependency> = BTreeMap::new();
-    for (config, block) in own.merged_blocks("dependency") {
-        let Some(name) = block.label(0) else { continue };
-        // A deep merge lets a block add to the included one of its name.
-        let earlier = dependencies.remove(name);
-        let stand_ins = stand_ins_of(config, block).filter(|_| earlier.is_none());
-        let folder = match block.body.attribute("config_path") {
-            Some(_) => folder_of_dependency(config, block),
-            None => earlier.and_then(|earlier| earlier.folder),
-        };
-        dependencies.insert(name.clone(), Dependency { folder, stand_ins });
-    }
-    dependencies
-}
-
-fn folder_of_dependency(config: &Config, block: &Block) -> Option<PathBuf> {
-    let written = &block.body.attribute("config_path").filter(|_| !config.evaluation.reader.is_copied)?.value;
-    let path = config.evaluation.path(config.evaluate(written).as_str()?);
-    if block.body.attribute("enabled").is_none() {
-        config.evaluation.require(&path, written.span, "folder");
-    }
-    Some(if path.ends_with(UNIT_FILE) { folder_of(&path).to_owned() } else { path })
-}
-
-/// Mock outputs last beyond the other unit's first apply only if an argument says so.
-fn stand_ins_of(config: &Config, block: &Block) -> Option<Vec<Name>> {
-    let keeps_mocks = |name: &str| matches!(name, "enabled" | "skip_outputs") || name.starts_with("mock_outputs_merge");
-    if !block.body.attributes().any(|argument| keeps_mocks(&argument.name.name)) {
-        return Some(Vec::new());
-    }
-    Some(config.argument(block, "mock_outputs")?.fields()?.keys().cloned().collect())
 }
 
 fn state_of(own: &Config) -> Option<StateLocation> {

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Evaluation;
 use super::config::Config;
+use super::{Evaluation, MAX_FOLLOWED};
 use crate::module::{Answer, UnitSource, normalize};
 use crate::syntax::{Expr, ExprKind, TemplatePart};
 
 /// Stands in a text for a part that is not known.
 const GAP: char = '\0';
 const MAX_ALTERNATIVES: usize = 16;
-const MAX_DEPTH: usize = 8;
 
 pub(super) fn of(own: &Config) -> UnitSource {
     let evaluation = own.evaluation;
@@ -24,7 +23,7 @@ pub(super) fn of(own: &Config) -> UnitSource {
             has_others: own.has_unknown_include(),
         };
     };
-    let (mut source, texts) = (UnitSource::default(), alternatives(config, written, MAX_DEPTH));
+    let (mut source, texts) = (UnitSource::default(), alternatives(config, written, MAX_FOLLOWED));
     for text in &texts {
         let address = text.split('?').next().unwrap_or_default();
         let is_local = !address.contains(GAP) && (address.starts_with('.') || Path::new(address).is_absolute());

@@ -6,7 +6,7 @@ use crate::module::SourceFile;
 
 pub const STACK_FILE: &str = "terragrunt.stack.hcl";
 
-/// How the folders end that a stack's file takes its units from.
+/// The last steps of each folder from which a stack copies a unit. What comes before them is often computed.
 pub fn copied_by(stack: &SourceFile) -> impl Iterator<Item = PathBuf> {
     let sources = stack.body().blocks_of("unit").filter_map(|unit| unit.body.attribute("source"));
     sources.filter_map(|source| written_end(stack.tree.slice(source.value.span)))
