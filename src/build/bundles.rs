@@ -16,7 +16,7 @@ struct Bundle {
     bytes: String,
 }
 
-/// In order of name. Of a provider's bundles the default one comes first, and then the newest.
+/// Lists the bundles in order of name. Of a provider's bundles the default one comes first, and then the newest.
 pub fn index() -> io::Result<String> {
     let manifest = fs::read_to_string(Path::new(FOLDER).join("manifest.toml"))?;
     let mut bundles = Vec::new();

@@ -9,7 +9,7 @@ const FOLDER: &str = "schemas/facts";
 
 pub fn index(packer: &mut Packer) -> io::Result<String> {
     let mut paths = files_in(Path::new(FOLDER), "toml")?;
-    // A later entry overrides an earlier one, and what is written by hand must win.
+    // A later entry overrides an earlier one, so the generated files come first.
     paths.sort_by_key(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with("generated-"));
     let (mut files, mut entries) = (String::new(), Vec::new());
     for (file, path) in paths.iter().enumerate() {

@@ -42,7 +42,7 @@ fn texts_by_name(folder: &str, extension: &str) -> io::Result<String> {
     Ok(format!("[{}]", files_in(Path::new(folder), extension)?.iter().map(pair).collect::<String>()))
 }
 
-/// At any depth, in order of path.
+/// The files at any depth, in order of path.
 fn files_in(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {

@@ -40,23 +40,29 @@ impl Interface {
         }
         let mut source = HEADER.to_owned();
         for (name, variable) in variables {
-            let default = (!variable.required).then(|| ("default", literal(&variable.default)));
-            source +=
-                &variable.block("variable", name, [("type", constraint(&variable.ty()))].into_iter().chain(default));
+            let mut arguments = vec![("type", constraint(&variable.ty()))];
+            if !variable.required {
+                arguments.push(("default", literal(&variable.default)));
+            }
+            source += &variable.block("variable", name, arguments);
         }
         for (name, output) in outputs {
-            source += &output.block("output", name, [("value", "null".to_owned())]);
+            source += &output.block("output", name, vec![("value", "null".to_owned())]);
         }
         Some(source)
     }
 }
 
 impl Member {
-    fn block(&self, kind: &str, name: &str, own: impl IntoIterator<Item = (&'static str, String)>) -> String {
-        let description = self.description.as_deref().filter(|text| !text.is_empty());
-        let arguments = description.map(|text| ("description", quote(text))).into_iter().chain(own);
-        let arguments = arguments.chain(self.sensitive.then(|| ("sensitive", "true".to_owned())));
-        let lines: String = arguments.map(|(name, value)| format!("  {name:11} = {value}\n")).collect();
+    /// Writes a block with these arguments, and with those that variables and outputs both have.
+    fn block(&self, kind: &str, name: &str, mut arguments: Vec<(&str, String)>) -> String {
+        if let Some(description) = self.description.as_deref().filter(|text| !text.is_empty()) {
+            arguments.insert(0, ("description", quote(description)));
+        }
+        if self.sensitive {
+            arguments.push(("sensitive", "true".to_owned()));
+        }
+        let lines: String = arguments.iter().map(|(name, value)| format!("  {name:11} = {value}\n")).collect();
         format!("\n{kind} \"{name}\" {{\n{lines}}}\n")
     }
 

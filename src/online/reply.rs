@@ -18,7 +18,7 @@ use crate::syntax::Name;
 
 /// Completion offers no module that is less popular than this many others.
 const MAX_OFFERED: usize = 5000;
-/// In characters.
+/// The most characters that are kept of a description.
 const MAX_SUMMARY: usize = 300;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -154,7 +154,7 @@ fn page_list(release: ProviderRelease) -> Reply {
     Reply::PageList(Arc::new(PageList(pages)))
 }
 
-/// It can be one step of a URL's or a folder's path.
+/// Whether the name is safe as one step of a URL's or a folder's path.
 fn is_plain_name(name: &str) -> bool {
     regex!(r"(?-u)^\w[\w.-]*$").is_match(name)
 }

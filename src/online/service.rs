@@ -16,7 +16,7 @@ pub const DEFAULT_SERVICE: &str = "https://api.opentofu.org";
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 const ANSWER_TIME: Duration = Duration::from_secs(20);
-/// The list of modules is that much larger than any other answer.
+/// The list of modules is far larger than any other answer, so it gets this many times as long.
 const LONG_ANSWER_FACTOR: u32 = 6;
 const PAUSE: Duration = Duration::from_secs(60);
 const MAX_PAUSE: Duration = Duration::from_secs(3600);
@@ -25,7 +25,7 @@ pub struct Service {
     pub url: String,
     agent: Agent,
     answer_time: Duration,
-    /// The last failure of each request, until it succeeds. That of `None` holds back every request.
+    /// The last failure of each request, until it is tried again. One under `None` holds back every request.
     failures: DashMap<Option<Request>, Failure>,
 }
 

@@ -17,7 +17,7 @@ use crate::syntax::Name;
 
 /// No listed name is longer, and comparing long texts is slow.
 const MAX_NAME_BYTES: usize = 200;
-/// Each key that is typed in a name brings another text to judge.
+/// The cache of doubts is emptied at this size, since each keystroke in a name adds to it.
 const MAX_REMEMBERED: usize = 2_000;
 
 static TEXTS: &[(&str, Range<usize>)] = &include!(concat!(env!("OUT_DIR"), "/catalogue_texts.rs"));
@@ -43,7 +43,7 @@ pub struct Catalogue {
     skip: Option<String>,
     family: Option<String>,
     core: Option<String>,
-    /// Among the packed texts.
+    /// Where its names are among the packed texts.
     #[serde(skip)]
     bytes: Range<usize>,
     #[serde(skip)]
@@ -65,7 +65,7 @@ pub fn get(name: &str) -> Option<&'static Catalogue> {
 }
 
 impl Catalogue {
-    /// In order, whatever their case.
+    /// The names in alphabetical order, ignoring case.
     pub fn names(&self) -> &[&'static str] {
         // A catalogue lives as long as the program does.
         self.names.get_or_init(|| {
@@ -73,7 +73,7 @@ impl Catalogue {
         })
     }
 
-    /// Whatever their case.
+    /// The names that have this start, ignoring case.
     pub fn starting_with(&self, start: &str) -> &[&'static str] {
         let order = |name: &&str| compare(&name.as_bytes()[..name.len().min(start.len())], start.as_bytes());
         let names = self.names();
@@ -129,7 +129,8 @@ impl Catalogue {
         }
     }
 
-    /// Another number makes another size or generation, which may be newer than the list.
+    /// A listed name that is a few edits away. Its digits must be the same, since another number makes another size or
+    /// generation, which may be newer than the list.
     fn misspelt_as(&self, text: &str) -> Option<&'static str> {
         let digits = |name| str::bytes(name).filter(u8::is_ascii_digit);
         let similar = self.names().iter().copied().filter(|name| digits(name).eq(digits(text)));
@@ -156,7 +157,7 @@ fn compare(left: &[u8], right: &[u8]) -> Ordering {
     left.iter().map(u8::to_ascii_lowercase).cmp(right.iter().map(u8::to_ascii_lowercase))
 }
 
-/// Without case and separators.
+/// The name in lower case and without separators.
 fn letters(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

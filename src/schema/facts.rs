@@ -80,7 +80,7 @@ pub struct Facts {
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub range: Option<Bounds>,
-    /// In characters.
+    /// The length of a string, in characters.
     pub length: Option<Bounds>,
     pub pattern: Option<Pattern>,
 }

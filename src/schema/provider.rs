@@ -74,24 +74,17 @@ impl Provider {
             bounded => bounded.or(bundled.clone()),
         };
         let pinned = constraints.newest().filter(|newest| *newest == constraints.oldest());
-        let is_in_same_major = match (&version, &bundled) {
-            (Some(used), Some(bundled)) => used.major() == bundled.major() && used.major() > 0,
-            _ => false,
-        };
+        let is_bundled_release = locked.or(pinned.as_ref()) == bundled.as_ref() && !is_borrowed;
+        let may_match_bundle =
+            locked.is_none() && admits_bundle || share_stable_major(version.as_ref(), bundled.as_ref());
         let (schema, source, confidence) = match (exact, bundle) {
             (Some((schema, source)), _) => (Some(schema), source, Confidence::Exact),
             (None, None) => (None, SchemaSource::Absent, Confidence::Mismatched),
-            (None, bundle) => {
-                let confidence =
-                    if address.is_built_in() || locked.or(pinned.as_ref()) == bundled.as_ref() && !is_borrowed {
-                        Confidence::Exact
-                    } else if (locked.is_none() && admits_bundle) || is_in_same_major {
-                        Confidence::Assumed
-                    } else {
-                        Confidence::Mismatched
-                    };
-                (bundle, SchemaSource::Bundle, confidence)
+            (None, bundle) if address.is_built_in() || is_bundled_release => {
+                (bundle, SchemaSource::Bundle, Confidence::Exact)
             }
+            (None, bundle) if may_match_bundle => (bundle, SchemaSource::Bundle, Confidence::Assumed),
+            (None, bundle) => (bundle, SchemaSource::Bundle, Confidence::Mismatched),
         };
         let is_locked = locked.is_some();
         let is_later = version > bundled && (is_locked || !admits_bundle);
@@ -185,6 +178,11 @@ impl Provider {
         let release = release.map_or_else(|| "latest".to_owned(), Version::to_string);
         Some(format!("https://registry.terraform.io/providers/{namespace}/{name}/{release}/docs/{section}/{page}"))
     }
+}
+
+/// Major version 0 does not count, since any of its releases may break what the last one took.
+fn share_stable_major(used: Option<&Version>, bundled: Option<&Version>) -> bool {
+    used.zip(bundled).is_some_and(|(used, bundled)| used.major() == bundled.major() && used.major() > 0)
 }
 
 #[cfg(test)]

@@ -122,12 +122,12 @@ impl Since {
 }
 
 impl Feature {
-    /// Of a bare word, such as an event of an `action_trigger`.
+    /// The feature that a bare word needs, such as an event of an `action_trigger`.
     pub fn of_keyword(word: &str) -> Option<Self> {
         matches!(word, "before_destroy" | "after_destroy").then_some(Self::DestroyEvent)
     }
 
-    /// Of a name that the language puts in scope, or of its field.
+    /// The feature that one of the language's own names needs, or one of its fields.
     pub fn of_context(root: &str, field: Option<&str>) -> Option<Self> {
         match (root, field) {
             ("caller", _) => Some(Self::Caller),

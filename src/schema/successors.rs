@@ -39,7 +39,8 @@ pub enum Rewrite {
     Remove,
 }
 
-/// By the old name's dotted path, which is empty for the type itself. Only this body's table is parsed.
+/// The successors in one body, by the old name's dotted path, which is empty for the type itself.
+/// Only this body's table is parsed.
 pub fn of(provider: &Address, body: &ProviderBody) -> BTreeMap<String, Successor> {
     let read = |table: &str| toml::from_str(table).expect("a test reads every table");
     table_of(provider, body).map(read).unwrap_or_default()

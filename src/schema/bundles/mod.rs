@@ -51,7 +51,7 @@ pub fn of_major(address: &Address, major: u64) -> Option<Arc<ProviderSchema>> {
     of_provider(address).find(|bundle| bundle.major == major)?.schema()
 }
 
-/// For `google-beta`, `google`: the beta provider has all of it, and more.
+/// The provider that a beta provider extends: `google` for `google-beta`.
 pub fn stable_sibling(address: &Address) -> Option<Address> {
     Some(Address { name: address.name.strip_suffix("-beta")?.into(), ..address.clone() })
 }

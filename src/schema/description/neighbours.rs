@@ -12,15 +12,18 @@ impl ProviderDescription {
         for (key, block) in &mut self.types {
             let namesakes: Vec<_> = neighbours.iter().map(|neighbour| neighbour.types.get(key)).collect();
             borrow_for_block(block, &namesakes);
-            let relations = namesakes.iter().flatten().next().map_or(&[][..], |namesake| &namesake.relations);
-            let holds = |relation: &&Relation| {
-                let is_agreed = namesakes.iter().all(|it| it.is_some_and(|it| it.relations.contains(relation)));
-                let mut paths = [&relation.subject].into_iter().chain(&relation.others);
-                is_agreed && namesakes.len() > 1 && paths.all(|path| has_path(block, path))
-            };
-            block.relations = relations.iter().filter(holds).cloned().collect();
+            block.relations = common_relations(block, &namesakes);
         }
     }
+}
+
+/// The relations that several namesakes all have, among members that `block` has too.
+fn common_relations(block: &BlockSchema, namesakes: &[Option<&BlockSchema>]) -> Vec<Relation> {
+    let [Some(first), _, ..] = namesakes else { return Vec::new() };
+    let mut relations = first.relations.clone();
+    relations.retain(|relation| namesakes.iter().all(|it| it.is_some_and(|it| it.relations.contains(relation))));
+    relations.retain(|relation| relation.others.iter().chain([&relation.subject]).all(|path| has_path(block, path)));
+    relations
 }
 
 fn borrow_for_block(block: &mut BlockSchema, namesakes: &[Option<&BlockSchema>]) {

@@ -119,7 +119,7 @@ impl FactEntry {
         }
     }
 
-    /// For an entry about other versions. What has a default there, or forces replacement, is likely to here.
+    /// Applies an entry about other versions. What has a default there, or forces replacement, may do so here too.
     pub fn annotate_doubtfully(&self, block: &mut Arc<BlockSchema>) {
         for (paths, stated) in self.facts_by_paths().filter(|(_, it)| it.default.is_some() || it.replaces == Some(true))
         {

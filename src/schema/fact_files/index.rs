@@ -10,13 +10,13 @@ use crate::schema::packed;
 pub(super) struct File {
     /// The name of its provider's bundle.
     pub provider: &'static str,
-    /// Among the packed texts.
+    /// Where it is among the packed texts.
     pub bytes: Range<usize>,
 }
 
 /// One entry, for one of its types.
 struct Row {
-    /// In `NAMES`. It is empty for an entry about every resource or about the `provider` block.
+    /// Where the type's name is in `NAMES`. It is empty for an entry about every resource or the `provider` block.
     name: Range<u32>,
     file: u32,
     bytes: Range<u32>,

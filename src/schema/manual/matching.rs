@@ -6,13 +6,16 @@ use std::sync::{Arc, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::page::{Entry, ManualPage, Section, TOP};
+use super::entry::Entry;
+use super::page::{ManualPage, Section, TOP};
 use crate::schema::{BlockSchema, Facts, NestedBlock};
 use crate::syntax::Name;
 use crate::value::Type;
 
 /// A section that nothing else links to a block must list this many of its members.
 const MIN_SHARED_WITHOUT_EVIDENCE: usize = 3;
+/// Its entries and the block's members must also be this much alike.
+const MIN_PERCENT_WITHOUT_EVIDENCE: usize = 70;
 
 impl ManualPage {
     /// A copy of the schema in which each member that has no description has the page's.
@@ -56,6 +59,13 @@ impl Section {
             Evidence::None
         }
     }
+}
+
+/// How well the section at a position fits a block.
+struct Fit {
+    position: usize,
+    evidence: Evidence,
+    percent_alike: usize,
 }
 
 struct Matcher<'p> {
@@ -136,14 +146,17 @@ impl<'p> Matcher<'p> {
             let section = &self.sections[position];
             let evidence = section.evidence_for(position, block, entry);
             let percent_alike = 200 * shared / (section.entries.len() + members.len());
-            if evidence > Evidence::None || shared >= MIN_SHARED_WITHOUT_EVIDENCE && percent_alike >= 70 {
-                // Of sections that fit equally, the first after the outer block's is the likeliest.
-                ranked.push((Reverse(evidence), Reverse(percent_alike), position <= outer, position));
+            let is_alike = shared >= MIN_SHARED_WITHOUT_EVIDENCE && percent_alike >= MIN_PERCENT_WITHOUT_EVIDENCE;
+            if evidence > Evidence::None || is_alike {
+                ranked.push(Fit { position, evidence, percent_alike });
             }
         }
-        ranked.sort_unstable();
-        let others = ranked.iter().skip(1).filter(|(evidence, ..)| evidence.0 >= Evidence::Named);
-        ranked.first().into_iter().chain(others).map(|(.., position)| *position).collect()
+        // Of sections that fit equally, the first after the outer block's is the likeliest.
+        ranked.sort_unstable_by_key(|fit| {
+            (Reverse((fit.evidence, fit.percent_alike)), fit.position <= outer, fit.position)
+        });
+        let others = ranked.iter().skip(1).filter(|fit| fit.evidence >= Evidence::Named);
+        ranked.first().into_iter().chain(others).map(|fit| fit.position).collect()
     }
 
     /// Outside its block's sections, a name counts only if the page says one thing of it.
@@ -160,13 +173,13 @@ impl<'p> Matcher<'p> {
     }
 }
 
-/// Of an object, or of a collection's objects.
+/// The fields of an object, or of a collection's objects.
 fn fields_of(ty: &Type) -> Option<Vec<(&Name, &Type)>> {
     let Type::Object(fields) = ty.element().unwrap_or(ty) else { return None };
     Some(fields.iter().map(|(name, field)| (name, &field.ty)).collect())
 }
 
-/// Where the bullets below an entry are its members, each has a hover of its own.
+/// The text of an entry with its bullets. Bullets that are its members are left out, since each has a hover of its own.
 pub(super) fn text_of(entry: Option<&Entry>, has_members: bool) -> Option<String> {
     let entry = entry?;
     let bullets = if has_members { "" } else { &entry.bullets };

@@ -1,10 +1,11 @@
 //! A provider's manual: which page is about a type, and what a page says of each argument.
 
+mod entry;
 mod matching;
-mod outline;
 mod page;
 mod page_list;
 mod paragraphs;
+mod rough_schema;
 #[cfg(test)]
 mod tests;
 

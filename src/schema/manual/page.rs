@@ -4,14 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use regex::regex;
 
+use super::entry::{Entry, Standing, append, entries_in, shortened, standing_named, steps_of};
 use super::paragraphs::{self, Paragraph, Role, snake_case};
 use crate::schema::BlockSchema;
 use crate::syntax::Name;
 
-/// Matching compares every block with every section.
+/// A page is cut off here, since matching compares every block with every section.
 const MAX_SECTIONS: usize = 3000;
-/// In bytes. A hover should not fill the screen.
-const MAX_TEXT: usize = 1500;
 
 /// The position of the section about the type's own block.
 pub(super) const TOP: usize = 0;
@@ -37,28 +36,6 @@ pub(super) struct Section {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Entry {
-    pub name: Name,
-    /// What stands in parentheses before the text, such as "Optional" or "Block List, Max: 1".
-    pub label: String,
-    pub standing: Standing,
-    pub text: String,
-    /// The bullets below it, a line each. They may be values or members.
-    pub bullets: String,
-    pub links: Vec<String>,
-    /// The section that those bullets make.
-    pub own_section: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Standing {
-    Required,
-    #[default]
-    Optional,
-    ReadOnly,
-}
-
 impl ManualPage {
     pub fn parse(markdown: &str, url: Option<String>) -> Self {
         let paragraphs = paragraphs::read(markdown);
@@ -82,7 +59,7 @@ struct PageReader {
     current: Option<usize>,
     /// The chapter is about attributes that can only be read.
     is_about_attributes: bool,
-    /// That of an entry whose label does not say.
+    /// The standing of an entry whose label does not state one.
     standing: Standing,
     /// For each open list, the section and the position of its last bullet, if that was an entry.
     open_entries: Vec<Option<(usize, usize)>>,
@@ -198,70 +175,13 @@ impl PageReader {
     }
 }
 
-/// The entries that a bullet makes, each with its block if its name is a path such as `rule.0.port`.
-fn entries_in(bullet: &Paragraph, usual: Standing) -> Vec<(Option<Name>, Entry)> {
-    let names = regex!(r"^(?:`[a-z][\w.#/*\[\]]*:? ?`(?:,| and| or|/| /)? ?)+|^[a-z][a-z0-9_]* ?(?:- )?\(");
-    let Some(names) = names.find(&bullet.text).map(|found| found.as_str().trim_end_matches('(')) else {
-        return Vec::new();
-    };
-    let rest = without_dash(&bullet.text[names.len()..]);
-    let (label, after) = rest.strip_prefix('(').and_then(|inner| inner.split_once(')')).unwrap_or(("", rest));
-    // The schema says this already. Any other label is worth reading.
-    let is_plain = regex!(
-        r"(?i)^(?:(?:required|optional|output|computed|sensitive|string|number|bool(?:ean)?|dynamic|object|(?:min|max): \d+|(?:block|attributes)(?: \w+)?|(?:list|set|map) of [\w ]+)(?:, ?)?)*$"
-    );
-    let text = if is_plain.is_match(label) { without_dash(after) } else { rest };
-    let stated = label.split(',').find_map(|part| standing_named(&snake_case(part)));
-    let entry = Entry {
-        label: label.to_owned(),
-        standing: stated.unwrap_or(usual),
-        text: shortened(text),
-        links: bullet.links.clone(),
-        ..Entry::default()
-    };
-    let paths = names.split(['`', '/', ' ', ',', ':']).filter(|path| !["", "and", "or", "-"].contains(path));
-    let named = paths.filter_map(|path| {
-        let mut steps = steps_of(path).rev();
-        let name = steps.next()?.into();
-        Some((steps.next().map(Name::from), Entry { name, ..entry.clone() }))
-    });
-    named.take(8).collect()
-}
-
-fn without_dash(text: &str) -> &str {
-    text.trim_start_matches([' ', '-', '–', '—', ':', '.'])
-}
-
-fn steps_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.split(['.', '[', ']']).filter(|step| step.starts_with(|first: char| first.is_ascii_lowercase()))
-}
-
-/// What is in backticks, and words with an underscore. Of a path, the last step.
+/// The words that are in backticks or have an underscore. Of a path, only the last step counts.
 fn names_in(text: &str) -> Vec<Name> {
     let paths = regex!(r"`([^`]+)`|\b([a-z0-9]+_[a-z0-9_]+)").captures_iter(text);
     paths.filter_map(|found| Some(steps_of(found.get(1).or(found.get(2))?.as_str()).next_back()?.into())).collect()
 }
 
-fn standing_named(words: &str) -> Option<Standing> {
-    match words {
-        "required" => Some(Standing::Required),
-        "optional" => Some(Standing::Optional),
-        "read_only" | "output" => Some(Standing::ReadOnly),
-        _ => None,
-    }
-}
-
 /// Manuals mark a note with an arrow.
 fn as_note(text: &str) -> Option<&str> {
     ["~>", "->", "!>"].iter().find_map(|arrow| text.strip_prefix(arrow)).map(str::trim_start)
-}
-
-fn append(whole: &mut String, separator: &str, text: &str) {
-    if whole.len() + text.len() <= MAX_TEXT {
-        whole.extend([separator, text]);
-    }
-}
-
-fn shortened(text: &str) -> String {
-    if text.len() <= MAX_TEXT { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(MAX_TEXT)]) }
 }

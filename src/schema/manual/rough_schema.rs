@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::entry::{Entry, Standing};
 use super::matching::{Evidence, text_of};
-use super::page::{Entry, ManualPage, Standing, TOP};
+use super::page::{ManualPage, TOP};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock};
 use crate::value::Type;
 
 /// A page may describe a block that holds itself.
 const MAX_DEPTH: usize = 8;
 
-/// By the position of the section, and the depth.
+/// The blocks that are made already, by the position of their section and their depth.
 type Made = FxHashMap<(usize, usize), Arc<BlockSchema>>;
 
 impl ManualPage {
@@ -46,19 +47,22 @@ impl ManualPage {
         made.entry((section, depth)).or_insert(Arc::new(block)).clone()
     }
 
-    /// Returns `None` unless the entry is about a block that can be written.
+    /// The section about the entry's block. Returns `None` unless the entry is about a block that can be written.
     fn section_of(&self, entry: &Entry) -> Option<usize> {
         if entry.standing == Standing::ReadOnly || entry.label.contains("Attributes") || type_of(entry) != Type::Any {
             return None;
         }
         let says_block = entry.label.contains("Block") || entry.text.contains("block");
-        let sections = self.sections.iter().enumerate().rev().filter(|(position, _)| *position != TOP);
-        let weighed =
-            sections.map(|(position, section)| (section.evidence_for(position, &entry.name, Some(entry)), position));
-        // Bullets below an entry are as often its values as its members.
-        let sure = weighed
-            .filter(|(evidence, _)| *evidence >= Evidence::Named && (*evidence != Evidence::Nested || says_block));
-        sure.max_by_key(|(evidence, _)| *evidence).map(|(_, position)| position)
+        let (mut best, mut best_evidence) = (None, Evidence::None);
+        for (position, section) in self.sections.iter().enumerate().filter(|(position, _)| *position != TOP) {
+            let evidence = section.evidence_for(position, &entry.name, Some(entry));
+            // Bullets below an entry are as often its values as its members.
+            let is_sure = evidence >= Evidence::Named && (evidence != Evidence::Nested || says_block);
+            if is_sure && evidence > best_evidence {
+                (best, best_evidence) = (Some(position), evidence);
+            }
+        }
+        best
     }
 }
 
