@@ -9,7 +9,7 @@ use std::task::{Context, Poll, Waker};
 use regex::regex;
 
 use super::examiner::Examiner;
-use super::outline::{Draft, Filler, NodeId, NodeKind, Outline};
+use super::node_tree::{Draft, Filler, NodeId, NodeKind, NodeTree};
 use super::{candidates, values};
 use crate::plugin::{Complaint, ComplaintStep};
 use crate::schema::{Facts, Nesting};
@@ -53,10 +53,10 @@ impl Mailbox {
 }
 
 pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
-    let outline = examiner.outline;
-    let mailboxes: Vec<_> = outline.nodes.iter().map(|_| Mailbox::default()).collect();
+    let tree = examiner.tree;
+    let mailboxes: Vec<_> = tree.nodes.iter().map(|_| Mailbox::default()).collect();
     let mut studies = Vec::new();
-    for (id, node) in outline.nodes.iter().enumerate() {
+    for (id, node) in tree.nodes.iter().enumerate() {
         if let NodeKind::Attribute(ty) = node.kind {
             studies.push((id, Box::pin(values::study(&mailboxes[id], node.name, ty))));
         }
@@ -73,24 +73,24 @@ pub fn learn_values(examiner: &mut Examiner) -> Vec<(Name, Facts)> {
             judge(examiner, samples, &mailboxes);
         }
     }
-    let findings = outline.nodes.iter().zip(&mailboxes).map(|(node, mailbox)| (node.path.as_str(), mailbox.kept()));
+    let findings = tree.nodes.iter().zip(&mailboxes).map(|(node, mailbox)| (node.path.as_str(), mailbox.kept()));
     findings.filter(|(_, facts)| *facts != Facts::default()).map(|(path, facts)| (path.into(), facts)).collect()
 }
 
 /// Delivers a verdict for each sample, splitting the batch wherever one is unclear.
 fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mailbox]) {
-    let outline = examiner.outline;
+    let tree = examiner.tree;
     let mut chosen = BTreeSet::new();
     let (sent, left_out): (Vec<_>, Vec<_>) =
         samples.iter().cloned().partition(|(node, _)| examiner.try_add(&mut chosen, *node));
     if sent.is_empty() {
         return;
     }
-    let mut draft = outline.fill(chosen, Filler::Ordinary);
+    let mut draft = tree.fill(chosen, Filler::Ordinary);
     draft.extend(sent.iter().map(|(node, sample)| (*node, Some(sample.clone()))));
 
     let mut unclear = Vec::new();
-    let answer = examiner.send(&draft).map(|complaints| clear_verdicts(outline, &draft, complaints));
+    let answer = examiner.send(&draft).map(|complaints| clear_verdicts(tree, &draft, complaints));
     let was_alone = sent.len() == 1;
     let mut verdicts = answer.unwrap_or_default();
     for (node, sample) in sent {
@@ -109,21 +109,19 @@ fn judge(examiner: &mut Examiner, samples: &[(NodeId, Value)], mailboxes: &[Mail
 }
 
 /// The verdict of each attribute for which it is clear.
-fn clear_verdicts(outline: &Outline, draft: &Draft, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
-    let attributes: Vec<_> = draft.keys().copied().filter(|&node| outline.is_attribute(node)).collect();
+fn clear_verdicts(tree: &NodeTree, draft: &Draft, complaints: Vec<Complaint>) -> BTreeMap<NodeId, Verdict> {
+    let attributes: Vec<_> = draft.keys().copied().filter(|&node| tree.is_attribute(node)).collect();
     let mut verdicts: BTreeMap<_, _> = attributes.iter().map(|&node| (node, Verdict::new())).collect();
     let (undecoded, complaints): (Vec<_>, Vec<_>) = complaints.into_iter().partition(Complaint::is_about_decoding);
     for complaint in complaints {
-        if let Some(hidden) =
-            candidates::hidden_by(outline, &complaint).or_else(|| miscounted_block(outline, &complaint))
-        {
-            verdicts.retain(|&node, _| !outline.is_within(node, hidden));
+        if let Some(hidden) = candidates::hidden_by(tree, &complaint).or_else(|| miscounted_block(tree, &complaint)) {
+            verdicts.retain(|&node, _| !tree.is_within(node, hidden));
             continue;
         }
         if complaint.is_about_relation() {
             continue;
         }
-        let suspects = suspects(outline, &attributes, &complaint);
+        let suspects = suspects(tree, &attributes, &complaint);
         let [only] = suspects[..] else {
             verdicts.retain(|node, _| !suspects.contains(node));
             continue;
@@ -134,52 +132,61 @@ fn clear_verdicts(outline: &Outline, draft: &Draft, complaints: Vec<Complaint>) 
             verdict.push(complaint);
         }
     }
-    // The framework refuses a fraction for an integer with a decoding error, and then skips the rest of the outermost
-    // block, or all of the type.
-    for complaint in undecoded {
-        let outer = outline.find(complaint.path_names());
-        if outer.is_none() && !complaint.detail.contains("integer") {
-            continue;
-        }
-        let is_within = |node: NodeId| outer.is_none_or(|outer| outline.is_within(node, outer));
-        let within: Vec<_> = attributes.iter().copied().filter(|&node| is_within(node)).collect();
-        for node in &within {
-            if !verdicts.get(node).is_some_and(Vec::is_empty) {
-                continue;
-            }
-            if within.len() == 1 {
-                verdicts.insert(*node, vec![complaint.clone()]);
-            } else {
-                verdicts.remove(node);
-            }
-        }
+    for complaint in &undecoded {
+        note_decoding_error(tree, &attributes, complaint, &mut verdicts);
     }
     verdicts
 }
 
+/// The framework refuses a fraction for an integer with a decoding error, and then skips the rest of the outermost
+/// block, or all of the type. So a sample that seems to pass there has the error if it is alone, and else no verdict.
+fn note_decoding_error(
+    tree: &NodeTree,
+    attributes: &[NodeId],
+    complaint: &Complaint,
+    verdicts: &mut BTreeMap<NodeId, Verdict>,
+) {
+    let outer = tree.find(complaint.path_names());
+    if outer.is_none() && !complaint.detail.contains("integer") {
+        return;
+    }
+    let is_within = |node: NodeId| outer.is_none_or(|outer| tree.is_within(node, outer));
+    let within: Vec<_> = attributes.iter().copied().filter(|&node| is_within(node)).collect();
+    for node in &within {
+        if !verdicts.get(node).is_some_and(Vec::is_empty) {
+            continue;
+        }
+        if within.len() == 1 {
+            verdicts.insert(*node, vec![complaint.clone()]);
+        } else {
+            verdicts.remove(node);
+        }
+    }
+}
+
 /// The block of which there are too few or too many. The provider has not looked inside it.
-fn miscounted_block(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
+fn miscounted_block(tree: &NodeTree, complaint: &Complaint) -> Option<NodeId> {
     if !complaint.summary.ends_with("list items") {
         return None;
     }
-    named_node(outline, complaint).filter(|&node| !outline.is_attribute(node))
+    named_node(tree, complaint).filter(|&node| !tree.is_attribute(node))
 }
 
-fn named_node(outline: &Outline, complaint: &Complaint) -> Option<NodeId> {
+fn named_node(tree: &NodeTree, complaint: &Complaint) -> Option<NodeId> {
     let key = complaint.dotted_key().unwrap_or_default();
-    outline.find(key.iter().filter_map(ComplaintStep::name)).or_else(|| outline.find(complaint.path_names()))
+    tree.find(key.iter().filter_map(ComplaintStep::name)).or_else(|| tree.find(complaint.path_names()))
 }
 
 /// The attributes that an error may be about. An error about a whole block or type has none.
-fn suspects(outline: &Outline, attributes: &[NodeId], complaint: &Complaint) -> Vec<NodeId> {
-    let Some(named) = named_node(outline, complaint) else { return Vec::new() };
-    let NodeKind::Block(nested) = outline.nodes[named].kind else { return vec![named] };
+fn suspects(tree: &NodeTree, attributes: &[NodeId], complaint: &Complaint) -> Vec<NodeId> {
+    let Some(named) = named_node(tree, complaint) else { return Vec::new() };
+    let NodeKind::Block(nested) = tree.nodes[named].kind else { return vec![named] };
     if nested.nesting != Nesting::Set && !complaint.is_path_cut {
         return Vec::new();
     }
-    let within: Vec<_> = attributes.iter().copied().filter(|&node| outline.is_within(node, named)).collect();
+    let within: Vec<_> = attributes.iter().copied().filter(|&node| tree.is_within(node, named)).collect();
     let name = last_name(complaint).or_else(|| complaint.bare_name());
-    let namesakes: Vec<_> = within.iter().copied().filter(|&node| Some(&**outline.nodes[node].name) == name).collect();
+    let namesakes: Vec<_> = within.iter().copied().filter(|&node| Some(&**tree.nodes[node].name) == name).collect();
     if namesakes.is_empty() { within } else { namesakes }
 }
 

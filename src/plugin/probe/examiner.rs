@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{Draft, NodeId, Outline};
+use super::node_tree::{Draft, NodeId, NodeTree};
 use crate::plugin::{Complaint, Error};
 use crate::value::Value;
 
 pub struct Examiner<'a> {
-    pub outline: &'a Outline<'a>,
+    pub tree: &'a NodeTree<'a>,
     pub calls_left: usize,
     /// For each node, those that must not be set with it.
     pub rivals: Vec<BTreeSet<NodeId>>,
@@ -21,11 +21,11 @@ pub struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(outline: &'a Outline, validate: &'a mut dyn FnMut(&Value) -> Result<Vec<Complaint>, Error>) -> Self {
-        let none = vec![BTreeSet::new(); outline.nodes.len()];
+    pub fn new(tree: &'a NodeTree, validate: &'a mut dyn FnMut(&Value) -> Result<Vec<Complaint>, Error>) -> Self {
+        let none = vec![BTreeSet::new(); tree.nodes.len()];
         Self {
-            outline,
-            calls_left: outline.call_budget,
+            tree,
+            calls_left: tree.call_budget,
             rivals: none.clone(),
             companions: none,
             validate,
@@ -65,7 +65,7 @@ impl<'a> Examiner<'a> {
             return Err(Error::Muted);
         }
         self.calls_left -= 1;
-        let answer = (self.validate)(&self.outline.configuration(draft));
+        let answer = (self.validate)(&self.tree.configuration(draft));
         match &answer {
             Ok(_) | Err(Error::Crashed(_)) => {}
             Err(error) => self.failure = Some(error.clone()),
@@ -74,11 +74,11 @@ impl<'a> Examiner<'a> {
     }
 
     fn find_fatal_nodes(&mut self, draft: &Draft) {
-        let outline = self.outline;
-        let outermost: Vec<_> = draft.keys().copied().filter(|&node| outline.nodes[node].depth == 0).collect();
+        let tree = self.tree;
+        let outermost: Vec<_> = draft.keys().copied().filter(|&node| tree.nodes[node].depth == 0).collect();
         for &outer in &outermost {
             let mut part = draft.clone();
-            part.retain(|&node, _| outline.is_within(node, outer));
+            part.retain(|&node, _| tree.is_within(node, outer));
             if outermost.len() == 1 || matches!(self.call(&part), Err(Error::Crashed(_))) {
                 self.fatal.insert(outer);
             }
@@ -101,7 +101,7 @@ impl<'a> Examiner<'a> {
         let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(nodes));
         while let Some(node) = pending.pop() {
             if !skip(node) && found.insert(node) {
-                pending.extend(self.outline.nodes[node].parent);
+                pending.extend(self.tree.nodes[node].parent);
                 pending.extend(&self.companions[node]);
             }
         }

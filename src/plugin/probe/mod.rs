@@ -11,7 +11,7 @@ mod examiner;
 mod exclusions;
 mod formats;
 mod lengths;
-mod outline;
+mod node_tree;
 mod regex_example;
 mod relations;
 mod sizes;
@@ -29,7 +29,7 @@ use crate::schema::{BlockSchema, Facts, Relation};
 use crate::syntax::Name;
 use crate::value::Value;
 use examiner::Examiner;
-use outline::Outline;
+use node_tree::NodeTree;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Discoveries {
@@ -61,8 +61,8 @@ pub fn probe(
     schema: &BlockSchema,
     validate: &mut dyn FnMut(&Value) -> Result<Vec<Complaint>, Error>,
 ) -> Result<Discoveries, Error> {
-    let outline = Outline::new(schema);
-    let mut examiner = Examiner::new(&outline, validate);
+    let tree = NodeTree::new(schema);
+    let mut examiner = Examiner::new(&tree, validate);
     // Relations come first, because breaking one hides the errors in an argument's value.
     let relations = relations::learn(&mut examiner);
     let facts = batch::learn_values(&mut examiner);

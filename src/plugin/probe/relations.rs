@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, suggested_by};
 use super::examiner::Examiner;
-use super::outline::{Filler, NodeId, Outline};
+use super::node_tree::{Filler, NodeId, NodeTree};
 use crate::schema::Relation;
 use crate::schema::RelationKind::{AtLeastOneOf, ConflictsWith, ExactlyOneOf, RequiredWith};
 
@@ -21,7 +21,7 @@ pub fn learn(examiner: &mut Examiner) -> Vec<Relation> {
         merged.entry((subject, kind, group)).or_default().extend(others);
     }
     examiner.calls_left += reserved_for_values;
-    let path = |node: NodeId| examiner.outline.nodes[node].path.as_str().into();
+    let path = |node: NodeId| examiner.tree.nodes[node].path.as_str().into();
     let mut relations = Vec::new();
     for ((subject, kind, _), others) in merged {
         relations.push(Relation { kind, subject: path(subject), others: others.into_iter().map(path).collect() });
@@ -30,20 +30,20 @@ pub fn learn(examiner: &mut Examiner) -> Vec<Relation> {
 }
 
 /// Sets of nodes to try together, so that nearly every node is seen both with and without every other.
-fn selections(outline: &Outline) -> Vec<Vec<NodeId>> {
-    let nodes = outline.related_nodes();
+fn selections(tree: &NodeTree) -> Vec<Vec<NodeId>> {
+    let nodes = tree.related_nodes();
     let select = |keep: &dyn Fn(NodeId) -> bool| (0..nodes.len()).filter(|&node| keep(node)).collect::<Vec<_>>();
     let mut selections = vec![Vec::new(), select(&|_| true)];
     for depth in 0..=nodes.last().map_or(0, |node| node.depth) {
-        selections.push(select(&|node| nodes[node].depth == depth && !outline.is_attribute(node)));
-        selections.push(select(&|node| nodes[node].depth == depth && outline.is_attribute(node)));
+        selections.push(select(&|node| nodes[node].depth == depth && !tree.is_attribute(node)));
+        selections.push(select(&|node| nodes[node].depth == depth && tree.is_attribute(node)));
     }
     let last_position = nodes.iter().map(|node| node.position).max().unwrap_or(0);
     for bit in 0..usize::BITS - last_position.leading_zeros() {
         for half in [0, 1] {
             let is_in_half = |node: NodeId| nodes[node].position >> bit & 1 == half;
             selections.push(select(&is_in_half));
-            selections.push(select(&|node| outline.lineage(node).all(is_in_half)));
+            selections.push(select(&|node| tree.lineage(node).all(is_in_half)));
         }
     }
     selections
@@ -57,7 +57,7 @@ struct RelationSearch<'s, 'a> {
 
 impl RelationSearch<'_, '_> {
     fn discover(&mut self) {
-        for wanted in selections(self.examiner.outline) {
+        for wanted in selections(self.examiner.tree) {
             // A provider reports only an argument's first conflict. The next shows once that one is avoided.
             loop {
                 let known = self.candidates.len();
@@ -97,10 +97,10 @@ impl RelationSearch<'_, '_> {
     fn broken_by(&mut self, chosen: BTreeSet<NodeId>, filler: Filler) -> &[Candidate] {
         let Self { examiner, candidates, answers } = self;
         answers.entry((chosen, filler)).or_insert_with_key(|(chosen, _)| {
-            let outline = examiner.outline;
-            let complaints = examiner.send(&outline.fill(chosen.iter().copied(), filler)).unwrap_or_default();
+            let tree = examiner.tree;
+            let complaints = examiner.send(&tree.fill(chosen.iter().copied(), filler)).unwrap_or_default();
             let found: Vec<_> =
-                complaints.iter().filter_map(|complaint| suggested_by(outline, complaint)).flatten().collect();
+                complaints.iter().filter_map(|complaint| suggested_by(tree, complaint)).flatten().collect();
             for candidate in found.iter().filter(|candidate| candidates.insert((*candidate).clone())) {
                 avoid(examiner, candidate);
             }
@@ -113,11 +113,11 @@ impl RelationSearch<'_, '_> {
         let (examiner, subject) = (&*self.examiner, candidate.subject);
         let is_other = |node: NodeId| candidate.others.contains(&node);
         let pairs = candidate.others.iter().map(|&other| examiner.closure([subject, other], |_| false));
-        let none = || examiner.closure(examiner.outline.nodes[subject].parent, |_| false);
+        let none = || examiner.closure(examiner.tree.nodes[subject].parent, |_| false);
         let breaches: Vec<_> = match candidate.kind {
             ConflictsWith => pairs.collect(),
             RequiredWith => {
-                let is_within_other = |node| examiner.outline.lineage(node).any(is_other);
+                let is_within_other = |node| examiner.tree.lineage(node).any(is_other);
                 vec![examiner.closure([subject], is_within_other)]
             }
             ExactlyOneOf => pairs.chain([none()]).collect(),

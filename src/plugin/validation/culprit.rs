@@ -40,9 +40,12 @@ pub fn locate<'a>(instance: &'a BlockValue, complaint: &Complaint) -> Culprit<'a
         }
         blocks = inner;
     }
-    if !is_vague {
-        return Culprit::Blocks(blocks);
-    }
+    let found = if is_vague { search_within(&blocks, complaint) } else { None };
+    found.unwrap_or(Culprit::Blocks(blocks))
+}
+
+/// Where the path stops short of the argument, looks for one that the text names, or else whose value it quotes.
+fn search_within<'a>(blocks: &[&'a BlockValue], complaint: &Complaint) -> Option<Culprit<'a>> {
     let mut within = Vec::new();
     blocks.iter().for_each(|block| block.walk(&mut |block| within.extend(&block.arguments)));
     let name = complaint.bare_name();
@@ -51,7 +54,7 @@ pub fn locate<'a>(instance: &'a BlockValue, complaint: &Complaint) -> Culprit<'a
     } else {
         within.retain(|argument| echo(&argument.value, &text_about_value(complaint)).is_some());
     }
-    choose(within, complaint).unwrap_or(Culprit::Blocks(blocks))
+    choose(within, complaint)
 }
 
 /// The complaint's text without allowed values and suggestions, which a valid sibling may hold.
@@ -73,11 +76,16 @@ fn choose<'a>(mut arguments: Vec<&'a Argument>, complaint: &Complaint) -> Option
 
 /// The length of the longest part of the value that the text has as a whole word.
 pub fn echo(value: &Value, text: &str) -> Option<usize> {
-    let Some(part) = value.as_str().map(ToString::to_string).or(value.as_number().map(ToString::to_string)) else {
+    let Some(part) = scalar_text(value) else {
         return value.children().filter_map(|child| echo(child, text)).max();
     };
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let stands_alone =
         |start: usize| !text[..start].ends_with(is_word) && !text[start + part.len()..].starts_with(is_word);
     (!part.is_empty() && text.match_indices(&part).any(|(start, _)| stands_alone(start))).then_some(part.len())
+}
+
+/// A string or a number as a provider would print it.
+pub fn scalar_text(value: &Value) -> Option<String> {
+    value.as_str().map(ToString::to_string).or(value.as_number().map(ToString::to_string))
 }

@@ -2,13 +2,12 @@
 
 use super::Question;
 use super::culprit::{Culprit, echo, locate};
-use crate::eval::{BlockValue, Instance, Resource};
+use super::message::message;
+use crate::eval::{Instance, Resource};
 use crate::plugin::Complaint;
 use crate::rules::{self, Diagnostic, Severity};
 use crate::syntax::Span;
 use crate::value::Value;
-
-const LONGEST_EXPLANATION: usize = 300;
 
 /// Adds a finding for each complaint, unless `findings` already has one about the same thing.
 pub fn add_findings(
@@ -111,51 +110,6 @@ fn code(complaint: &Complaint) -> &'static str {
     } else {
         "invalid-value"
     }
-}
-
-fn message(instance: &Instance, complaint: &Complaint, culprit: &Culprit, is_about_value: bool) -> String {
-    let verb = if complaint.is_warning { "warns about" } else { "rejects" };
-    let (subject, is_secret) = match culprit {
-        Culprit::Arguments(arguments) => {
-            let is_secret = arguments.iter().any(|argument| argument.value.deep_marks().sensitive);
-            (format!("`{}`", arguments[0].name()), is_secret)
-        }
-        Culprit::Blocks(blocks) if blocks.len() > 1 => (format!("one of the `{}` blocks", blocks[0].kind), true),
-        Culprit::Blocks(blocks) => (format!("this `{}` block", blocks[0].kind), true),
-    };
-    // A provider may quote a value in any shape or part, so its text is shown only if it cannot be about a secret.
-    let secrets = secrets(&instance.body);
-    let text = complaint.plain_text();
-    let avoids_secrets = complaint.is_about_relation() || is_about_value && !is_secret;
-    let is_safe = secrets.is_empty() || avoids_secrets && !quotes_any(&text, &secrets);
-    if !is_safe {
-        return format!("the provider {verb} {subject}; its reason is withheld, since it may quote a sensitive value");
-    }
-    let explanation = text.split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    let cut = if explanation.chars().nth(LONGEST_EXPLANATION).is_some() { "…" } else { "" };
-    format!("the provider {verb} {subject}: {explanation:.LONGEST_EXPLANATION$}{cut}")
-}
-
-fn secrets(instance: &BlockValue) -> Vec<String> {
-    fn collect(value: &Value, is_within_secret: bool, found: &mut Vec<String>) {
-        let is_secret = is_within_secret || value.marks.sensitive;
-        if is_secret {
-            found.extend(value.as_str().map(ToString::to_string).or(value.as_number().map(ToString::to_string)));
-            found.extend(value.fields().into_iter().flat_map(|fields| fields.keys().map(ToString::to_string)));
-        }
-        value.children().for_each(|child| collect(child, is_secret, found));
-    }
-    let mut found = Vec::new();
-    instance.walk(&mut |block| block.arguments.iter().for_each(|given| collect(&given.value, false, &mut found)));
-    found
-}
-
-/// Looks for each run of letters and digits, which no escaping changes.
-fn quotes_any(text: &str, secrets: &[String]) -> bool {
-    secrets.iter().any(|secret| {
-        let mut runs = secret.split(|character: char| !character.is_alphanumeric()).filter(|run| run.len() >= 4);
-        !secret.is_empty() && text.contains(secret.as_str()) || runs.any(|run| text.contains(run))
-    })
 }
 
 fn overlaps(first: Span, second: Span) -> bool {

@@ -2,6 +2,7 @@
 
 mod culprit;
 mod finding;
+mod message;
 mod question;
 #[cfg(test)]
 mod tests;

@@ -25,7 +25,7 @@ pub type NodeId = usize;
 pub type Draft = BTreeMap<NodeId, Option<Value>>;
 
 /// The nodes of one type. Parents come before their children.
-pub struct Outline<'a> {
+pub struct NodeTree<'a> {
     pub nodes: Vec<Node<'a>>,
     pub call_budget: usize,
     is_recursive: bool,
@@ -57,23 +57,23 @@ pub enum Filler {
     Blank,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> NodeTree<'a> {
     pub fn new(schema: &'a BlockSchema) -> Self {
         let members = member_count(schema, WORK_BUDGET);
         let call_budget = (WORK_BUDGET / members.max(1)).min(MOST_CALLS);
         let is_recursive = members > MOST_MEMBERS;
-        let mut outline = Self { nodes: Vec::new(), call_budget, is_recursive, by_path: FxHashMap::default() };
-        outline.add_children(schema, None);
+        let mut tree = Self { nodes: Vec::new(), call_budget, is_recursive, by_path: FxHashMap::default() };
+        tree.add_children(schema, None);
         let mut next = 0;
-        while next < outline.nodes.len() && outline.nodes.len() < MOST_NODES {
-            if let NodeKind::Block(nested) = outline.nodes[next].kind
+        while next < tree.nodes.len() && tree.nodes.len() < MOST_NODES {
+            if let NodeKind::Block(nested) = tree.nodes[next].kind
                 && (!is_recursive || is_small(&nested.block))
             {
-                outline.add_children(&nested.block, Some(next));
+                tree.add_children(&nested.block, Some(next));
             }
             next += 1;
         }
-        outline
+        tree
     }
 
     fn add_children(&mut self, block: &'a BlockSchema, parent: Option<NodeId>) {
