@@ -11,9 +11,10 @@ pub struct Mistake {
 
 /// The parsed settings keep no places. So a problem goes to the first line that has a name which it quotes.
 pub fn locate(text: &str, problems: &[String]) -> Vec<Mistake> {
+    let broken_line = broken_line(text);
     let locate = |message: &String| {
         let mut quoted = message.split('`').skip(1).step_by(2);
-        let line = broken_line(text).or_else(|| quoted.find_map(|name| line_with(text, name))).unwrap_or(0);
+        let line = broken_line.or_else(|| quoted.find_map(|name| line_with(text, name))).unwrap_or(0);
         Mistake { line, line_text: text.lines().nth(line).unwrap_or_default().to_owned(), message: message.clone() }
     };
     problems.iter().map(locate).collect()
