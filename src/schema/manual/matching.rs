@@ -33,7 +33,7 @@ impl ManualPage {
 
 /// What says that a section is about a block, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Evidence {
+enum Evidence {
     None,
     /// The section's title has the block's name among other words, or the block's entry names the section.
     Mentioned,
@@ -44,7 +44,7 @@ pub(super) enum Evidence {
 }
 
 impl Section {
-    pub(super) fn evidence_for(&self, position: usize, block: &str, entry: Option<&Entry>) -> Evidence {
+    fn evidence_for(&self, position: usize, block: &str, entry: Option<&Entry>) -> Evidence {
         let is_in_title = || format!("_{}_", self.title).contains(&format!("_{block}_"));
         let names_it = |entry: &Entry| self.names.first().is_some_and(|name| entry.text.contains(&format!("`{name}`")));
         if entry.is_some_and(|entry| entry.own_section == Some(position)) {

@@ -251,6 +251,14 @@ fn a_recursive_type_and_a_recursive_page_end() {
 }
 
 #[test]
+fn many_links_to_a_long_section_make_a_bounded_schema() {
+    let bullets = |text: &str| String::from_iter((0..2000).map(|number| format!("* `a{number}` - {text}\n")));
+    let page = ManualPage::parse(&format!("## Schema\n{}### long\n{}", bullets("[b](#long)"), bullets("c")), None);
+    let top = page.as_schema();
+    assert_eq!((top.blocks.len(), top.attributes.len()), (100, 1900));
+}
+
+#[test]
 fn no_part_of_a_page_panics() {
     let plain = schema("size lid.size");
     for start in 0..GENERATED.len() {
