@@ -114,7 +114,9 @@ fn every_path_in_a_pack_exists() {
             let types: Vec<_> = resources.chain(entry.data_sources.iter().map(|name| (TypeKind::Data, name))).collect();
             let mut blocks = Vec::new();
             for provider in &providers {
-                blocks.extend(types.iter().map(|(kind, name)| provider.block(*kind, name).unwrap().block));
+                let in_beta = |kind, name| resolve(&format!("{source}-beta"), "", None).block(kind, name);
+                let schema_of = |kind, name| provider.block(kind, name).or_else(|| in_beta(kind, name)).unwrap();
+                blocks.extend(types.iter().map(|(kind, name)| schema_of(*kind, name).block));
                 blocks.extend(provider.configuration().filter(|_| entry.provider_block).map(|schema| schema.block));
             }
             let reshaped = entry.remove.iter().chain(entry.moves.keys()).map(|path| vec![path.clone()]);
