@@ -3,7 +3,7 @@
   description: Reports mistakes in Terraform and OpenTofu modules
   language: rust
   entry: tf-analyzer check
-  files: (\.(tf|tofu|tfvars)(\.json)?|\.(tftest|tofutest|tfmock|tfcomponent|tfstack|tfdeploy|tfquery|terraform\.lock)\.hcl|\.tf-analyzer\.toml)$
+  files: \.(tf|tofu|tfvars|hcl|json|ya?ml|csv|tftpl|tpl|tf-analyzer\.toml)$
   # A change in one file can break another, so the whole repository is checked.
   pass_filenames: false
 
