@@ -106,13 +106,11 @@ fn inputs(block: &Block, arguments: &[Argument], child: &LinkedModule) -> Inputs
 impl Scope<'_, '_> {
     fn input(&self, syntax: &Arc<Attribute>, child: Option<&LinkedModule>, confidence: Confidence) -> Argument {
         let name = &syntax.name.name;
-        let declared =
-            child.and_then(|child| Some((child, child.module.declaration(&Symbol::Variable(name.clone()))?)));
-        let Some((child, variable)) = declared else {
+        let Some(variable) = child.and_then(|child| child.module.declaration(&Symbol::Variable(name.clone()))) else {
             return Argument { syntax: syntax.clone(), value: self.evaluate(&syntax.value) };
         };
         let value = self.evaluate(&syntax.value).with_marks(Marks { confidence, ..Marks::default() });
-        let value = self.convert_for(&value, syntax.value.span, child, variable, name);
+        let value = self.convert_for(&value, syntax.value.span, variable, name);
         if value.is_null() && !variable.is_nullable() && variable.argument("default").is_none() {
             self.refuse(FaultKind::InvalidValue, syntax.value.span, &value, format!("`{name}` must not be null"));
         }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashMap;
 
 use super::secrets::{secrecy_of, suggests_secret};
-use super::{Evaluator, Inputs};
+use super::{Evaluator, Inputs, declared_type};
 use crate::module::{Basis, Declaration, Environment, FileKind, Input, Layer, LinkedModule, Snapshot, Symbol};
 use crate::syntax::{Attribute, FileId, Ident, Name, Span, parse_expression};
 use crate::value::{Type, Value, convert};
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
             // What is worked out from an unmarked credential would not be known for one, so it is left unread.
             let is_left_unread =
                 value.as_str().is_some_and(|text| is_placeholder(text, basis) || suggests_secret(name)) && !is_traced;
-            let (value, refusal) = match convert(&value, &self.variable_type(self.linked, variable)) {
+            let (value, refusal) = match convert(&value, declared_type(variable)) {
                 _ if is_left_unread => (Value::opaque(Type::Any), None),
                 Ok(converted) => (converted, None),
                 Err(error) => (Value::opaque(Type::Any), Some(format!("wrong type for `{name}`: {error}"))),
@@ -118,11 +118,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn takes_plain_text(&self, variable: &Declaration) -> bool {
-        variable.argument("type").is_none() || self.variable_type(self.linked, variable).is_primitive()
+        variable.argument("type").is_none() || declared_type(variable).is_primitive()
     }
 
     fn is_text(&self, variable: &Declaration) -> bool {
-        self.variable_type(self.linked, variable) == Type::String
+        *declared_type(variable) == Type::String
     }
 }
 

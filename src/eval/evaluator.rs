@@ -13,7 +13,7 @@ use super::module_instance::CallSite;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
 use super::{Call, Deferral, Fault, Import, Instance, ModuleInstance, Presence, Resource};
-use crate::module::{Declaration, DeclarationId, LinkedModule, Module, ModuleId, Snapshot, Symbol};
+use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol};
 use crate::schema::TypeKind;
 use crate::syntax::{Item, Name, Span};
 use crate::value::{InstanceId, Type, Value};
@@ -73,12 +73,13 @@ pub(super) struct Shared<'a> {
     pub may_be_unused: bool,
     pub is_traced: bool,
     pub workspace: Option<Name>,
-    pub variable_types: RefCell<FxHashMap<(ModuleId, DeclarationId), Type>>,
     /// By their ids.
     module_instances: RefCell<Vec<Rc<ModuleInstance>>>,
     instances_left: Cell<usize>,
     depth: Cell<usize>,
-    is_cut_short: Cell<bool>,
+    /// A declaration was asked for within its own evaluation, or at the end of too long a chain.
+    met_cycle: Cell<bool>,
+    lacked_room: Cell<bool>,
     cancelled: Option<&'a AtomicBool>,
 }
 
@@ -119,11 +120,11 @@ impl<'a> Evaluator<'a> {
             may_be_unused: matches!(&inputs, Inputs::Environment(givens) if givens.may_be_unused),
             is_traced: matches!(&inputs, Inputs::Environment(givens) if givens.is_traced),
             workspace: if let Inputs::Environment(givens) = &inputs { givens.workspace.clone() } else { None },
-            variable_types: RefCell::default(),
             module_instances: RefCell::default(),
             instances_left: Cell::new(MAX_INSTANCES),
             depth: Cell::new(0),
-            is_cut_short: Cell::new(false),
+            met_cycle: Cell::new(false),
+            lacked_room: Cell::new(false),
             cancelled,
         };
         Self::sharing(snapshot, linked, inputs, Rc::new(shared), None)
@@ -200,9 +201,7 @@ impl<'a> Evaluator<'a> {
             Item::Block(output) => output.body.attribute("value").map(|value| &value.value),
         };
         let value = match expr {
-            Some(expr) if declaration.argument("type").is_some() => {
-                scope.evaluate_for(expr, self.linked, declaration, "value")
-            }
+            Some(expr) if declaration.argument("type").is_some() => scope.evaluate_for(expr, declaration, "value"),
             Some(expr) => scope.evaluate(expr),
             None => Value::opaque(Type::Any),
         };
@@ -271,7 +270,7 @@ impl<'a> Evaluator<'a> {
     fn remember<'s, T>(&self, memo: &'s Memo<T>, compute: impl FnOnce() -> T) -> Option<&'s T> {
         let depth = &self.shared.depth;
         if memo.started.get() || depth.get() >= MAX_DEPTH || self.is_cancelled() {
-            self.shared.is_cut_short.update(|was| was || memo.result.get().is_none());
+            self.shared.met_cycle.update(|was| was || memo.result.get().is_none());
             return memo.result.get();
         }
         memo.started.set(true);
@@ -290,13 +289,22 @@ impl<'a> Evaluator<'a> {
         let cost = count.saturating_mul(1 + items / ITEMS_PER_INSTANCE);
         let left = &self.shared.instances_left;
         let has_room = left.get().checked_sub(cost).inspect(|&rest| left.set(rest)).is_some();
-        self.shared.is_cut_short.update(|was| was || !has_room);
+        self.shared.lacked_room.update(|was| was || !has_room);
         has_room
     }
 
     /// Whether a cycle or a limit has made a value opaque. Which value that is depends on the order of evaluation.
     pub fn is_cut_short(&self) -> bool {
-        self.shared.is_cut_short.get() || self.shared.budget.is_spent()
+        self.met_cycle() || self.met_limit()
+    }
+
+    pub fn met_cycle(&self) -> bool {
+        self.shared.met_cycle.get()
+    }
+
+    /// Whether it has run out of instances or of steps.
+    pub fn met_limit(&self) -> bool {
+        self.shared.lacked_room.get() || self.shared.budget.is_spent()
     }
 
     pub(super) fn record(&self, fault: Fault, presence: Presence) {

@@ -37,4 +37,4 @@ pub use resources::Resource;
 pub use secrets::{Secrets, secrecy_of, suggests_secret};
 pub use shape::{BodyShape, inputs_of, variables_of_any};
 pub use test_runs::TestValues;
-pub use variables::FailedValidation;
+pub use variables::{FailedValidation, declared_type};

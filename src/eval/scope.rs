@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::expression::{Budget, Resolver, evaluate};
 use super::secrets::secrecy_of;
-use super::{Evaluator, Fault, FaultKind, FileAccess, Inputs, Presence};
-use crate::module::{Declaration, InstanceKey, LinkedModule, Symbol, Target, parse_target};
+use super::{Evaluator, Fault, FaultKind, FileAccess, Inputs, Presence, declared_type};
+use crate::module::{Declaration, InstanceKey, Symbol, Target, parse_target};
 use crate::schema::TypeKind;
 use crate::syntax::{Expr, Ident, Name, Span, Step};
 use crate::value::{Confidence, Signature, Type, Value, convert};
@@ -66,21 +66,14 @@ impl<'s, 'a> Scope<'s, 'a> {
         self.convert(&self.evaluate(expr), expr.span, ty, name)
     }
 
-    /// Like [`Self::evaluate_as`], for the value of one of `owner`'s variables or outputs.
-    pub fn evaluate_for(&self, expr: &Expr, owner: &LinkedModule, declaration: &Declaration, name: &str) -> Value {
-        self.convert_for(&self.evaluate(expr), expr.span, owner, declaration, name)
+    /// Like [`Self::evaluate_as`], for the value of a variable or an output.
+    pub fn evaluate_for(&self, expr: &Expr, declaration: &Declaration, name: &str) -> Value {
+        self.convert_for(&self.evaluate(expr), expr.span, declaration, name)
     }
 
-    pub fn convert_for(
-        &self,
-        value: &Value,
-        span: Span,
-        owner: &LinkedModule,
-        declaration: &Declaration,
-        name: &str,
-    ) -> Value {
+    pub fn convert_for(&self, value: &Value, span: Span, declaration: &Declaration, name: &str) -> Value {
         let value = value.clone().with_marks(secrecy_of(declaration));
-        self.convert(&value, span, &self.evaluator.variable_type(owner, declaration), name)
+        self.convert(&value, span, declared_type(declaration), name)
     }
 
     pub fn convert(&self, value: &Value, span: Span, ty: &Type, name: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::type_constraint;
+use super::declared_type;
 use crate::module::{Declaration, FileKind, Interface, LinkedModule, Module, ModuleId, Snapshot, SourceFile, Symbol};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Provider, TypeKind, language};
 use crate::syntax::{Block, Name};
@@ -204,7 +204,7 @@ fn describe(variable: &Declaration) -> AttributeSchema {
     let text = |name: &str| Some(variable.argument(name)?.value.as_str()?.to_string());
     let required = variable.is_required();
     AttributeSchema {
-        ty: variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default(),
+        ty: declared_type(variable).clone(),
         required,
         optional: !required,
         sensitive: variable.is_secret(),

@@ -9,7 +9,7 @@ use super::blocks::Shape;
 use super::repetition::assemble;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
-use super::{Call, Evaluator, FaultKind, Inputs, Presence};
+use super::{Call, Evaluator, FaultKind, Inputs, Presence, declared_type};
 use crate::module::{Declaration, Interface, StackKind, has_plain_inputs, written_inputs};
 use crate::schema::{BlockSchema, language};
 use crate::syntax::{Attribute, Block, Body, Ident, Item, Name};
@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
             }
             // Value files are for the module in the same folder.
             StackKind::Variable => {
-                Value::opaque(self.variable_type(self.linked, declaration)).with_marks(secrecy_of(declaration))
+                Value::opaque(declared_type(declaration).clone()).with_marks(secrecy_of(declaration))
             }
             StackKind::Local | StackKind::DeploymentLocal | StackKind::Output | StackKind::Published => {
                 self.named_value(declaration)
@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
         let object = |child: Option<&Evaluator>| {
             let outline = |output: &Declaration| match child.map(|child| child.value(output)) {
                 Some(value) => Value::opaque(value.ty()).with_marks(value.deep_marks()),
-                None => Value::opaque(self.variable_type(interface.linked, output)).with_marks(secrecy_of(output)),
+                None => Value::opaque(declared_type(output).clone()).with_marks(secrecy_of(output)),
             };
             Value::object(outputs.iter().map(|output| (output.symbol.name().clone(), outline(output))).collect())
         };
@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
             let default = || variable.argument("default").map(|default| self.constant(default));
             // A null may stand for the default.
             let value = given.get(name).cloned().or_else(default).filter(|value| !value.is_null());
-            let ty = self.variable_type(self.linked, variable);
+            let ty = declared_type(variable).clone();
             values.extend(value.and_then(|value| Some((name.clone(), convert(&value, &ty).ok()?))));
         }
         Inputs::Only(values)
@@ -149,7 +149,7 @@ impl Scope<'_, '_> {
             let Some(variable) = interface.variable(name) else { continue };
             let span = written.iter().rfind(|(key, _)| key.name == *name).map_or(whole, |(_, value)| value.span);
             let value = value.clone().with_marks(secrecy_of(variable));
-            self.convert(&value, span, &evaluator.variable_type(interface.linked, variable), name);
+            self.convert(&value, span, declared_type(variable), name);
         }
         let missing = Vec::from_iter(required(interface).filter(|name| !given.contains_key(*name)));
         if !missing.is_empty() {

@@ -6,7 +6,7 @@ use super::expression::evaluate;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
 use super::{Evaluator, Inputs, type_constraint};
-use crate::module::{Declaration, LinkedModule, SourceFile, Symbol};
+use crate::module::{Declaration, SourceFile, Symbol};
 use crate::syntax::{Attribute, Block, Name, Span};
 use crate::value::{Kind, Supplier, Type, Value, convert};
 
@@ -17,20 +17,18 @@ pub struct FailedValidation {
     pub message: Option<String>,
 }
 
-impl Evaluator<'_> {
-    /// The type of one of `owner`'s variables or outputs; `any` if it has none or a faulty one.
-    pub fn variable_type(&self, owner: &LinkedModule, variable: &Declaration) -> Type {
-        let mut types = self.shared.variable_types.borrow_mut();
-        let declared = || variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
-        types.entry((owner.id, variable.id)).or_insert_with(declared).clone()
-    }
+/// The type of a variable or an output; `any` if it has none or a faulty one.
+pub fn declared_type(declaration: &Declaration) -> &Type {
+    let read = || declaration.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
+    declaration.declared_type.get_or_init(read)
+}
 
+impl Evaluator<'_> {
     pub(super) fn variable_value(&self, variable: &Declaration) -> Value {
-        let ty = self.variable_type(self.linked, variable);
+        let ty = declared_type(variable).clone();
         let name = variable.symbol.name();
         let scope = Scope::new(self);
-        let default =
-            || Some(scope.evaluate_for(&variable.argument("default")?.value, self.linked, variable, "default"));
+        let default = || Some(scope.evaluate_for(&variable.argument("default")?.value, variable, "default"));
         let given = |value: &Value| match value.is_null() && !variable.is_nullable() {
             true => default(),
             // Which of the two it is cannot be told.
@@ -92,7 +90,7 @@ impl Evaluator<'_> {
     pub fn inputs_from(&self, file: &SourceFile) -> Inputs {
         let value_of = |attribute: &Arc<Attribute>| {
             let variable = self.module().declaration(&Symbol::Variable(attribute.name.name.clone()))?;
-            let value = convert(&self.constant(attribute), &self.variable_type(self.linked, variable)).ok()?;
+            let value = convert(&self.constant(attribute), declared_type(variable)).ok()?;
             Some((attribute.name.name.clone(), value))
         };
         Inputs::Only(file.body().attributes().filter_map(value_of).collect())

@@ -17,7 +17,9 @@ pub struct Revision<'a> {
 
 /// What an edit has done to a module.
 pub struct Effects {
-    /// For each declaration, whether it differs, or anything that it reads at any distance.
+    /// For each declaration, whether it differs itself.
+    pub is_edited: Vec<bool>,
+    /// The same, or whether anything does that it reads at any distance.
     pub is_affected: Vec<bool>,
     /// A resource or a call is gone, or a called module has changed and may have lost one.
     pub may_have_lost_resources: bool,
@@ -30,11 +32,10 @@ pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
     }
     let (before, module) = (&*old.linked.module, &*new.linked.module);
     let mut children = Children { old: old.snapshot, new: new.snapshot, compared: FxHashMap::default() };
-    let mut is_affected = vec![false; module.declarations.len()];
+    let mut is_edited = vec![false; module.declarations.len()];
     let mut readings: Vec<(usize, usize)> = Vec::new();
     let mut may_have_lost_resources = before.declarations.iter().any(|earlier| {
-        matches!(earlier.symbol, Symbol::Resource { .. } | Symbol::Call(_))
-            && module.declaration(&earlier.symbol).is_none()
+        matches!(earlier.symbol, Symbol::Resource { .. } | Symbol::Call(_)) && counterpart(earlier, module).is_none()
     });
     for declaration in &module.declarations {
         let mut differs = !is_written_alike(before, module, declaration);
@@ -53,15 +54,22 @@ pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
                 None => differs |= before.declaration(symbol).is_some(),
             }
         }
-        is_affected[declaration.id.0] = differs;
+        is_edited[declaration.id.0] = differs;
     }
+    let mut is_affected = is_edited.clone();
     spread_to_readers(&mut is_affected, readings);
     // Every resource depends on its provider's configuration, without a reference to it.
     let is_provider = |declaration: &&Declaration| matches!(declaration.symbol, Symbol::Provider { .. });
     if module.declarations.iter().filter(is_provider).any(|provider| is_affected[provider.id.0]) {
         return None;
     }
-    Some(Effects { is_affected, may_have_lost_resources })
+    Some(Effects { is_edited, is_affected, may_have_lost_resources })
+}
+
+/// The same declaration in another version of its module. Most edits leave it in its position.
+fn counterpart<'m>(declaration: &Declaration, other: &'m Module) -> Option<&'m Declaration> {
+    let in_position = other.declarations.get(declaration.id.0).filter(|found| found.symbol == declaration.symbol);
+    in_position.or_else(|| other.declaration(&declaration.symbol))
 }
 
 /// `readings` pairs what is read with its reader.
@@ -121,10 +129,17 @@ fn settings(module: &Module) -> impl Iterator<Item = &str> {
 
 /// Equal text is read alike unless it is broken: recovery looks at the lines around it.
 fn is_written_alike(before: &Module, module: &Module, declaration: &Declaration) -> bool {
-    before.declaration(&declaration.symbol).is_some_and(|earlier| {
+    let Some(earlier) = counterpart(declaration, before) else { return false };
+    let is_shared = match (&earlier.item, &declaration.item) {
+        (Item::Block(old), Item::Block(new)) => Arc::ptr_eq(old, new),
+        (Item::Attribute(old), Item::Attribute(new)) => Arc::ptr_eq(old, new),
+        _ => false,
+    };
+    let has_same_text = || {
         let (old, new) = (earlier.item.span(), declaration.item.span());
-        old.file == new.file && before.text(old) == module.text(new) && !is_broken(module, &declaration.item)
-    })
+        old.file == new.file && before.text(old) == module.text(new)
+    };
+    (is_shared || has_same_text()) && !is_broken(module, &declaration.item)
 }
 
 fn is_broken(module: &Module, item: &Item) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Declaration, Module, SourceFile, Symbol};
+use super::{Declaration, LinkedModule, Module, Snapshot, SourceFile, Symbol};
 use crate::syntax::{Block, Body, Item, Span};
 
 pub struct Focus<'a> {
@@ -22,6 +22,12 @@ impl<'a> Focus<'a> {
 
     pub fn is_whole(&self, module: &Module) -> bool {
         self.compares_all && self.declarations.len() == module.declarations.len()
+    }
+
+    /// About how many arguments and blocks a check evaluates: those in focus, and once those of each module below.
+    pub fn weight(&self, snapshot: &Snapshot, linked: &LinkedModule) -> usize {
+        let below = snapshot.with_descendants(linked).skip(1);
+        self.files.iter().map(|(_, body)| body.size()).chain(below.map(|below| below.module.size())).sum()
     }
 
     /// `is_wanted` has an entry for each declaration.

@@ -148,7 +148,7 @@ impl Folders {
             let locked = file_at(root.join(LOCK_FILE)).map(|file| Sign::in_lock_file(&file.tree));
             locked.into_iter().chain(root.ancestors().map(named_in).find(|signs| !signs.is_empty())).flatten().collect()
         };
-        self.layout.draft_runtimes(directory).into_iter().map(|draft| draft.finish(&[], around)).collect()
+        self.layout.partial_runtimes(directory).into_iter().map(|runtime| runtime.finish(&[], around)).collect()
     }
 
     fn lock_file(&self, root: &Path) -> Option<LockFile> {

@@ -1,6 +1,6 @@
 //! Whether a `variable` or `output` block says that its value is secret, or was meant to.
 
-use super::declarations::flag_of;
+use super::declaration::flag_of;
 use super::{Declaration, Reference, SourceFile, Symbol, Target};
 use crate::schema::{TypeKind, nearest};
 use crate::syntax::{Block, Item, Span};

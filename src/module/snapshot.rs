@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     DataFiles, Environment, FileKind, Module, ProviderName, Reference, Relations, SourceFile, Symbol, Tie, UNIT_FILE,
@@ -112,6 +112,16 @@ impl Snapshot {
 
     pub fn child(&self, caller: &LinkedModule, call: &str) -> Option<&LinkedModule> {
         caller.children.get(call).map(|&id| self.get(id))
+    }
+
+    /// The module itself, and then each one that it calls at any depth.
+    pub fn with_descendants<'a>(&'a self, top: &'a LinkedModule) -> impl Iterator<Item = &'a LinkedModule> {
+        let (mut pending, mut seen) = (vec![top], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children.values().filter(|&&id| seen.insert(id)).map(|&id| self.get(id)));
+            Some(next)
+        })
     }
 
     /// The child or, before `init`, a module with only the inputs and outputs that the registry lists for it.

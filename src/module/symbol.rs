@@ -86,6 +86,22 @@ impl Symbol {
         }
     }
 
+    /// The same kind of thing, with another [`Self::name`].
+    pub fn with_name(&self, new_name: &str) -> Self {
+        let mut renamed = self.clone();
+        match &mut renamed {
+            Symbol::Provider { alias, .. } => *alias = Some(new_name.into()),
+            Symbol::Variable(name)
+            | Symbol::Local(name)
+            | Symbol::Output(name)
+            | Symbol::Resource { name, .. }
+            | Symbol::Call(name)
+            | Symbol::Check(name)
+            | Symbol::Stack { name, .. } => *name = new_name.into(),
+        }
+        renamed
+    }
+
     /// The position of its name among its block's labels.
     pub fn name_label(&self) -> usize {
         usize::from(matches!(self, Symbol::Resource { .. } | Symbol::Stack { type_name: Some(_), .. }))

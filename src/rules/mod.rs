@@ -22,6 +22,7 @@ pub use engine::checker::{Breadth, Checker};
 pub use engine::coverage::Coverage;
 pub use engine::data::Pack;
 pub use engine::diagnostic::{Diagnostic, Fix, Severity, SharedFault, listed};
+pub use engine::interim::{FinishedCheck, Interim};
 pub use engine::policy::{Policy, ignores};
 pub use engine::precedent::Precedent;
 pub use engine::registry::{Description, Registry};

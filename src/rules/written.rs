@@ -1,8 +1,6 @@
 //! Small questions about code as it is written, which rules of several packs ask.
 
-use rustc_hash::FxHashSet;
-
-use crate::module::{Declaration, FileKind, LOCK_FILE, LinkedModule, Module, Requirement, Snapshot, for_each_site};
+use crate::module::{Declaration, FileKind, LOCK_FILE, Module, Requirement, for_each_site};
 use crate::schema::{Address, LockFile, Version};
 use crate::syntax::{Block, Body, Expr, ExprKind, Ident, Step, StepKind};
 
@@ -68,14 +66,4 @@ pub fn stated_address(requirement: &Requirement) -> Option<Address> {
 pub fn locked_version(module: &Module, provider: &Address) -> Option<Version> {
     let file = module.files.iter().find(|file| file.path.ends_with(LOCK_FILE))?;
     Some(LockFile::read(&file.tree).selection(provider)?.version.clone())
-}
-
-/// The module itself, and then each one that it calls at any depth.
-pub fn with_descendants<'a>(snapshot: &'a Snapshot, top: &'a LinkedModule) -> impl Iterator<Item = &'a LinkedModule> {
-    let (mut pending, mut seen) = (vec![top], FxHashSet::default());
-    std::iter::from_fn(move || {
-        let next = pending.pop()?;
-        pending.extend(next.children.values().filter(|&&id| seen.insert(id)).map(|&id| snapshot.get(id)));
-        Some(next)
-    })
 }

@@ -17,7 +17,7 @@ static HISTORY: LazyLock<History> = LazyLock::new(|| {
     toml::from_str(include_str!("../../schemas/language/releases.toml")).expect("a test reads the releases")
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
     Terraform,
     OpenTofu,

@@ -1,5 +1,6 @@
 //! Text to a tolerant tree, and the formatter.
 
+mod change;
 mod cursor;
 mod escape;
 mod expression;
@@ -22,6 +23,7 @@ mod token;
 mod tree;
 mod walk;
 
+pub use change::TextChange;
 pub use cursor::CURSOR;
 pub use escape::{quote, write_quoted};
 pub use expression::{parse_expression, parse_template};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Number, Provenance, Type, set};
 use crate::syntax::{Name, Span};
@@ -122,7 +122,7 @@ impl Value {
     /// Composes the characters, as Terraform does with every string.
     pub fn string(text: impl Into<Name>) -> Self {
         let text = text.into();
-        Kind::String(if text.is_ascii() { text } else { text.nfc().collect() }).into()
+        Kind::String(if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }).into()
     }
 
     pub fn list(element: Type, elements: Vec<Value>) -> Self {

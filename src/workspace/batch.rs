@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Workspace;
 use super::paths::folder_of;
 use crate::module::Snapshot;
-use crate::rules::{Breadth, Checker, Diagnostic};
+use crate::rules::{Checker, Diagnostic};
 
 impl Workspace {
     /// Reads how the folders bear on one another and on the rest of the roots. Call it before [`Self::check_folders`].
@@ -69,7 +69,7 @@ impl Workspace {
                 found
             };
             let checked = linked.par_iter().filter(|folder| folders.contains(*folder));
-            let diagnose = |folder| self.diagnose(&snapshot, folder, Breadth::All, check);
+            let diagnose = |folder| self.diagnose(&snapshot, folder, check);
             let results: Vec<T> = checked.map(|folder| report(&snapshot, folder, diagnose(folder))).collect();
             answers.modules.keys().chain(&group).for_each(|folder| self.forget_module(folder));
             results

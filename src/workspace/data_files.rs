@@ -9,7 +9,7 @@ use ropey::Rope;
 
 use super::memo::Memo;
 use super::paths::folder_of;
-use super::walk::GitIgnores;
+use super::walk::{GitIgnores, reach_of_change};
 use super::{Workspace, disk};
 use crate::module::{Answer, DataFile, Disk, FileKind, Listing, Question, SourceFile};
 use crate::syntax::Name;
@@ -29,7 +29,7 @@ pub(super) struct DataStore {
 impl DataStore {
     /// Forgets what a change at `path` bears on. Returns whether there was any.
     pub fn forget(&self, path: &Path) -> bool {
-        let top = if path.ends_with(".gitignore") { folder_of(path) } else { path };
+        let top = reach_of_change(path);
         self.git_ignores.forget_under(top);
         let [entries, texts, listings] = &self.answers;
         entries.forget_under(top)

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use super::paths::folder_of;
 use super::{Workspace, lock};
 use crate::module::{FileKind, MAX_FOLDERS_BELOW_MODULE, Snapshot};
-use crate::rules::{Breadth, Checker, Diagnostic};
+use crate::rules::{Checker, Diagnostic};
 
 /// A word such as `templates` may be in any number of modules. The nearest are the likeliest.
 const MAX_READERS: usize = 8;
@@ -102,7 +102,7 @@ impl Workspace {
     pub fn check_in_passing(&self, directory: &Path, cancelled: &AtomicBool) -> (Arc<Snapshot>, Vec<Diagnostic>) {
         let snapshot = Arc::new(self.link(&self.folders_to_link(directory)).0);
         let registries = |folder: &Path| self.registry(folder);
-        let mut found = self.diagnose(&snapshot, directory, Breadth::All, |linked| {
+        let mut found = self.diagnose(&snapshot, directory, |linked| {
             let mut found = Checker::new(&snapshot, &registries, cancelled).check(linked);
             found.retain(|finding| !finding.is_about_a_rule());
             found

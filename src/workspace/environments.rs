@@ -1,6 +1,6 @@
 //! Gathers a root's environments: those that the user names, or else those that its value files and units show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Workspace {
         relations.runners = units.running(directory).to_vec();
         relations.units = units.with_files_in(directory).to_vec();
         relations.dependencies = units.depended_on_by(&relations.units);
-        self.tie_named_files(directory, relations);
+        self.tie_named_files(directory, &mut relations.ties);
         let mut environments = self.environments_of(directory, relations.is_root, &relations.runners);
         let is_chosen =
             |environment: &Environment| choice.name.as_ref().is_some_and(|name| environment.answers_to(name));
@@ -115,14 +115,14 @@ impl Workspace {
     }
 
     /// A value file that an environment names serves that environment's roots, whatever its keys suggest.
-    fn tie_named_files(&self, directory: &Path, relations: &mut Relations) {
+    pub(super) fn tie_named_files(&self, directory: &Path, ties: &mut BTreeMap<Arc<Path>, Tie>) {
         let (settings, options) = (self.settings(directory), self.options());
         let all = Vec::from_iter(settings.environments.iter().chain(&options.choice.additions));
-        if all.is_empty() || relations.ties.is_empty() {
+        if all.is_empty() || ties.is_empty() {
             return;
         }
         let roots = self.layout().roots().to_vec();
-        for (path, tie) in &mut relations.ties {
+        for (path, tie) in ties {
             let is_served = |root: &&PathBuf| {
                 all.iter().any(|named| named.covers(root) && named.files_for(root).any(|it| it == **path))
             };

@@ -65,7 +65,7 @@ impl Workspace {
     /// Visits every module under the roots and every open one, on all cores until cancelled, and keeps none of them.
     pub fn map_modules<T: Send>(&self, cancelled: &AtomicBool, visit: impl Fn(&Module) -> T + Sync) -> Vec<T> {
         let mut directories = self.open_folders();
-        directories.extend(self.walk_roots().map(|visited| visited.folder));
+        directories.extend(self.surveyed_folders(|found| found.has_sources));
         let wanted = directories.into_par_iter().filter(|_| !cancelled.load(Ordering::Relaxed));
         wanted.filter_map(|directory| Some(visit(&self.passing_module(&directory)?))).collect()
     }

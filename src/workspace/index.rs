@@ -4,10 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::SystemTime;
 
+use dashmap::DashMap;
 use rayon::prelude::*;
 
 use super::paths::folder_of;
+use super::stamp::Seal;
+use super::walk::Visited;
 use super::{Workspace, disk, lock, skim};
 use crate::module::{
     Callee, Contents, FileKind, LOCK_FILE, Layout, ListedFile, MAX_FOLDERS_BELOW_MODULE, Module, Relations, Summary,
@@ -29,7 +33,16 @@ pub(super) struct Index {
     stale_folders: Mutex<Folders>,
     /// Folders that came, went or moved, with all below them.
     stale_trees: Mutex<Folders>,
+    /// On what each folder was last read from.
+    seals: DashMap<PathBuf, Seal>,
     background_runs: AtomicUsize,
+}
+
+impl Index {
+    /// For a change that no folder shows on disk, such as one to the settings.
+    pub fn break_seals(&self) {
+        self.seals.clear();
+    }
 }
 
 impl Workspace {
@@ -52,12 +65,14 @@ impl Workspace {
         self.index.background_runs.load(Ordering::SeqCst) > 0
     }
 
-    /// Reads every folder under the roots again, so that an edit does not rest on a change that went unnoticed.
+    /// Reads again every folder that differs on disk, so that an edit does not rest on a change that went unnoticed.
     pub(super) fn index_afresh(&self) {
         let mut folders = lock(&self.index.known).clone();
-        for root in &self.options().roots {
-            folders.extend(self.source_folders_under(root, root));
-        }
+        folders.extend(self.surveyed_folders(|found| found.has_sources));
+        folders.retain(|folder| {
+            let seal = self.index.seals.get(folder).map(|seal| *seal);
+            !seal.is_some_and(|seal| seal.is_intact(self.paths_behind_summary(folder)))
+        });
         let has_changed = self.scan_all(folders);
         // Otherwise the next snapshot would have to wait for them.
         self.units();
@@ -141,30 +156,40 @@ impl Workspace {
         known.range(top.to_owned()..).take_while(|folder| folder.starts_with(top)).cloned().collect()
     }
 
-    /// The folders with sources at or below `top`. The others are watched, so that a module which appears in one is
-    /// noticed.
     fn source_folders_under(&self, root: &Path, top: &Path) -> Vec<PathBuf> {
-        let (mut with_sources, mut watched) = (Vec::new(), 0);
-        for visited in self.walk_part(root, top) {
-            if visited.files.iter().any(|name| FileKind::of(name.as_ref()).is_some()) {
-                with_sources.push(visited.folder);
-            } else if self.watcher.get().is_some() && watched < MAX_WATCHED_WITHOUT_SOURCES {
-                watched += 1;
-                self.watch_folder(&visited.folder);
-                // A file may have come between the listing and the watch.
-                if disk::source_files(&visited.folder).is_ok_and(|files| !files.is_empty()) {
-                    with_sources.push(visited.folder);
-                }
-            }
+        let mut watched = 0;
+        let with_sources = self.walk_part(root, top).filter(|visited| self.has_sources(visited, &mut watched));
+        with_sources.map(|visited| visited.folder).collect()
+    }
+
+    /// A folder without sources is watched, so that a module which appears in it is noticed. `watched` counts those.
+    pub(super) fn has_sources(&self, visited: &Visited, watched: &mut usize) -> bool {
+        if visited.files.iter().any(|name| FileKind::of(name.as_ref()).is_some()) {
+            return true;
         }
-        with_sources
+        if self.watcher.get().is_none() || *watched >= MAX_WATCHED_WITHOUT_SOURCES {
+            return false;
+        }
+        *watched += 1;
+        self.watch_folder(&visited.folder);
+        // A file may have come between the listing and the watch.
+        disk::source_files(&visited.folder).is_ok_and(|files| !files.is_empty())
+    }
+
+    /// All on disk that decides what a folder's summary says.
+    fn paths_behind_summary(&self, folder: &Path) -> Vec<PathBuf> {
+        let layout = self.layout();
+        let files = layout.summary(folder).into_iter().flat_map(|summary| &summary.files).map(|file| &*file.path);
+        let called = layout.callees_of(folder).chain(layout.picked_by(folder));
+        [folder].into_iter().chain(files).chain(called).map(Path::to_owned).collect()
     }
 
     /// Scans the folders, and then the callees that are not yet known. Returns whether the layout changed.
     fn scan_all(&self, mut folders: Folders) -> bool {
         let mut changed = false;
         while !folders.is_empty() {
-            changed |= folders.par_iter().map(|folder| self.scan(folder)).reduce(|| false, |one, other| one | other);
+            changed |=
+                folders.par_iter().map(|folder| self.scan_and_seal(folder)).reduce(|| false, |one, other| one | other);
             let callees: Vec<PathBuf> = {
                 let layout = self.layout();
                 folders.iter().flat_map(|folder| layout.callees_of(folder)).map(Path::to_owned).collect()
@@ -172,6 +197,13 @@ impl Workspace {
             folders = callees.into_iter().filter(|callee| !self.is_indexed(callee)).collect();
         }
         changed
+    }
+
+    fn scan_and_seal(&self, folder: &Path) -> bool {
+        let started = SystemTime::now();
+        let has_changed = self.scan(folder);
+        self.index.seals.insert(folder.to_owned(), Seal::on(self.paths_behind_summary(folder), started));
+        has_changed
     }
 
     /// Reads a folder without parsing it, unless its calls need that. Returns whether anything differs.

@@ -20,7 +20,7 @@ use crate::schema::{Address, Constraints, LockFile, Provider, ProviderSchema, Sc
 #[derive(Default)]
 pub struct Answers {
     pub modules: FxHashMap<PathBuf, Option<Arc<Module>>>,
-    relations: Vec<(PathBuf, Relations)>,
+    relations: FxHashMap<PathBuf, Relations>,
     /// Why a source leads to no module, by the caller and the source.
     absences: FxHashMap<(PathBuf, String), Unlinked>,
     state_owners: FxHashMap<StateLocation, Vec<PathBuf>>,
@@ -139,9 +139,8 @@ impl Loader for Recorder<'_> {
     fn relations(&self, directory: &Path) -> Relations {
         // Loading a module brings the layout up to date with it.
         self.module(directory);
-        let relations = self.workspace.relations(directory);
-        self.answers.borrow_mut().relations.push((directory.to_owned(), relations.clone()));
-        relations
+        let relations = &mut self.answers.borrow_mut().relations;
+        relations.entry(directory.to_owned()).or_insert_with(|| self.workspace.relations(directory)).clone()
     }
 
     fn local_folder(&self, caller: &Path, source: &str) -> Option<PathBuf> {

@@ -31,12 +31,15 @@ pub mod paths;
 mod previews;
 mod providers;
 mod reach;
+mod recheck;
 mod rule_pages;
 mod runtimes;
 mod schema_files;
 pub mod settings;
 mod skim;
 mod snapshots;
+mod stamp;
+mod survey;
 pub mod trust;
 mod units;
 mod user_files;
@@ -127,13 +130,14 @@ pub struct Workspace {
     providers: Arc<providers::Providers>,
     downloads: downloads::Downloads,
     nearby_sources: nearby_sources::NearbySources,
+    surveys: survey::Surveys,
     index: index::Index,
     bases: base::Bases,
     /// The files that have changed on disk, until their dependents are checked.
     saved: Mutex<BTreeSet<PathBuf>>,
     snapshots: DashMap<PathBuf, snapshots::CachedSnapshot>,
-    findings: DashMap<(PathBuf, Breadth), Arc<diagnostics::Findings>>,
-    last_checks: DashMap<(PathBuf, Breadth), Arc<diagnostics::LastCheck>>,
+    findings: DashMap<(PathBuf, Breadth), Arc<recheck::Findings>>,
+    last_checks: DashMap<(PathBuf, Breadth), Arc<recheck::LastCheck>>,
 }
 
 impl Workspace {
@@ -163,6 +167,7 @@ impl Workspace {
             installation: Default::default(),
             downloads: Default::default(),
             nearby_sources: Default::default(),
+            surveys: Default::default(),
             index: Default::default(),
             bases: Default::default(),
             saved: Default::default(),
@@ -187,6 +192,10 @@ impl Workspace {
             self.units.forget_where(|_| true);
             self.version_files.forget(Path::new(""));
         }
+        if earlier.roots != self.options().roots || earlier.indexing != self.options().indexing {
+            self.surveys.clear();
+        }
+        self.index.break_seals();
         self.bases.note_change(Path::new(""));
         self.notifier.setup_changed();
     }
@@ -209,6 +218,7 @@ impl Workspace {
             self.nearest_settings.clear();
             // The settings may map a call's source to another folder.
             self.modules.clear();
+            self.index.break_seals();
             self.mark_stale(paths::folder_of(path));
             self.forget_registries();
         }

@@ -128,13 +128,7 @@ fn compare(
 
 /// The first in the root, in a module that it calls, or in the values of an environment.
 fn syntax_error(snapshot: &Snapshot, root: &LinkedModule) -> Option<(Arc<SourceFile>, Span)> {
-    let mut modules = BTreeSet::from([root.id]);
-    let mut pending = vec![root];
-    while let Some(caller) = pending.pop() {
-        pending
-            .extend(caller.children.values().filter(|child| modules.insert(**child)).map(|child| snapshot.get(*child)));
-    }
-    let code = modules.into_iter().flat_map(|id| snapshot.get(id).module.configuration_files());
+    let code = snapshot.with_descendants(root).flat_map(|linked| linked.module.configuration_files());
     let automatic = root.module.files.iter().filter(|file| is_loaded_automatically(&file.path));
     let values = snapshot.environments_of(&root.module.directory).iter().flat_map(Environment::files);
     code.chain(automatic).chain(values).find_map(|file| Some((file.clone(), file.tree.errors.first()?.span)))

@@ -79,8 +79,9 @@ impl Workspace {
         };
         let mut by_folder = Ties::new();
         for folder in with_values {
-            let ties = self.relations(&folder).ties.into_values().collect();
-            by_folder.insert(folder, ties);
+            let mut ties = self.layout().ties_in(&folder);
+            self.tie_named_files(&folder, &mut ties);
+            by_folder.insert(folder, ties.into_values().collect());
         }
         by_folder
     }

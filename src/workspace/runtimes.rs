@@ -25,7 +25,7 @@ impl VersionFiles {
 
 impl Workspace {
     pub(super) fn runtimes(&self, directory: &Path) -> Vec<Runtime> {
-        let drafts = self.layout().draft_runtimes(directory);
+        let partial = self.layout().partial_runtimes(directory);
         let (of_file, options) = (self.settings(directory), self.options());
         let setting =
             if of_file.runtime.is_empty() { &options.settings_in(directory).runtime } else { &of_file.runtime };
@@ -34,7 +34,7 @@ impl Workspace {
             signs.extend_from_slice(&self.version_files_for(root));
             signs
         };
-        drafts.into_iter().map(|draft| draft.finish(setting, around)).collect()
+        partial.into_iter().map(|runtime| runtime.finish(setting, around)).collect()
     }
 
     /// The search ends with the repository or the workspace, since a file above them is one user's own choice.

@@ -9,6 +9,7 @@ use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::folder_of;
+use super::walk::reach_of_change;
 use super::{Workspace, disk, lock};
 use crate::module::{DataFiles, FileKind, Generated, Module, SourceFile, UNIT_FILE, Unit};
 use crate::terragrunt::stacks::{STACK_FILE, copied_by};
@@ -63,7 +64,7 @@ struct Completed {
 impl UnitStore {
     /// Forgets the units that a change at `path` bears on. Returns whether there were any.
     pub fn forget(&self, path: &Path) -> bool {
-        let top = if path.ends_with(".gitignore") { folder_of(path) } else { path };
+        let top = reach_of_change(path);
         self.forget_where(|asked| path.ends_with(STACK_FILE) || asked.starts_with(top) || asked == folder_of(path))
     }
 

@@ -8,11 +8,13 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::paths::normalize;
+use super::paths::{folder_of, normalize};
 use super::{Workspace, manifest};
 
 /// These folders hold copies and downloads, never the user's own modules.
 const SKIPPED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
+
+pub(super) const GIT_IGNORE: &str = ".gitignore";
 
 /// Folders to leave out of searches. A file in one is still analysed when it is opened.
 #[derive(Clone, Default, PartialEq)]
@@ -65,6 +67,21 @@ impl Workspace {
 }
 
 impl FolderWalk {
+    /// Visits the next folder, and will not enter those in it that `is_skipped`. A folder that cannot be listed is
+    /// visited as an empty one. Whoever loads it reports the cause.
+    pub(super) fn next_unless(&mut self, is_skipped: impl Fn(&Path) -> bool) -> Option<Visited> {
+        let (folder, outer) = self.pending.pop_front()?;
+        let (ignores, mut files) = (outer.inside(&folder), Vec::new());
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                files.push(entry.file_name());
+            } else if !is_skipped(&entry.path()) && self.is_wanted(&entry.path(), &ignores) {
+                self.pending.push_back((entry.path(), ignores.clone()));
+            }
+        }
+        Some(Visited { folder, files })
+    }
+
     fn is_wanted(&self, folder: &Path, ignores: &GitIgnores) -> bool {
         let name = folder.file_name().unwrap_or_default();
         !SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped)
@@ -78,19 +95,14 @@ impl FolderWalk {
 impl Iterator for FolderWalk {
     type Item = Visited;
 
-    /// A folder that cannot be listed is visited as an empty one. Whoever loads it reports the cause.
     fn next(&mut self) -> Option<Visited> {
-        let (folder, outer) = self.pending.pop_front()?;
-        let (ignores, mut files) = (outer.inside(&folder), Vec::new());
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                files.push(entry.file_name());
-            } else if self.is_wanted(&entry.path(), &ignores) {
-                self.pending.push_back((entry.path(), ignores.clone()));
-            }
-        }
-        Some(Visited { folder, files })
+        self.next_unless(|_| false)
     }
+}
+
+/// The top of all that a change at `path` bears on: an ignore file bears on its whole folder.
+pub(super) fn reach_of_change(path: &Path) -> &Path {
+    if path.ends_with(GIT_IGNORE) { folder_of(path) } else { path }
 }
 
 /// Whether Git ignores the folder, or one that holds it.
@@ -117,7 +129,7 @@ impl GitIgnores {
             self.0.truncate(1);
             self.add(folder, ".git/info/exclude");
         }
-        self.add(folder, ".gitignore");
+        self.add(folder, GIT_IGNORE);
         self
     }
 

@@ -115,3 +115,23 @@ fn a_state_that_may_be_another_is_left_open() {
         [1, 0, 0]
     );
 }
+
+#[test]
+fn an_open_caller_that_is_slow_to_check_follows_an_unsaved_edit_in_each_environment() {
+    let padding: String = (0..400).map(|number| format!("l{number} = upper(\"a\")\n")).collect();
+    let project = Project::new(&format!(
+        "#- {SHARED}\nvariable \"size\" {{}}\nlocals {{\nfirst = 0\n{padding}}}\n#- a/prod.tfvars\nsize = 5\n#- a/main.tf\n\
+         variable \"size\" {{}}\nmodule \"m\" {{\nsource = \"../shared\"\ncount = 20\nsize = var.size\n}}\n"
+    ));
+    let mut client = Client::start(&project);
+    for name in ["a/prod.tfvars", "a/main.tf", SHARED] {
+        client.open(name);
+        client.wait_for(name, &[]);
+    }
+    client.replace(SHARED, "first = 0", "first = [[0][var.size], var.sise]");
+    client.wait_for(SHARED, &["3 unknown-reference"]);
+    client.wait_for("a/prod.tfvars", &["1 invalid-value"]);
+    client.replace(SHARED, "[[0][var.size], var.sise]", "0");
+    client.wait_for(SHARED, &[]);
+    client.wait_for("a/prod.tfvars", &[]);
+}

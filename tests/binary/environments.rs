@@ -160,3 +160,28 @@ fn a_wrong_type_in_a_distant_file_is_an_error_only_if_the_file_is_named() {
     let named = project.findings(&["app", "--var-file", "values/prod.tfvars"]);
     assert_eq!(named, ["values/prod.tfvars:1 error type-mismatch"]);
 }
+
+#[test]
+fn a_block_that_only_joins_two_resources_has_its_finding_on_one_of_their_values() {
+    let project = Project::new(
+        r#"variable "timeout" { type = number }
+resource "aws_sqs_queue" "jobs" { visibility_timeout_seconds = 180 }
+resource "aws_lambda_function" "worker" {
+  function_name = "worker"
+  role          = "arn:aws:iam::123456789012:role/worker"
+  package_type  = "Image"
+  image_uri     = "123456789012.dkr.ecr.eu-west-1.amazonaws.com/worker:1"
+  timeout       = var.timeout
+}
+resource "aws_lambda_event_source_mapping" "jobs" {
+  event_source_arn = aws_sqs_queue.jobs.arn
+  function_name    = aws_lambda_function.worker.arn
+}
+#- dev.tfvars
+timeout = 30
+#- prod.tfvars
+timeout = 300
+"#,
+    );
+    assert_eq!(project.findings(&[]), ["prod.tfvars:1 warning aws-queue-shorter-than-function"]);
+}

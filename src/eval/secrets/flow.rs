@@ -1,5 +1,6 @@
 //! Finds the local values and variables that go into a secret, and so spell it out although nothing marks them.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,13 +8,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Secrets;
 use super::search::Search;
 use super::values::Hidden;
-use crate::module::{LinkedModule, Symbol};
+use crate::module::{LinkedModule, ModuleId, Symbol};
 use crate::syntax::Name;
 
 /// Each key costs a search of the value, so past this many all of it is hidden.
 pub const MAX_KEYS: usize = 32;
 
 pub type Flows = FxHashMap<Symbol, Hidden>;
+
+pub enum FlowSearch {
+    /// Nothing counts as going into a secret.
+    Ignored,
+    /// Everything does.
+    Assumed,
+    /// With each module's flows, as far as they have been asked for.
+    Followed(RefCell<FxHashMap<ModuleId, Rc<Flows>>>),
+}
 
 /// A declaration whose value goes into a secret: all of it, or only what it holds under a key, at any depth.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,7 +35,11 @@ pub struct Read {
 impl<'a> Secrets<'a> {
     /// The part of a declaration's value that goes into a secret, in its module or in one that the module calls.
     pub(super) fn flow(&self, linked: &'a LinkedModule, symbol: &Symbol) -> Hidden {
-        let Some(by_module) = &self.flows else { return Hidden::NOTHING };
+        let by_module = match &self.flows {
+            FlowSearch::Ignored => return Hidden::NOTHING,
+            FlowSearch::Assumed => return Hidden::VALUES,
+            FlowSearch::Followed(by_module) => by_module,
+        };
         let known = by_module.borrow().get(&linked.id).cloned();
         let flows = known.unwrap_or_else(|| {
             let flows = Rc::new(self.find_flows(linked));

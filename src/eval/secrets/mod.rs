@@ -20,10 +20,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::module::{DataFile, Declaration, FileKind, ModuleId, Snapshot, SourceFile, starts_afresh};
+use crate::module::{DataFile, Declaration, FileKind, Snapshot, SourceFile, starts_afresh};
 use crate::syntax::{FileId, Span};
 use crate::value::{Kind, Marks, Value};
-use flow::Flows;
+use flow::FlowSearch;
 pub use names::suggests_secret;
 use search::Search;
 
@@ -38,8 +38,7 @@ pub fn secrecy_of(declaration: &Declaration) -> Marks {
 pub struct Secrets<'a> {
     snapshot: &'a Snapshot,
     sections: RefCell<FxHashMap<FileId, Rc<[Section]>>>,
-    /// Each module's flows into secrets, or `None` if flows are not followed.
-    flows: Option<RefCell<FxHashMap<ModuleId, Rc<Flows>>>>,
+    flows: FlowSearch,
 }
 
 /// A top-level block and all that follows it up to the next, since a syntax error can cut a block short.
@@ -59,13 +58,18 @@ struct Found {
 
 impl<'a> Secrets<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, sections: RefCell::default(), flows: Some(RefCell::default()) }
+        Self { snapshot, sections: RefCell::default(), flows: FlowSearch::Followed(RefCell::default()) }
     }
 
     /// Finds the secrets for what an editor shows beside the text itself. It does not hide local values and variables
     /// that only go into a secret, which spares a search of the whole module.
     pub fn for_editor(snapshot: &'a Snapshot) -> Self {
-        Self { flows: None, ..Self::new(snapshot) }
+        Self { flows: FlowSearch::Ignored, ..Self::new(snapshot) }
+    }
+
+    /// Hides all that [`Self::new`] does, and more, with no search of the whole module. What it shows is safe to show.
+    pub fn at_worst(snapshot: &'a Snapshot) -> Self {
+        Self { flows: FlowSearch::Assumed, ..Self::new(snapshot) }
     }
 
     /// The stretches of text to hide that overlap `span`, in order.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::ranking::Candidate;
 use super::scope::{is_in_scope, is_resource, visible};
 use super::{Completion, CompletionKind, Completions, MAX_ITEMS, Rank, Word, ranking, whole_references};
+use crate::eval::declared_type;
 use crate::ide::context_names;
 use crate::ide::place::{Place, Subexpr, part_schema};
 use crate::module::{Declaration, Symbol, Target};
@@ -117,7 +118,7 @@ pub fn declared_item(
     evaluates: bool,
 ) -> Completion {
     let ty = match declared.symbol {
-        _ if declared.symbol.is_any_variable() => place.evaluator().variable_type(place.scope(), declared),
+        _ if declared.symbol.is_any_variable() => declared_type(declared).clone(),
         _ if declared.symbol.is_any_local() && evaluates && !place.is_in_test() => {
             place.evaluator().value(declared).outline()
         }

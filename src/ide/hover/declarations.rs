@@ -1,6 +1,7 @@
 //! Hover on what a module declares, at the declaration or at a reference.
 
 use super::{schemas, values};
+use crate::eval::declared_type;
 use crate::ide::markdown::Markdown;
 use crate::ide::place::{Evaluated, Place, VariablePart};
 use crate::ide::written;
@@ -20,7 +21,7 @@ pub fn describe(place: &Place, declaration: &Declaration, is_secret: bool, conte
     };
     match symbol {
         Symbol::Variable(_) | Symbol::Stack { kind: StackKind::Variable, .. } => {
-            let ty = place.evaluator().variable_type(scope, declaration);
+            let ty = declared_type(declaration).clone();
             contents.code(schemas::heading(&name, &ty, is_secret));
             prose(declaration, contents);
             allowed_values(place, scope, declaration, &[], contents);

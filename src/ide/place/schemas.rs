@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{Place, part_schema};
-use crate::eval::{inputs_of, variables_of_any};
+use crate::eval::{declared_type, inputs_of, variables_of_any};
 use crate::ide::written;
 use crate::module::{FileKind, RepeatedBy, StackKind, Symbol, Target, repetition_of};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting, Usage, language};
@@ -30,7 +30,7 @@ impl Place<'_> {
         {
             let symbol = &declaration.symbol;
             if symbol.is_any_variable() {
-                schema.ty = self.evaluator().variable_type(self.linked, declaration);
+                schema.ty = declared_type(declaration).clone();
             }
             if symbol.is_any_variable() || symbol.is_any_output() {
                 schema.sensitive = declaration.is_secret();

@@ -142,7 +142,7 @@ fn member_edits(
     symbol: &Symbol,
 ) -> Refusable<Vec<TextEdit>> {
     let (subject, new_name) = (rename.subject, rename.new_name);
-    let renamed = with_name(symbol, new_name);
+    let renamed = symbol.with_name(new_name);
     let in_moves = rename.check_vacant(namesakes, owner, &renamed)?;
     subject.check_broken_files(owner, symbol)?;
     subject.check_unfollowed(owner, symbol)?;
@@ -168,19 +168,4 @@ impl Rename<'_> {
     fn taken(&self, what: &str, span: Span) -> RefusedEdit {
         RefusedEdit(format!("the name `{}` is taken: {what} at {}", self.new_name, self.subject.location(span)))
     }
-}
-
-fn with_name(symbol: &Symbol, new_name: &str) -> Symbol {
-    let mut renamed = symbol.clone();
-    match &mut renamed {
-        Symbol::Provider { alias, .. } => *alias = Some(new_name.into()),
-        Symbol::Variable(name)
-        | Symbol::Local(name)
-        | Symbol::Output(name)
-        | Symbol::Resource { name, .. }
-        | Symbol::Call(name)
-        | Symbol::Check(name)
-        | Symbol::Stack { name, .. } => *name = new_name.into(),
-    }
-    renamed
 }

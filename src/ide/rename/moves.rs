@@ -99,8 +99,7 @@ fn read(block: &Block) -> Option<Move> {
 
 /// Whether renames alone, with no change of type, lead from `start` to `end`.
 fn leads_to<'a>(moves: &'a [Move], mut start: &'a Symbol, end: &Symbol) -> bool {
-    let is_rename =
-        |written: &&Move| super::with_name(&written.from.symbol, &written.to.name.name) == written.to.symbol;
+    let is_rename = |written: &&Move| written.from.symbol.with_name(&written.to.name.name) == written.to.symbol;
     let next: FxHashMap<_, _> =
         moves.iter().filter(is_rename).map(|written| (&written.from.symbol, &written.to.symbol)).collect();
     let mut seen = FxHashSet::default();

@@ -19,7 +19,7 @@ use crate::workspace::lock;
 #[derive(Default)]
 pub struct Dependents {
     /// For each folder with an open file, a digest of its variables and outputs.
-    interfaces: BTreeMap<PathBuf, Interface>,
+    interfaces: BTreeMap<PathBuf, InterfaceDigest>,
     /// The files and folders whose dependents are yet to be looked for.
     changed_files: BTreeSet<PathBuf>,
     changed_folders: BTreeSet<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Dependents {
     setup_revision: u64,
 }
 
-struct Interface {
+struct InterfaceDigest {
     digest: u64,
     has_changed: bool,
 }
@@ -72,7 +72,7 @@ impl Dependents {
             // The first edit may have come with the opening, so the saved text is what to compare with.
             let (workspace, folder) = (session.workspace.clone(), directory.clone());
             let digest = on_pool(move |_| digest_of(Some(&workspace.saved_module(&folder)))).await.unwrap_or_default();
-            self.interfaces.insert(directory.clone(), Interface { digest, has_changed: false });
+            self.interfaces.insert(directory.clone(), InterfaceDigest { digest, has_changed: false });
         }
         self.note_changes(session);
         if !self.changed_files.is_empty() || !self.changed_folders.is_empty() {

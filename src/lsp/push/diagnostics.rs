@@ -1,7 +1,7 @@
-//! Publishes diagnostics. The folder being typed in comes first, then all else that is open, then its other
-//! environments, then what the edits replace or delete, and last the closed folders that depend on what has changed.
+//! Publishes diagnostics. The open folders come first, in the order of their [`schedule`], then what the edits replace
+//! or delete, and last the closed folders that depend on what has changed.
 //!
-//! No timer delays the first two. A change ends the pass that is under way at once, so nothing stale is published.
+//! A change ends the pass that is under way at once, so nothing is published for an older text.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::AssertUnwindSafe;
@@ -10,34 +10,36 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
+use tokio::sync::mpsc;
 use tower_lsp::lsp_types as lsp;
 
 use super::dependents::Dependents;
 use super::previews::reports_on_edits;
-use super::reports::{FileReport, FileReports, report_on_settings, reports};
+use super::reports::{FileReport, FileReports, document_at, keep_environments, report_on_settings, reports};
+use super::schedule::{self, Cost, Involvement, PlannedCheck};
 use crate::lsp::handlers::status::{self, Status};
-use crate::lsp::state::documents::Document;
 use crate::lsp::state::session::{Session, on_pool};
 use crate::lsp::state::view::SnapshotView;
 use crate::module::{FileKind, Snapshot};
-use crate::rules::Breadth;
+use crate::rules::{Breadth, Diagnostic, Interim};
 use crate::workspace::paths::{folder_of, found_only_in};
 
 /// Until the workspace is indexed, a linked file may show false findings. The first diagnostics wait this long for the
 /// index.
 const INDEX_WAIT: Duration = Duration::from_millis(500);
 
-/// The other environments wait for a pause this long, so that they take no core from the next keystroke.
-const TYPING_PAUSE: Duration = Duration::from_millis(60);
-/// Downloads, previews and dependents wait for a longer one.
+/// Downloads, previews and dependents wait this long.
 const WORKING_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 struct Folder {
     /// The snapshot that the reports came from, and whether the folder had an open file of its own then.
     checked: (Weak<Snapshot>, bool),
-    /// Some environments are yet to be checked in that snapshot.
+    /// A check of all environments may find more in that snapshot.
     is_partial: bool,
+    /// The reports are those of a check that has not ended.
+    is_interim: bool,
+    cost: Cost,
     reports: FileReports,
     status: Option<Status>,
 }
@@ -78,16 +80,14 @@ impl Publisher {
         self.unsent.extend(self.dependents.leave_out(session, &checked));
         let is_stale = |uri: &lsp::Url, report: &mut FileReport| report.document != document_at(session, uri);
         self.unsent.extend(self.previews.extract_if(.., is_stale).map(|(uri, _)| uri));
-        let typed =
-            session.documents.latest().filter(|path| FileKind::of(path).is_some_and(FileKind::is_configuration));
-        let mut waiting = Vec::from_iter(checked.iter().cloned());
-        waiting.sort_by_cached_key(|directory| session.documents.recency(directory));
-        while let Some(directory) = waiting.pop() {
-            let breadth =
-                if typed.as_deref().map(folder_of) == Some(&directory) { Breadth::Chosen } else { Breadth::All };
+        let planned = self.plan(session, &checked);
+        for (position, next) in planned.iter().enumerate() {
+            let at_once = planned[position + 1..].iter().take_while(|later| later.pause.is_zero());
+            let waiting = Vec::from_iter(at_once.map(|later| later.directory.clone()));
+            session.documents.wait_for_pause(next.pause).await;
             // Freeing the last snapshot takes a while, so it is held until the new findings are sent.
-            let _last = self.folders.get(&directory).and_then(|folder| folder.checked.0.upgrade());
-            self.check(session, &directory, open.contains(&directory), breadth).await;
+            let _last = self.folders.get(&next.directory).and_then(|folder| folder.checked.0.upgrade());
+            self.check(session, next, open.contains(&next.directory), &waiting).await;
             while session.workspace.is_indexing() && self.started.elapsed() < INDEX_WAIT {
                 tokio::time::sleep(Duration::from_millis(1)).await;
             }
@@ -97,18 +97,29 @@ impl Publisher {
             self.send(session, &waiting).await;
         }
         self.send(session, &[]).await;
-        if let Some(directory) =
-            self.folders.iter().find(|(_, folder)| folder.is_partial).map(|(directory, _)| directory.clone())
-        {
-            tokio::time::sleep(TYPING_PAUSE).await;
-            self.check(session, &directory, open.contains(&directory), Breadth::All).await;
-            self.send(session, &[]).await;
-        }
         tokio::time::sleep(WORKING_PAUSE).await;
         let (workspace, folders) = (session.workspace.clone(), open.clone());
         _ = on_pool(move |_| folders.iter().for_each(|folder| workspace.download_for(folder))).await;
         self.preview_edits(session).await;
         self.check_dependents(session, &checked).await;
+    }
+
+    /// Among equals, the folder that was edited last comes first.
+    fn plan(&self, session: &Session, checked: &BTreeSet<PathBuf>) -> Vec<PlannedCheck> {
+        let typed =
+            session.documents.latest().filter(|path| FileKind::of(path).is_some_and(FileKind::is_configuration));
+        let typed_uri = typed.as_ref().and_then(|path| session.documents.uri(path));
+        let mut directories = Vec::from_iter(checked);
+        directories.sort_by_cached_key(|directory| session.documents.recency(directory));
+        schedule::plan(directories.into_iter().rev().map(|directory| {
+            let folder = self.folders.get(directory);
+            let involvement = match (&typed, &typed_uri) {
+                (Some(path), _) if folder_of(path) == directory => Involvement::Typed,
+                (_, Some(uri)) if folder.is_some_and(|folder| !folder.reports.contains_key(uri)) => Involvement::Other,
+                _ => Involvement::Awaited,
+            };
+            (directory.as_path(), involvement, folder.map(|folder| folder.cost).unwrap_or_default())
+        }))
     }
 
     async fn preview_edits(&mut self, session: &Arc<Session>) {
@@ -129,37 +140,68 @@ impl Publisher {
         }
     }
 
-    async fn check(&mut self, session: &Arc<Session>, directory: &Path, is_open: bool, breadth: Breadth) {
-        let folder = self.folders.entry(directory.to_owned()).or_default();
+    /// Sends interim results on the way, unless a folder in `waiting` has the same file.
+    async fn check(&mut self, session: &Arc<Session>, next: &PlannedCheck, is_open: bool, waiting: &[PathBuf]) {
+        let (directory, breadth) = (&next.directory, next.breadth);
+        let folder = self.folders.entry(directory.clone()).or_default();
         let snapshot = session.workspace.snapshot(directory);
-        let is_partial = breadth == Breadth::Chosen && snapshot.has_other_environments(directory);
         let is_current = (folder.checked.0.as_ptr(), folder.checked.1) == (Arc::as_ptr(&snapshot), is_open);
-        if is_current && (is_partial || !folder.is_partial) {
+        if is_current && !folder.is_interim && (breadth == Breadth::Chosen || !folder.is_partial) {
             return;
         }
-        let (owner, checked, directory) = (session.clone(), Arc::downgrade(&snapshot), directory.to_owned());
-        let found = on_pool(move |cancelled| {
-            let view = SnapshotView { session: &owner, snapshot: &snapshot, cancelled };
-            let all = owner.workspace.diagnostics(&snapshot, &directory, breadth, cancelled).unwrap_or_default();
-            let mut reports = reports(&view, &directory, all.iter(), is_open);
-            reports.extend(report_on_settings(&owner, &directory));
-            (reports, status::if_wanted(&view, &directory))
+        let (interim_sender, mut interims) = mpsc::unbounded_channel();
+        let (owner, checked, path) = (session.clone(), snapshot.clone(), directory.clone());
+        let (started, mut shows_interim) = (Instant::now(), folder.is_interim);
+        let check = on_pool(move |cancelled| {
+            let view = SnapshotView { session: &owner, snapshot: &checked, cancelled };
+            let reports_of = |findings: &[Diagnostic]| {
+                let mut reports = reports(&view, &path, findings.iter(), is_open);
+                reports.extend(report_on_settings(&owner, &path));
+                reports
+            };
+            let mut show = |interim: Interim| {
+                shows_interim |= interim.has_news;
+                if shows_interim {
+                    _ = interim_sender.send(reports_of(&interim.findings));
+                }
+            };
+            let all = owner.workspace.diagnostics_with_interim(&checked, &path, breadth, cancelled, Some(&mut show));
+            (reports_of(&all.unwrap_or_default()), status::if_wanted(&view, &path))
         });
-        // After a panic, no diagnostics are better than those of older text.
-        let (mut reports, status) = found.await.unwrap_or_default();
-        // What the other environments have found in value files stays until they are checked again, so it does not flicker.
-        for (uri, report) in folder.reports.iter().filter(|(_, report)| is_partial && !report.is_code) {
-            if report.document == document_at(session, uri) {
-                reports.insert(uri.clone(), report.clone());
+        let send_interim = async {
+            while let Some(reports) = interims.recv().await {
+                self.replace_reports(session, directory, reports, true).is_interim = true;
+                self.send(session, waiting).await;
             }
-        }
-        let earlier = std::mem::replace(&mut folder.reports, reports);
-        self.unsent.extend(earlier.into_keys().chain(folder.reports.keys().cloned()));
+        };
+        // After a panic, no diagnostics are better than those of older text.
+        let (reports, status) = tokio::join!(check, send_interim).0.unwrap_or_default();
+
+        let is_partial = breadth == Breadth::Chosen && session.workspace.has_more_than_chosen(&snapshot, directory);
+        let folder = self.replace_reports(session, directory, reports, is_partial);
+        folder.cost = Cost::measured(started.elapsed(), breadth, snapshot.environments_of(directory).len());
         if folder.status != status {
             session.client.send_notification::<status::Changed>(status::NoParams {}).await;
             folder.status = status;
         }
-        (folder.checked, folder.is_partial) = ((checked, is_open), is_partial);
+        folder.checked = (Arc::downgrade(&snapshot), is_open);
+        (folder.is_partial, folder.is_interim) = (is_partial, false);
+    }
+
+    fn replace_reports(
+        &mut self,
+        session: &Session,
+        directory: &Path,
+        mut reports: FileReports,
+        is_partial: bool,
+    ) -> &mut Folder {
+        let folder = self.folders.entry(directory.to_owned()).or_default();
+        if is_partial {
+            keep_environments(session, &folder.reports, &mut reports);
+        }
+        let earlier = std::mem::replace(&mut folder.reports, reports);
+        self.unsent.extend(earlier.into_keys().chain(folder.reports.keys().cloned()));
+        folder
     }
 
     /// Sends the reports that changed, except for files that a folder in `waiting` holds too. An open file's report
@@ -224,10 +266,6 @@ impl Publisher {
             }
             diagnostics.push(found);
         }
-        Some(FileReport { document: document.clone(), diagnostics, is_code: *is_code })
+        Some(FileReport { document: document.clone(), diagnostics, is_code: *is_code, ..FileReport::default() })
     }
-}
-
-fn document_at(session: &Session, uri: &lsp::Url) -> Option<Document> {
-    session.documents.get(&uri.to_file_path().ok()?)
 }

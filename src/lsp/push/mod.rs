@@ -6,3 +6,4 @@ pub mod events;
 mod previews;
 pub mod refresh;
 mod reports;
+mod schedule;

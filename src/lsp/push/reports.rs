@@ -1,6 +1,6 @@
 //! Turns a folder's findings into what the client shows for each file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -20,11 +20,35 @@ pub struct FileReport {
     /// The document, if the file is open.
     pub document: Option<Document>,
     pub diagnostics: Vec<lsp::Diagnostic>,
+    /// Those of the diagnostics that only an environment brings about.
+    pub of_environments: Vec<lsp::Diagnostic>,
     /// The file is part of the folder's code, and does not only give it values.
     pub is_code: bool,
 }
 
 pub type FileReports = BTreeMap<lsp::Url, FileReport>;
+
+/// Adds to the `reports` of a check that has left environments out what the `earlier` ones have from environments, in
+/// the files that are as they were. Those findings would otherwise flicker.
+pub fn keep_environments(session: &Session, earlier: &FileReports, reports: &mut FileReports) {
+    for (uri, old) in earlier.iter().filter(|(_, old)| !old.of_environments.is_empty()) {
+        if old.document != document_at(session, uri) {
+            continue;
+        }
+        let empty = || FileReport { document: old.document.clone(), is_code: old.is_code, ..FileReport::default() };
+        let report = reports.entry(uri.clone()).or_insert_with(empty);
+        let place = |shown: &lsp::Diagnostic| (shown.range.start, shown.range.end);
+        let found: BTreeSet<_> = report.diagnostics.iter().map(place).collect();
+        let kept = old.of_environments.iter().filter(|kept| !found.contains(&place(kept)));
+        report.of_environments.extend(kept.clone().cloned());
+        report.diagnostics.extend(kept.cloned());
+        report.diagnostics.sort_by_key(place);
+    }
+}
+
+pub fn document_at(session: &Session, uri: &lsp::Url) -> Option<Document> {
+    session.documents.get(&uri.to_file_path().ok()?)
+}
 
 /// The reports for the open files that the folder holds or takes values from. If the folder `is_shown` whole, the other
 /// such files with findings get one too.
@@ -51,12 +75,15 @@ pub fn reports<'d>(
         if !["file", "untitled"].contains(&uri.scheme()) {
             found.retain(|diagnostic| diagnostic.code == "syntax");
         }
-        let linked = |diagnostic: &Diagnostic| {
-            let link = links.entry(diagnostic.code.clone()).or_insert_with(|| link(view, directory, &diagnostic.code));
-            Some(lsp::Diagnostic { code_description: link.clone(), ..convert(view, diagnostic)? })
-        };
-        let diagnostics = found.into_iter().filter_map(linked).collect();
-        reports.insert(uri, FileReport { document, diagnostics, is_code: file.kind.is_configuration() });
+        let mut report = FileReport { document, is_code: file.kind.is_configuration(), ..FileReport::default() };
+        for finding in found {
+            let Some(mut shown) = convert(view, finding) else { continue };
+            let link = links.entry(finding.code.clone()).or_insert_with(|| link(view, directory, &finding.code));
+            shown.code_description = link.clone();
+            report.of_environments.extend(finding.rests_on_environment.then(|| shown.clone()));
+            report.diagnostics.push(shown);
+        }
+        reports.insert(uri, report);
     }
     reports
 }

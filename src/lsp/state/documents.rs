@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -12,6 +14,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentContentChang
 use super::positions::Encoding;
 use super::session::Session;
 use crate::module::FileKind;
+use crate::workspace::lock;
 use crate::workspace::paths::normalize;
 
 #[derive(Clone, PartialEq)]
@@ -29,6 +32,7 @@ pub struct Documents {
     /// The made-up paths of open documents that are not files. Each has a folder, and so a module, to itself.
     fileless: DashMap<Url, PathBuf>,
     next_stamp: AtomicU64,
+    last_key: Mutex<Option<Instant>>,
 }
 
 impl Documents {
@@ -51,6 +55,14 @@ impl Documents {
     pub fn latest(&self) -> Option<PathBuf> {
         let stamped = self.open.iter().map(|document| (document.stamp, document.key().clone()));
         stamped.max().map(|(_, path)| path)
+    }
+
+    /// Returns once no document has been edited for this long.
+    pub async fn wait_for_pause(&self, pause: Duration) {
+        let last_key = *lock(&self.last_key);
+        if let Some(left) = last_key.and_then(|last_key| pause.checked_sub(last_key.elapsed())) {
+            tokio::time::sleep(left).await;
+        }
     }
 
     pub fn paths(&self) -> BTreeSet<PathBuf> {
@@ -127,6 +139,7 @@ impl Session {
             None if self.workspace.is_open(&path) => self.workspace.edit(&path, edit),
             None => return,
         }
+        *lock(&self.documents.last_key) = Some(Instant::now());
         self.documents.record(&path, text_document.uri, text_document.version);
         self.announce_change(Some(&path));
     }

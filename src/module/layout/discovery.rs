@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::ties::{GENERAL_NAMES, words_of};
-use super::{Layout, ListedFile, folder_of};
+use super::{Layout, ListedFile, Tie, folder_of};
 use crate::module::{Basis, Environment, FileKind, Layer, SourceFile, is_loaded_automatically};
 use crate::syntax::Span;
 
@@ -21,8 +21,8 @@ const SAMPLE_WORDS: [&str; 5] = ["dist", "example", "sample", "template", "tpl"]
 pub(super) struct Served {
     /// The value files that serve each root, but for those that Terraform loads there by itself.
     by_root: FxHashMap<PathBuf, Vec<Arc<Path>>>,
-    /// Those that serve several.
-    shared: FxHashSet<Arc<Path>>,
+    /// Of every value file that sets something.
+    pub ties: FxHashMap<Arc<Path>, Tie>,
 }
 
 /// An environment's files, the most general first.
@@ -76,7 +76,8 @@ impl Layout {
                 Vec::from_iter(parts.iter().filter(|part| *part != path && path.starts_with(folder_of(part))).cloned());
             paths.sort_by_key(|part| part.components().count());
             paths.push(path.clone());
-            found.push(Discovered { name: name_of(path, root), paths, is_shared: served.shared.contains(path) });
+            let is_shared = served.ties.get(path).is_some_and(|tie| tie.roots().nth(1).is_some());
+            found.push(Discovered { name: name_of(path, root), paths, is_shared });
         }
         tell_apart(&mut found);
         found.sort_by(|left, right| left.name.cmp(&right.name));
@@ -89,8 +90,8 @@ impl Layout {
         let files = self.folders.values().flat_map(|summary| &summary.files);
         for file in files.filter(|file| file.kind == FileKind::Values && !file.keys.is_empty()) {
             let tie = self.tie(file);
-            served.shared.extend(tie.roots().nth(1).map(|_| file.path.clone()));
             tie.roots().for_each(|root| by_root.entry(root.to_owned()).or_default().push(file));
+            served.ties.insert(file.path.clone(), tie);
         }
         for (root, files) in by_root {
             let automatic =

@@ -209,10 +209,17 @@ impl Layout {
         self.summary(folder).into_iter().flat_map(|summary| &summary.files).filter(|file| file.kind == FileKind::Values)
     }
 
+    /// By the paths of the folder's value files.
+    pub fn ties_in(&self, folder: &Path) -> BTreeMap<Arc<Path>, Tie> {
+        let known = |file: &ListedFile| self.served.get()?.ties.get(&file.path).cloned();
+        let tie_of = |file: &ListedFile| known(file).unwrap_or_else(|| self.tie(file));
+        self.value_files_in(folder).map(|file| (file.path.clone(), tie_of(file))).collect()
+    }
+
     /// The relations of a folder, as far as they follow from the layout alone.
     pub fn relations(&self, folder: &Path) -> Relations {
         let mut relations = Relations {
-            ties: self.value_files_in(folder).map(|file| (file.path.clone(), self.tie(file))).collect(),
+            ties: self.ties_in(folder),
             test_folders: self.test_folders_of(folder),
             is_store: self.is_store(folder),
             is_root: self.is_root(folder),

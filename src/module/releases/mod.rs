@@ -26,7 +26,7 @@ use crate::schema::releases::{Since, Tool};
 pub struct Releases<'a> {
     runtimes: &'a [Runtime],
     /// The one tool that reads the file, if the other skips it.
-    reader: Option<Tool>,
+    pub reader: Option<Tool>,
 }
 
 /// Why something may not be used, from worst to mildest.

@@ -167,7 +167,7 @@ impl fmt::Display for Sign {
 }
 
 /// What a layout knows of one way to run a module. Asking the disk for the rest must wait until its lock is released.
-pub struct Draft {
+pub struct PartialRuntime {
     root: PathBuf,
     /// The path from the module to the root, if they differ.
     caller: Option<PathBuf>,
@@ -175,7 +175,7 @@ pub struct Draft {
     of_root: Vec<Sign>,
 }
 
-impl Draft {
+impl PartialRuntime {
     /// `around` gives the signs of a root's lock file and version files.
     pub fn finish(mut self, setting: &[Sign], around: impl Fn(&Path) -> Vec<Sign>) -> Runtime {
         self.own.extend_from_slice(setting);
@@ -186,7 +186,7 @@ impl Draft {
 
 impl Layout {
     /// One for each root that runs the module which a folder holds or tests.
-    pub fn draft_runtimes(&self, folder: &Path) -> Vec<Draft> {
+    pub fn partial_runtimes(&self, folder: &Path) -> Vec<PartialRuntime> {
         let Some(module) = self.nearest_module(folder) else { return Vec::new() };
         let signs_in = |folder: &Path| self.summary(folder).map(Sign::in_folder).unwrap_or_default();
         let callers = self.callers_of(module);
@@ -195,10 +195,15 @@ impl Layout {
             roots.insert(0, module.to_owned());
         }
         let own = signs_in(module);
-        let draft = |root: PathBuf| match root == module {
-            true => Draft { root, caller: None, own: own.clone(), of_root: Vec::new() },
-            false => Draft { caller: Some(relative(&root, module)), own: own.clone(), of_root: signs_in(&root), root },
+        let partial = |root: PathBuf| match root == module {
+            true => PartialRuntime { root, caller: None, own: own.clone(), of_root: Vec::new() },
+            false => PartialRuntime {
+                caller: Some(relative(&root, module)),
+                own: own.clone(),
+                of_root: signs_in(&root),
+                root,
+            },
         };
-        roots.into_iter().map(draft).collect()
+        roots.into_iter().map(partial).collect()
     }
 }

@@ -15,7 +15,7 @@ use super::run::{Blame, runs_of};
 use super::settle::settle;
 use super::{faults, sources};
 use crate::eval::{Evaluator, Inputs};
-use crate::module::{Focus, LinkedModule, Snapshot, SourceFile, reached_by_variables};
+use crate::module::{Declaration, Focus, LinkedModule, Snapshot, SourceFile, reached_by_variables};
 use crate::rules::{Diagnostic, Registry, Source, language};
 use crate::syntax::Span;
 
@@ -30,6 +30,7 @@ pub struct Checker<'a> {
     /// For each module, what its values show whoever calls it.
     own_findings: Vec<OnceLock<OwnFindings>>,
     depends_on_order: AtomicBool,
+    met_limit: AtomicBool,
     breadth: Breadth,
 }
 
@@ -56,6 +57,7 @@ impl<'a> Checker<'a> {
             types: TypeIndexes::new(snapshot),
             own_findings: snapshot.all().iter().map(|_| OnceLock::new()).collect(),
             depends_on_order: AtomicBool::new(false),
+            met_limit: AtomicBool::new(false),
             breadth: Breadth::All,
         }
     }
@@ -66,18 +68,50 @@ impl<'a> Checker<'a> {
 
     /// The findings in all the files of a folder, and in those that it takes values from, in source order. A rule that had to be stopped adds one in its pack.
     pub fn check(&self, linked: &'a LinkedModule) -> Vec<Diagnostic> {
-        self.check_within(linked, &Focus::whole(&linked.module))
+        let whole = Focus::whole(&linked.module);
+        self.add_value_findings(linked, &whole, self.check_text(linked, &whole))
     }
 
-    /// The same findings, given that the declarations outside `focus` have none.
-    pub fn check_focus(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
-        let found = self.check_within(linked, focus);
+    /// The same findings, given that the declarations outside `focus` have none, and that the text has those `of_text`.
+    pub fn check_focus(
+        &self,
+        linked: &'a LinkedModule,
+        focus: &Focus<'a>,
+        of_text: Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let found = self.add_value_findings(linked, focus, of_text);
         if self.depends_on_order() && !focus.is_whole(&linked.module) { self.check(linked) } else { found }
     }
 
-    /// Whether an evaluation so far was cut short, so that one with another focus might find something else.
+    /// What the rules that read the module as it is written find. They follow no value into a called module.
+    pub fn check_text(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
+        let registry = self.registry_of(linked);
+        let source = Source::new(self.snapshot, linked, focus, &registry);
+        let mut found = Vec::new();
+        for rule in registry.running().iter().take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
+            let mut of_rule = Vec::new();
+            for check in rule.checks {
+                if let Check::Written(check) = check {
+                    check(&source, &mut of_rule);
+                }
+            }
+            if !of_rule.is_empty() && language::is_about_expressions(rule) {
+                of_rule.retain(|finding| !source.module.is_overridden(finding.span));
+                faults::soften_in_dynamic_content(source.module, &mut of_rule);
+            }
+            found.append(&mut of_rule);
+        }
+        found
+    }
+
+    /// Whether an evaluation so far met a cycle, so that one with another focus might find something else.
     pub(super) fn depends_on_order(&self) -> bool {
         self.depends_on_order.load(Ordering::Relaxed)
+    }
+
+    /// Whether an evaluation so far ran out of instances or steps, and left the rest unchecked.
+    pub fn met_limit(&self) -> bool {
+        self.met_limit.load(Ordering::Relaxed)
     }
 
     /// Whether the check of a called module reports this itself, whoever calls it.
@@ -85,9 +119,13 @@ impl<'a> Checker<'a> {
         self.own(linked).identities.contains(&finding.identity())
     }
 
-    fn check_within(&self, linked: &'a LinkedModule, focus: &Focus<'a>) -> Vec<Diagnostic> {
+    fn add_value_findings(
+        &self,
+        linked: &'a LinkedModule,
+        focus: &Focus<'a>,
+        mut found: Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
         let registry = self.registry_of(linked);
-        let mut found = self.check_text(linked, focus, &registry);
         for run in runs_of(&linked.module) {
             let of_run = match run.blame {
                 Blame::Module if focus.is_whole(&linked.module) => self.own(linked).found.clone(),
@@ -123,27 +161,12 @@ impl<'a> Checker<'a> {
             return Vec::new();
         };
         let known: FxHashSet<Identity> = earlier.iter().map(Diagnostic::identity).collect();
-        let mut found = Checker::new(snapshot, self.registries, self.cancelled).with_breadth(self.breadth).check(view);
-        found.retain(|it| module.file(it.span.file).is_some_and(is_run) && !known.contains(&it.identity()));
-        found
-    }
-
-    fn check_text(&self, linked: &'a LinkedModule, focus: &Focus<'a>, registry: &Registry) -> Vec<Diagnostic> {
-        let source = Source::new(self.snapshot, linked, focus, registry);
-        let mut found = Vec::new();
-        for rule in registry.running().iter().take_while(|_| !self.cancelled.load(Ordering::Relaxed)) {
-            let mut of_rule = Vec::new();
-            for check in rule.checks {
-                if let Check::Written(check) = check {
-                    check(&source, &mut of_rule);
-                }
-            }
-            if !of_rule.is_empty() && language::is_about_expressions(rule) {
-                of_rule.retain(|finding| !source.module.is_overridden(finding.span));
-                faults::soften_in_dynamic_content(source.module, &mut of_rule);
-            }
-            found.append(&mut of_rule);
-        }
+        let is_behind = |span: Span| module.file(span.file).is_some_and(is_run);
+        let is_wanted = |it: &Declaration| it.has_overrides || is_behind(it.name_span);
+        let focus = Focus::on(&view.module, &Vec::from_iter(view.module.declarations.iter().map(is_wanted)), false);
+        let checker = Checker::new(snapshot, self.registries, self.cancelled).with_breadth(self.breadth);
+        let mut found = checker.check_focus(view, &focus, checker.check_text(view, &focus));
+        found.retain(|finding| is_behind(finding.span) && !known.contains(&finding.identity()));
         found
     }
 
@@ -189,7 +212,8 @@ impl<'a> Checker<'a> {
     fn run(&self, evaluator: &Evaluator<'a>, focus: &Focus<'a>, registry: &Registry) -> Vec<Diagnostic> {
         let mut pass = Pass::new(self, registry, evaluator);
         let found = pass.findings(focus.compares_all);
-        self.depends_on_order.fetch_or(pass.is_cut_short(), Ordering::Relaxed);
+        self.depends_on_order.fetch_or(pass.depends_on_order(), Ordering::Relaxed);
+        self.met_limit.fetch_or(evaluator.met_limit(), Ordering::Relaxed);
         found
     }
 

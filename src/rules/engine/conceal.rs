@@ -7,12 +7,15 @@ use crate::rules::Diagnostic;
 use crate::syntax::Span;
 
 pub(in crate::rules) fn conceal(snapshot: &Snapshot, diagnostics: &mut [Diagnostic]) {
-    let secrets = Secrets::new(snapshot);
+    let (secrets, at_worst) = (Secrets::new(snapshot), Secrets::at_worst(snapshot));
     let quotable = |span: Span| snapshot.file(span.file).map(|file| secrets.quotable(file, span)).unwrap_or_default();
     for diagnostic in diagnostics {
         let span = diagnostic.span;
         let module = snapshot.module_of(span.file).map(|linked| &*linked.module);
         if snapshot.file(span.file).is_none() || module.is_some_and(|module| is_declared_name(module, span)) {
+            continue;
+        }
+        if !at_worst.touch(span) && diagnostic.related.iter().all(|(related, _)| !at_worst.touch(*related)) {
             continue;
         }
         let mut hidden = quotable(span);

@@ -127,15 +127,10 @@ impl<'a> Coverage<'a> {
     }
 
     fn has_all_of(&self, code: &str, called: &LinkedModule) -> bool {
-        let (mut pending, mut seen) = (vec![called], FxHashSet::default());
-        while let Some(linked) = pending.pop() {
+        self.snapshot.with_descendants(called).all(|linked| {
             let is_whole = linked.unlinked.is_empty() && !linked.module.has_syntax_errors();
-            if !is_whole || !linked.providers.values().all(|provider| self.has_consulted(code, provider)) {
-                return false;
-            }
-            pending.extend(linked.children.values().filter(|id| seen.insert(**id)).map(|id| self.snapshot.get(*id)));
-        }
-        true
+            is_whole && linked.providers.values().all(|provider| self.has_consulted(code, provider))
+        })
     }
 
     /// A locked provider is installed somewhere. Its own schema and validators add findings of the generic rules.

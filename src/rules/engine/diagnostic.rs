@@ -41,6 +41,8 @@ pub struct Diagnostic {
     pub moved_from: Option<Span>,
     /// For a finding on a call, what makes it the same fault as in other calls of that module.
     pub shared_fault: Option<SharedFault>,
+    /// Only the values of some environment bring it about.
+    pub rests_on_environment: bool,
     /// The faulty value is sensitive.
     pub(in crate::rules) is_about_secret: bool,
     /// It is a near miss of a known name, or names what was removed. So no later release is likely to lift it.
@@ -118,6 +120,7 @@ impl Diagnostic {
             source: None,
             moved_from: None,
             shared_fault: None,
+            rests_on_environment: false,
             is_about_secret: false,
             has_known_cause: false,
             superseded: Vec::new(),

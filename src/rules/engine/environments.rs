@@ -96,7 +96,16 @@ fn nearest_given<'v>(finding: &Diagnostic, evaluator: &'v Evaluator) -> Option<&
     // A provider's rule may weigh a value against others in the blocks around it.
     let reach = if finding.is_generic() { 1 } else { usize::MAX };
     let spans = [finding.span].into_iter().chain(around.into_iter().rev().take(reach).map(|item| item.span()));
-    spans.flat_map(|span| variables_behind(module, span, false)).find_map(|name| evaluator.given(&name))
+    let given_behind = |span: Span, any_argument: bool| {
+        variables_behind(module, span, any_argument).iter().find_map(|name| evaluator.given(name))
+    };
+    if let Some(given) = spans.into_iter().find_map(|span| given_behind(span, false)) {
+        return Some(given);
+    }
+    // A block may only join two resources, whose values do not fit each other.
+    let block = module.declaration_around(finding.span).filter(|_| !finding.is_generic())?.item.span();
+    let mut related = finding.related.iter().map(|(span, _)| *span);
+    related.find_map(|span| given_behind(span, false)).or_else(|| given_behind(block, true))
 }
 
 /// It stays where the module fails, unless all have it from one line.
@@ -114,6 +123,7 @@ fn in_every_environment(causes: Vec<(&Environment, Diagnostic)>) -> Diagnostic {
 }
 
 fn worded(mut finding: Diagnostic, environment: &Environment, scope: &str) -> Diagnostic {
+    finding.rests_on_environment = true;
     if !finding.is_about_a_rule() {
         finding.message = format!("{} (in {scope})", finding.message);
     }

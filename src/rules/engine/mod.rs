@@ -15,6 +15,7 @@ pub mod edits;
 mod environments;
 pub(super) mod faults;
 mod instance_keys;
+pub(super) mod interim;
 #[cfg(test)]
 mod limits;
 mod pass;

@@ -1,6 +1,6 @@
 //! One run of the rules about values, over a module and all that it calls.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,6 @@ use super::{attribution, rewrites, sources};
 use crate::eval::{Call, Evaluator};
 use crate::module::{DeclarationId, Symbol};
 use crate::rules::{Diagnostic, Registry, Severity, TRANSLATIONS};
-use crate::syntax::Name;
 
 pub(super) struct Pass<'p, 'a> {
     checker: &'p Checker<'a>,
@@ -58,9 +57,9 @@ impl<'p, 'a> Pass<'p, 'a> {
         found
     }
 
-    /// Whether a cycle or a limit has left something undone.
-    pub fn is_cut_short(&self) -> bool {
-        self.world.tree.root.is_cut_short() || self.world.has_stopped_a_rule()
+    /// Whether a cycle or a stopped rule has left something undone.
+    pub fn depends_on_order(&self) -> bool {
+        self.world.tree.root.met_cycle() || self.world.has_stopped_a_rule()
     }
 
     fn touched(&self, everything: bool) -> Touched {
@@ -162,13 +161,14 @@ impl<'p, 'a> Pass<'p, 'a> {
         type_names: impl IntoIterator<Item = &'n TypeName>,
         is_wanted: impl Fn(&DataRule) -> bool,
     ) -> Vec<(&'p DataRule, Vec<&'n TypeName>)> {
-        let mut by_code: BTreeMap<&Name, (&DataRule, Vec<&TypeName>)> = BTreeMap::new();
+        let mut pairs = Vec::new();
         for type_name in type_names {
-            for rule in self.registry.data_rules_on(type_name).into_iter().filter(|rule| is_wanted(rule)) {
-                by_code.entry(&rule.code).or_insert((rule, Vec::new())).1.push(type_name);
-            }
+            let rules = self.registry.data_rules_on(type_name).into_iter().filter(|rule| is_wanted(rule));
+            pairs.extend(rules.map(|rule| (rule, type_name)));
         }
-        by_code.into_values().collect()
+        pairs.sort_by_key(|(rule, _)| &rule.code);
+        let by_rule = pairs.chunk_by(|left, right| std::ptr::eq(left.0, right.0));
+        by_rule.map(|of_rule| (of_rule[0].0, of_rule.iter().map(|(_, type_name)| *type_name).collect())).collect()
     }
 
     /// Those in focus. In the outermost module, also those in which a comparison has found something.

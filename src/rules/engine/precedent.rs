@@ -1,10 +1,10 @@
 //! What one check of a module tells the next: which declarations need no second look.
 //!
-//! No finding is carried over. A declaration that had one is checked again, so nothing stale can be shown.
+//! A declaration that had a finding is checked again, so a finished check has none that is stale.
 
 use std::sync::Arc;
 
-use crate::module::{Effects, Focus, LinkedModule, ModuleId, Revision, Snapshot, Symbol, effects};
+use crate::module::{Effects, Focus, LinkedModule, Module, ModuleId, Revision, Snapshot, Symbol, effects};
 use crate::rules::{Checker, Diagnostic, language, releases, style};
 
 pub struct Precedent {
@@ -48,14 +48,15 @@ impl Precedent {
     }
 
     /// All that can have a finding in another snapshot of the module, if the rules and the providers' facts are the same.
-    pub fn focus<'a>(&self, snapshot: &Snapshot, linked: &'a LinkedModule) -> Focus<'a> {
-        let module = &linked.module;
+    /// `None` if that is the whole module.
+    pub fn suspects(&self, snapshot: &Snapshot, linked: &LinkedModule) -> Option<Suspects> {
         if self.depends_on_order {
-            return Focus::whole(module);
+            return None;
         }
+        let module = &linked.module;
         let old = Revision { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
-        let Some(effects) = effects(old, Revision { snapshot, linked }) else { return Focus::whole(module) };
-        let Effects { is_affected: mut is_wanted, may_have_lost_resources } = effects;
+        let Effects { is_edited: mut is_near, is_affected: mut is_wanted, may_have_lost_resources } =
+            effects(old, Revision { snapshot, linked })?;
         // These nest, share their headers, have replaced text, or call modules in a way that no comparison sees.
         let untraceable = module.declarations.iter().filter(|declaration| {
             matches!(declaration.symbol, Symbol::Check(_) | Symbol::Stack { .. })
@@ -63,9 +64,29 @@ impl Precedent {
                 || module.file(declaration.name_span.file).is_some_and(|file| file.tree.is_json())
         });
         for declaration in self.faulty.iter().filter_map(|symbol| module.declaration(symbol)).chain(untraceable) {
-            is_wanted[declaration.id.0] = true;
+            (is_near[declaration.id.0], is_wanted[declaration.id.0]) = (true, true);
         }
-        Focus::on(module, &is_wanted, may_have_lost_resources || self.has_loose_finding)
+        Some(Suspects { is_near, is_wanted, compares_all: may_have_lost_resources || self.has_loose_finding })
+    }
+}
+
+/// The declarations that need a second look.
+pub struct Suspects {
+    /// Those that were edited or had a finding.
+    is_near: Vec<bool>,
+    /// Those, and the readers of what was edited.
+    is_wanted: Vec<bool>,
+    compares_all: bool,
+}
+
+impl Suspects {
+    pub fn focus<'a>(&self, module: &'a Module) -> Focus<'a> {
+        Focus::on(module, &self.is_wanted, self.compares_all)
+    }
+
+    /// The focus without the readers. `None` if there are none.
+    pub fn narrow_focus<'a>(&self, module: &'a Module) -> Option<Focus<'a>> {
+        (self.is_near != self.is_wanted).then(|| Focus::on(module, &self.is_near, false))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crate::eval::{Evaluator, FaultKind, Inputs, secrecy_of};
+use crate::eval::{Evaluator, FaultKind, Inputs, declared_type, secrecy_of};
 use crate::module::{FileKind, LinkedModule, Snapshot, SourceFile, Symbol};
 use crate::rules::{Diagnostic, Source, faults};
 use crate::syntax::Span;
@@ -57,7 +57,7 @@ fn mismatches(snapshot: &Snapshot, root: &LinkedModule, file: &SourceFile) -> Ve
         let name = &attribute.name.name;
         let Some(variable) = root.module.declaration(&Symbol::Variable(name.clone())) else { continue };
         let value = evaluator.constant(attribute).with_marks(secrecy_of(variable));
-        if let Err(error) = convert(&value, &evaluator.variable_type(root, variable)) {
+        if let Err(error) = convert(&value, declared_type(variable)) {
             let diagnostic = wrong_type(name, attribute.value.span, error);
             found.push(diagnostic.related(variable.name_span, "the variable is declared here"));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::eval::type_constraint;
+use crate::eval::declared_type;
 use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol, TestFile, span_around};
 use crate::rules::{Diagnostic, Source, terragrunt};
 use crate::syntax::{Block, Expr, ExprKind, Name, ObjectItem, Span};
@@ -80,9 +80,8 @@ pub(in crate::rules) fn check_value<'a>(
     let mut common: Option<BTreeMap<Span, Diagnostic>> = None;
     for variable in variables {
         let name = variable.symbol.name();
-        let ty = variable.argument("type").and_then(|ty| type_constraint(&ty.value).ok()).unwrap_or_default();
         let mut search = Search { source, variable: name, declared: variable.name_span, found: BTreeMap::new() };
-        search.visit(value, &ty);
+        search.visit(value, declared_type(variable));
         match &mut common {
             Some(common) => common.retain(|span, _| search.found.contains_key(span)),
             None => common = Some(search.found),

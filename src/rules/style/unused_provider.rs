@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use crate::module::{LinkedModule, Module, Reference, Snapshot, Symbol};
-use crate::rules::written::with_descendants;
 use crate::rules::{Diagnostic, Fix, Source, edits};
 use crate::syntax::Name;
 
@@ -54,7 +53,7 @@ fn is_used(module: &Module, local_name: &Name) -> bool {
 /// A root often pins the providers of the modules that it calls.
 fn may_be_used_below(snapshot: &Snapshot, linked: &LinkedModule, local_name: &Name) -> bool {
     let Some(wanted) = linked.providers.get(local_name) else { return true };
-    with_descendants(snapshot, linked).any(|it| {
+    snapshot.with_descendants(linked).any(|it| {
         let uses_it = it.id != linked.id && it.providers.values().any(|provider| provider.address == wanted.address);
         uses_it || !it.unlinked.is_empty()
     })

@@ -1,8 +1,9 @@
 //! Points out a data source that is read during apply, so that all it returns is unknown in the plan.
 
 use crate::eval::{Evaluator, Inputs};
-use crate::module::Symbol;
+use crate::module::{Declaration, Symbol};
 use crate::rules::{Diagnostic, Source};
+use crate::schema::TypeKind;
 use crate::syntax::{Block, Span};
 
 rule!("deferred-read", Hint, written: check_callers, evaluated: check);
@@ -32,6 +33,11 @@ fn is_meant_to_wait(block: &Block, cause: Span) -> bool {
 
 /// A caller's `depends_on` holds back every data source here.
 fn check_callers(source: &Source, found: &mut Vec<Diagnostic>) {
+    let is_read = |it: &&Declaration| matches!(it.symbol, Symbol::Resource { kind: TypeKind::Data, .. });
+    let reads = Vec::from_iter(source.focus.declarations.iter().copied().filter(is_read));
+    if reads.is_empty() {
+        return;
+    }
     let held_back = source.snapshot.callers_of(source.linked).find_map(|(caller, name)| {
         let call = caller
             .module
@@ -40,7 +46,8 @@ fn check_callers(source: &Source, found: &mut Vec<Diagnostic>) {
         Evaluator::new(source.snapshot, caller, Inputs::Opaque).explicit_dependency(call)
     });
     if let Some(deferral) = held_back {
-        check(&Evaluator::new(source.snapshot, source.linked, Inputs::Opaque).held_back_by(deferral), found);
+        let evaluator = Evaluator::new(source.snapshot, source.linked, Inputs::Opaque).focused_on(reads);
+        check(&evaluator.held_back_by(deferral), found);
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::syntax::lines::next_line;
-use crate::syntax::{Body, Item, Span, Tree};
+use crate::syntax::{Body, Item, Span, TextChange, Tree};
 
 pub struct Reuse<'a> {
     old: &'a Tree,
@@ -30,13 +30,10 @@ pub(super) struct Unchanged<'a> {
 
 impl<'a> Reuse<'a> {
     pub fn new(old: &'a Tree, text: &str) -> Self {
-        let (before, after) = (old.text.as_bytes(), text.as_bytes());
-        let prefix = shared_prefix(before, after);
-        let suffix = shared_suffix(&before[prefix..], &after[prefix..]);
+        let TextChange { start, old_end, new_end } = TextChange::between(&old.text, text);
         let mut between_edits = FxHashMap::default();
-        index_by_first_line(old, &old.body, &(prefix..old.text.len() - suffix), &mut between_edits);
-        let growth = text.len() as i64 - old.text.len() as i64;
-        Self { old, prefix, suffix_start: text.len() - suffix, growth, between_edits }
+        index_by_first_line(old, &old.body, &(start..old_end), &mut between_edits);
+        Self { old, prefix: start, suffix_start: new_end, growth: new_end as i64 - old_end as i64, between_edits }
     }
 
     /// Reuse for a text that is the old one with `length` bytes inserted at `offset`.
@@ -116,24 +113,4 @@ fn index_by_first_line<'a>(tree: &'a Tree, body: &Body, range: &Range<usize>, in
 
 fn first_line(text: &str, start: usize) -> &str {
     &text[start..next_line(text, start)]
-}
-
-/// Whole chunks compare many times faster than single bytes.
-const CHUNK: usize = 256;
-
-fn shared_prefix(before: &[u8], after: &[u8]) -> usize {
-    let chunked = shared_length(before.chunks(CHUNK).zip(after.chunks(CHUNK)));
-    let rest = before[chunked..].iter().zip(&after[chunked..]);
-    chunked + rest.take_while(|(old, new)| old == new).count()
-}
-
-fn shared_suffix(before: &[u8], after: &[u8]) -> usize {
-    let chunked = shared_length(before.rchunks(CHUNK).zip(after.rchunks(CHUNK)));
-    let (before, after) = (&before[..before.len() - chunked], &after[..after.len() - chunked]);
-    let rest = before.iter().rev().zip(after.iter().rev());
-    chunked + rest.take_while(|(old, new)| old == new).count()
-}
-
-fn shared_length<'a>(chunks: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
-    chunks.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
 }

@@ -4,6 +4,8 @@ mod terragrunt;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -141,8 +143,13 @@ impl Outside<'_> {
 
     fn scripts(&self) -> &[(PathBuf, String)] {
         self.scripts.get_or_init(|| {
-            let read = |path: &PathBuf| Some((path.clone(), disk::read_decoded(path, MAX_SCRIPT_MIB).ok()?.text));
-            let mut scripts = Vec::from_iter(self.all_files().iter().filter(|path| is_script(path)).filter_map(read));
+            let mut scripts = Vec::new();
+            for folder in self.workspace.surveyed_folders(|found| found.has_scripts) {
+                let names = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+                for path in names.filter(|name| is_script(&folder, name)).map(|name| folder.join(name)) {
+                    scripts.extend(disk::read_decoded(&path, MAX_SCRIPT_MIB).map(|script| (path, script.text)));
+                }
+            }
             scripts.sort();
             scripts
         })
@@ -177,9 +184,9 @@ impl Outside<'_> {
     }
 }
 
-fn is_script(path: &Path) -> bool {
-    let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
-    let is_program = !name.contains('.') && SCRIPT_FOLDERS.iter().any(|folder| folder_of(path).ends_with(folder));
+pub(super) fn is_script(folder: &Path, name: &OsStr) -> bool {
+    let Some(name) = name.to_str() else { return false };
+    let is_program = !name.contains('.') && SCRIPT_FOLDERS.iter().any(|usual| folder.ends_with(usual));
     is_program || name.starts_with(".env") || SCRIPT_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 

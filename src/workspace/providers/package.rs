@@ -3,11 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use base64::Engine;
 use ignore::WalkBuilder;
 use sha2::{Digest, Sha256};
+
+use crate::workspace::stamp::Stamp;
 
 /// Two values are equal for as long as no file is touched, added or removed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,12 +18,6 @@ pub struct Package {
     pub folder: PathBuf,
     /// Each file's path below the folder, in byte order. A file that cannot be looked at has no stamp.
     files: Vec<(String, Option<Stamp>)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Stamp {
-    size: u64,
-    changed: SystemTime,
 }
 
 impl Package {
@@ -85,22 +81,5 @@ fn digest(path: &Path) -> io::Result<String> {
             0 => return Ok(hex::encode(digest.finalize())),
             length => digest.update(&buffer[..length]),
         }
-    }
-}
-
-impl Stamp {
-    /// Uses the time of the last status change, which a program cannot set back and which also covers the mode.
-    #[cfg(unix)]
-    fn of(path: &Path) -> io::Result<Self> {
-        use std::os::unix::fs::MetadataExt;
-        let file = fs::metadata(path)?;
-        let since_epoch = Duration::new(file.ctime().try_into().unwrap_or_default(), file.ctime_nsec() as u32);
-        Ok(Self { size: file.len(), changed: SystemTime::UNIX_EPOCH + since_epoch })
-    }
-
-    #[cfg(not(unix))]
-    fn of(path: &Path) -> io::Result<Self> {
-        let file = fs::metadata(path)?;
-        Ok(Self { size: file.len(), changed: file.modified()? })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Question;
 use super::habits::{Habits, family};
+use crate::eval::declared_type;
 use crate::ide::place::Place;
 use crate::module::{Declaration, Symbol};
 use crate::schema::{AttributeSchema, BlockSchema};
@@ -50,7 +51,7 @@ pub fn of<'a>(
     };
     found.sort_by(|left, right| left.member.cmp(&right.member));
     if found.is_empty() || is_named_value(&declared.symbol) {
-        found.insert(0, Candidate { ty: plain_type(place, declared), ..Candidate::new(declared, None) });
+        found.insert(0, Candidate { ty: plain_type(declared), ..Candidate::new(declared, None) });
     }
     found
 }
@@ -97,9 +98,9 @@ pub fn is_of_kind(attribute: &AttributeSchema, kinds: &[Name]) -> bool {
 }
 
 /// What the text alone says of the type, since evaluating every local value would take too long.
-fn plain_type(place: &Place, declared: &Declaration) -> Type {
+fn plain_type(declared: &Declaration) -> Type {
     if declared.symbol.is_any_variable() {
-        return place.evaluator().variable_type(place.scope(), declared);
+        return declared_type(declared).clone();
     }
     match declared.item.as_attribute().map(|local| &local.value.kind) {
         Some(ExprKind::String(_)) => Type::String,

@@ -6,7 +6,6 @@ mod outputs;
 mod ports;
 mod providers;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Draft, Kind, Offer, Refusable, Selection, naming, refuse, text};
@@ -169,16 +168,8 @@ fn source_of(called: &Path, caller: &Path) -> String {
 
 /// Whether `path.module` is read by an installed module at or below `top`.
 fn reads_installed_path(snapshot: &Snapshot, top: &LinkedModule) -> bool {
-    let (mut pending, mut seen) = (vec![top.id], BTreeSet::new());
-    while let Some(id) = pending.pop() {
-        let linked = snapshot.get(id);
-        let mut references = linked.module.configuration_files().flat_map(|file| file.references());
-        if linked.installed && references.any(is_own_path) {
-            return true;
-        }
-        pending.extend(linked.children.values().filter(|child| seen.insert(**child)));
-    }
-    false
+    let installed = snapshot.with_descendants(top).filter(|linked| linked.installed);
+    installed.flat_map(|linked| linked.module.configuration_files()).flat_map(|file| file.references()).any(is_own_path)
 }
 
 /// Whether the reference is `path.module`.

@@ -9,7 +9,7 @@ use crate::rules::Severity;
 use crate::rules::engine::type_name::TypeName;
 use crate::rules::view::View;
 use crate::schema::{Address, Constraints, Version};
-use crate::syntax::{Attribute, Block, Expr, ExprKind, Name};
+use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Name};
 use crate::value::Value;
 
 pub struct DataRule {
@@ -28,6 +28,22 @@ pub struct DataRule {
     pub(super) replaces_generic: bool,
     /// The types whose instances it searches with `referrers` or `unordered`.
     pub(super) referring_types: Vec<TypeName>,
+    pub(super) clauses: Clauses,
+}
+
+/// The parts of a rule that are needed for every instance, looked up once.
+pub(super) struct Clauses {
+    pub for_each: Option<Arc<Attribute>>,
+    pub same: Option<Arc<Attribute>>,
+    pub fails: Option<Arc<Attribute>>,
+    pub has_fix: bool,
+}
+
+impl Clauses {
+    pub fn of(rule: &Body) -> Self {
+        let [for_each, same, fails] = ["for_each", "same", "fails"].map(|name| rule.attribute(name).cloned());
+        Self { for_each, same, fails, has_fix: rule.blocks_of("fix").next().is_some() }
+    }
 }
 
 pub(super) type Locals = FxHashMap<Name, Arc<Attribute>>;
@@ -71,7 +87,10 @@ impl DataRule {
     /// With `self` in its `same`, a rule compares only the parts of one instance.
     pub(super) fn compares_instances(&self) -> bool {
         let is_self = |shared: &Expr| matches!(&shared.kind, ExprKind::Variable(name) if name == "self");
-        self.argument("same").is_some_and(|same| !matches!(&same.kind, ExprKind::Tuple(all) if all.iter().any(is_self)))
+        self.clauses
+            .same
+            .as_ref()
+            .is_some_and(|same| !matches!(&same.value.kind, ExprKind::Tuple(all) if all.iter().any(is_self)))
     }
 
     /// Whether the instance's provider, and its version, are ones that the rule is about.

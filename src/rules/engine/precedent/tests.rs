@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::Precedent;
+use crate::module::Focus;
 use crate::module::fixture::Fixture;
 use crate::rules::data::built_in;
 use crate::rules::data::examples::Examples;
@@ -28,8 +29,11 @@ fn recheck(before: &str, after: &str) -> Vec<String> {
         let Some(precedent) = Precedent::new(&old, earlier, &old_checker, &old_checker.check(earlier)) else {
             continue;
         };
-        let focus = precedent.focus(&new, linked);
-        assert_eq!(checker.check_focus(linked, &focus), checker.check(linked), "from\n{before}\nto\n{after}");
+        let focus = precedent
+            .suspects(&new, linked)
+            .map_or_else(|| Focus::whole(&linked.module), |it| it.focus(&linked.module));
+        let focused = checker.check_focus(linked, &focus, checker.check_text(linked, &focus));
+        assert_eq!(focused, checker.check(linked), "from\n{before}\nto\n{after}");
         if linked.module.directory == Path::new("/project") {
             looked_at = focus.declarations.iter().map(|declaration| declaration.symbol.to_string()).collect();
         }

@@ -1,7 +1,7 @@
 //! What an override file cannot change.
 
 use super::RULE;
-use crate::eval::{Evaluator, Inputs, secrecy_of};
+use crate::eval::{Evaluator, Inputs, declared_type, secrecy_of};
 use crate::module::{Declaration, FileKind, Module, Symbol};
 use crate::rules::language::type_mismatch;
 use crate::rules::written::is_empty_tuple;
@@ -59,7 +59,7 @@ fn spoilt_default(source: &Source, variable: &Declaration, overriding: &Block) -
     let default = variable.argument("default").filter(|it| it.span.file != ty.span.file)?;
     let evaluator = Evaluator::new(source.snapshot, source.linked, Inputs::Opaque);
     let value = evaluator.constant(default).with_marks(secrecy_of(variable));
-    let error = convert(&value, &evaluator.variable_type(source.linked, variable)).err()?;
+    let error = convert(&value, declared_type(variable)).err()?;
     let finding =
         Diagnostic::new(&type_mismatch::RULE, ty.value.span, format!("the default does not fit this type: {error}"));
     Some(finding.related(default.value.span, "the default").supersedes(default.value.span))

@@ -7,7 +7,7 @@ use super::meta_arguments::provider_reference;
 use crate::module::{Declaration, LinkedModule, Module, ProviderName, Requirement, Symbol};
 use crate::rules::language::root::{Role, role_of};
 use crate::rules::language::unknown_reference;
-use crate::rules::written::{intact_block, is_empty_tuple, with_descendants};
+use crate::rules::written::{intact_block, is_empty_tuple};
 use crate::rules::{Diagnostic, Severity, Source};
 use crate::syntax::{Expr, ExprKind, Ident, ObjectItem};
 
@@ -80,7 +80,7 @@ fn check_passed(caller: &Module, call: &Declaration, child: &Module, item: &Obje
 
 fn check_repetition(source: &Source, call: &Declaration, child: &LinkedModule) -> Option<Diagnostic> {
     let argument = repeating_argument(call)?;
-    for linked in with_descendants(source.snapshot, child) {
+    for linked in source.snapshot.with_descendants(child) {
         let Some(configured) = linked.module.declarations.iter().find(|it| configures_a_provider(it)) else { continue };
         let how = if linked.id == child.id { "itself" } else { "in a module that it calls" };
         let message = format!("`{}` configures a provider {how}, so it cannot take `{}`", call.symbol, argument.name);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{RULE, TestCheck};
-use crate::eval::{Evaluator, Inputs, TestValues, secrecy_of};
+use crate::eval::{Evaluator, Inputs, TestValues, declared_type, secrecy_of};
 use crate::module::{Declaration, LinkedModule, Reference, Symbol, Target, only_plans};
 use crate::rules::language::{failed_validation, missing_file, type_mismatch};
 use crate::rules::schema::invalid_value;
@@ -95,11 +95,10 @@ impl<'a> TestCheck<'a, '_> {
         given: &GivenValues,
         found: &mut Vec<Diagnostic>,
     ) -> FxHashMap<Name, Value> {
-        let types = Evaluator::new(self.source.snapshot, tested, Inputs::Opaque);
         let mut converted = FxHashMap::default();
         for (name, (value, span)) in given {
             let Some(variable) = tested.module.declaration(&Symbol::Variable(name.clone())) else { continue };
-            match convert(&value.clone().with_marks(secrecy_of(variable)), &types.variable_type(tested, variable)) {
+            match convert(&value.clone().with_marks(secrecy_of(variable)), declared_type(variable)) {
                 Ok(value) => _ = converted.insert(name.clone(), value),
                 Err(error) => {
                     let finding = type_mismatch::wrong_type(name, *span, error);

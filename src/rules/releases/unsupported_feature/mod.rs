@@ -8,10 +8,19 @@ use super::raising;
 use crate::module::releases::{FeatureUse, Lack, Range, Releases};
 use crate::module::{Declaration, Module, SourceFile, Symbol, variables_behind};
 use crate::rules::{Diagnostic, Severity, Source, faults};
-use crate::schema::releases::{Feature, Tool, short};
+use crate::schema::releases::{Feature, Since, Tool, short};
 use crate::syntax::{Name, Span};
 
 rule!("unsupported-feature", Error, written: check);
+
+/// What needs no second look in a module.
+#[derive(Default)]
+struct Settled {
+    /// What every release has, in the files that this one tool reads, or both.
+    admitted: FxHashSet<(*const Since, Option<Tool>)>,
+    /// Each subject gets one hint.
+    hinted: FxHashSet<Name>,
+}
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let module = source.module;
@@ -19,11 +28,11 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     if module.unnamed_blocks_of("terraform").any(|settings| settings.body.attribute("experiments").is_some()) {
         return;
     }
-    let mut hinted = FxHashSet::default();
+    let mut settled = Settled::default();
     for file in module.files.iter().filter(|file| file.kind.schema().is_some() && !file.is_generated) {
         let releases = source.snapshot.releases_for(file);
         if !releases.are_open() && releases.admit_reader() {
-            check_file(module, file, releases, &mut hinted, found);
+            check_file(module, file, releases, &mut settled, found);
         }
     }
 }
@@ -32,7 +41,7 @@ fn check_file(
     module: &Module,
     file: &SourceFile,
     releases: Releases,
-    hinted: &mut FxHashSet<Name>,
+    settled: &mut Settled,
     found: &mut Vec<Diagnostic>,
 ) {
     let in_context = uses_in_context(module, file, releases);
@@ -41,10 +50,15 @@ fn check_file(
     // Nothing within a refused block or argument is reported again.
     let mut refused: Option<Span> = None;
     for used in uses {
-        if refused.is_some_and(|refused| refused.contains(used.span)) || hinted.contains(&used.subject) {
+        let feature = (std::ptr::from_ref(used.since), releases.reader);
+        if settled.admitted.contains(&feature)
+            || settled.hinted.contains(&used.subject)
+            || refused.is_some_and(|refused| refused.contains(used.span))
+        {
             continue;
         }
         match releases.lack_of(used.since) {
+            None => _ = settled.admitted.insert(feature),
             Some(Lack::AllReleases { reason, is_sure, is_for_every_root }) if !module.is_overridden(used.span) => {
                 let item = module.items_around(used.span).last().filter(|item| item.name().span == used.span);
                 refused = Some(item.map_or(used.span, |item| item.span()));
@@ -58,7 +72,7 @@ fn check_file(
             // Tests may need a newer release than the module's users do.
             Some(lack) if file.kind.is_configuration() => {
                 if let Some(hint) = hint(module, used, lack) {
-                    hinted.insert(used.subject.clone());
+                    settled.hinted.insert(used.subject.clone());
                     found.push(hint.at_most(Severity::Hint));
                 }
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(super) use types::check_against_schemas;
 
 use super::examples::Examples;
-use super::rule::{DataRule, Locals, Preamble};
+use super::rule::{Clauses, DataRule, Locals, Preamble};
 use super::running::{RuleScope, STEPS_PER_RULE, Subjects};
 use crate::module::SourceFile;
 use crate::rules::engine::type_name::TypeName;
@@ -123,6 +123,7 @@ impl<'f> Reader<'f> {
             locals: self.locals(body),
             replaces_generic: self.flag(body, "replaces_generic"),
             referring_types: Vec::new(),
+            clauses: Clauses::of(body),
         };
         rule.referring_types = self.check_names_in_rule(&rule);
         let is_fit = self.problems.len() == earlier_problems;

@@ -89,11 +89,11 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
     }
 
     fn visit(&mut self, case: Case<'w>) {
-        if self.rule.fix_argument("to").or(self.rule.fix_argument("remove")).is_some() {
+        if self.rule.clauses.has_fix {
             *self.visits.entry(PendingFinding::text_of(&case)).or_default() += 1;
         }
-        let Some(for_each) = self.rule.argument("for_each") else { return self.consider(case) };
-        let collection = self.scope(&case, None).evaluate(for_each);
+        let Some(for_each) = &self.rule.clauses.for_each else { return self.consider(case) };
+        let collection = self.scope(&case, None).evaluate(&for_each.value);
         for (key, value) in entries(&collection) {
             if !self.budget.spend(1) {
                 return;
@@ -104,7 +104,7 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
     }
 
     fn consider(&mut self, case: Case<'w>) {
-        match self.rule.argument("same") {
+        match self.rule.clauses.same {
             Some(_) => _ = self.keep_for_comparison(case),
             None => self.decide(&case, None),
         }
@@ -119,7 +119,7 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
         }
         let realm = if self.rule.compares_instances() { Some(self.world.realms.of(view)?) } else { None };
         let scope = self.scope(&case, None);
-        let shared = Identity::of(&scope.evaluate(self.rule.argument("same")?))?;
+        let shared = Identity::of(&scope.evaluate(&self.rule.clauses.same.as_ref()?.value))?;
         let interval = match self.rule.argument("overlaps") {
             Some(overlaps) => Some(Interval::of(&scope.evaluate(overlaps))?),
             None => None,
@@ -131,7 +131,7 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
 
     fn decide(&mut self, case: &Case<'w>, other: Option<&Case<'w>>) {
         let scope = self.scope(case, other);
-        if self.rule.argument("fails").is_none_or(|fails| scope.evaluate(fails).as_bool() == Some(true)) {
+        if self.rule.clauses.fails.as_ref().is_none_or(|fails| scope.evaluate(&fails.value).as_bool() == Some(true)) {
             let finding = self.finding(&scope, case, other);
             self.findings.push(finding);
         }

@@ -10,30 +10,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::file::stand_in;
 use super::secrecy::{has_secret_flag, may_hide_flag};
 use super::{
-    FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, StackKind, Symbol, overrides, repetition_of,
-    requirements,
+    Declaration, DeclarationId, FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, StackKind, Symbol,
+    overrides, requirements,
 };
 use crate::schema::BlockSchema;
-use crate::syntax::{Attribute, Block, ExprKind, FileId, Item, Name, Span};
-
-/// A declaration's index in its module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DeclarationId(pub usize);
-
-#[derive(Debug)]
-pub struct Declaration {
-    pub id: DeclarationId,
-    pub symbol: Symbol,
-    /// The span of the name, without quotes.
-    pub name_span: Span,
-    /// The declaration with its overrides merged in. It is an attribute for a local value, and otherwise a block.
-    pub item: Item,
-    pub has_overrides: bool,
-    /// It is in a query file, so a plan does not see it.
-    pub is_for_query: bool,
-    /// A mistake, such as a syntax error or a second declaration, may hide that it is sensitive.
-    may_be_secret: bool,
-}
+use crate::syntax::{Attribute, Block, FileId, Item, Name, Span};
 
 #[derive(Debug)]
 pub struct Module {
@@ -70,73 +51,6 @@ pub struct Module {
     read: OnceLock<FxHashSet<Symbol>>,
     /// The variables' values from the files that Terraform loads by itself.
     pub automatic_values: FxHashMap<Name, Arc<Attribute>>,
-}
-
-impl Declaration {
-    pub fn block(&self) -> Option<&Arc<Block>> {
-        self.item.as_block()
-    }
-
-    /// An argument of the declaring block.
-    pub fn argument(&self, name: &str) -> Option<&Arc<Attribute>> {
-        self.block()?.body.attribute(name)
-    }
-
-    pub fn repeated_by(&self) -> Option<RepeatedBy> {
-        repetition_of(self.block()?).map(|(by, _)| by)
-    }
-
-    /// Whether a reference has to pick an instance before it can read an attribute.
-    /// The instances of a module call with `for_each` are an object, whose keys read as attributes.
-    pub fn needs_instance_key(&self) -> bool {
-        match self.symbol {
-            Symbol::Resource { .. } => self.repeated_by().is_some(),
-            Symbol::Call(_) => self.repeated_by() == Some(RepeatedBy::Count),
-            _ => false,
-        }
-    }
-
-    /// Whether a variable's or output's value must not be shown.
-    pub fn is_secret(&self) -> bool {
-        self.may_be_secret || self.block().is_some_and(|block| has_secret_flag(block))
-    }
-
-    pub fn is_sensitive(&self) -> bool {
-        self.flag("sensitive") == Some(true)
-    }
-
-    /// Whether a variable certainly needs a value in a plan.
-    pub fn is_required(&self) -> bool {
-        !self.is_for_query
-            && self.argument("default").is_none()
-            && self.block().is_some_and(|block| !block.body.damaged)
-    }
-
-    pub fn is_constant(&self) -> bool {
-        self.flag("const") == Some(true)
-    }
-
-    pub fn is_nullable(&self) -> bool {
-        self.flag("nullable") != Some(false)
-    }
-
-    fn flag(&self, name: &str) -> Option<bool> {
-        flag_of(self.block()?, name)
-    }
-
-    /// The declaration's text. An override may have put its parts in several files.
-    pub fn parts(&self) -> slice::Iter<'_, Item> {
-        self.block().map_or(slice::from_ref(&self.item), |block| &block.body.items).iter()
-    }
-}
-
-/// The value of a literal bool argument.
-pub(super) fn flag_of(block: &Block, name: &str) -> Option<bool> {
-    match &block.body.attribute(name)?.value.kind {
-        ExprKind::Bool(value) => Some(*value),
-        ExprKind::String(text) => text.parse().ok(),
-        _ => None,
-    }
 }
 
 impl Module {
@@ -242,6 +156,7 @@ impl Module {
                     item,
                     has_overrides: false,
                     is_for_query: kind == FileKind::Query,
+                    declared_type: OnceLock::new(),
                     may_be_secret,
                 });
             }
@@ -421,7 +336,7 @@ impl Module {
     }
 
     fn find_read_symbols(&self) -> FxHashSet<Symbol> {
-        let mut read = FxHashSet::default();
+        let mut read = FxHashSet::with_capacity_and_hasher(self.declarations.len(), FxBuildHasher);
         for reference in self.files.iter().flat_map(|file| file.references()) {
             let Some(symbol) = reference.symbol().filter(|symbol| !read.contains(*symbol)) else { continue };
             if self.declaration(symbol).is_none_or(|own| !own.item.span().contains(reference.span)) {
