@@ -1,14 +1,11 @@
-//! Times the release binary from outside, on generated Container Apps modules. Run it with `cargo bench`.
+//! Generated Container Apps modules, in which few blocks read each other.
 
-#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
-#[expect(clippy::unwrap_used, reason = "test support")]
-#[path = "../tests/binary/support/mod.rs"]
-mod support;
-
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
-use support::{Client, Project};
+
+use crate::measure::{median, resident};
+use crate::support::{self, Client, Project};
 
 /// Even, so that the edits undo each other.
 const SAMPLES: usize = 100;
@@ -51,7 +48,7 @@ resource "kafka_acl" "read" {
 }
 "#;
 
-fn main() {
+pub fn report() {
     print!("| Open file | Other modules | First completion | Edit | Edit that every block reads ");
     println!("| Completion | Hover | Resident |\n|---|---|---|---|---|---|---|---|");
     for (lines, modules) in [(1_000, 0), (10_000, 0), (1_000, 2_000)] {
@@ -118,24 +115,4 @@ fn check(label: &str, project_at_scale: impl Fn(usize) -> Project) {
         median(3, || assert_eq!(project.run(&["check", "--no-providers"]).code, 0))
     });
     println!("| {label} | {usual:.0?} | {tenfold:.0?} |");
-}
-
-fn median(samples: usize, mut action: impl FnMut()) -> Duration {
-    let mut times: Vec<Duration> = (0..samples)
-        .map(|_| {
-            let start = Instant::now();
-            action();
-            start.elapsed()
-        })
-        .collect();
-    times.sort();
-    times[samples / 2]
-}
-
-/// Only Linux tells.
-fn resident(client: &Client) -> Option<String> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", client.process.id())).ok()?;
-    let kibibytes: u64 =
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()?;
-    Some(format!("{} MiB", kibibytes / 1024))
 }
