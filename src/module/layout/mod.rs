@@ -33,6 +33,8 @@ pub struct Layout {
     paths: Inverse<RealFile>,
     /// The folders with a `terragrunt.hcl`. It is a new `Arc` whenever they change.
     unit_folders: Arc<BTreeSet<PathBuf>>,
+    /// The folders with a test or mock file. Each edit asks for them, so it must not search all folders.
+    test_folders: BTreeSet<PathBuf>,
     roots: OnceLock<Vec<PathBuf>>,
     served: OnceLock<discovery::Served>,
 }
@@ -92,11 +94,15 @@ impl Layout {
             old.callees.iter().for_each(|callee| self.callers.remove(&callee.real_folder, &key));
             old.picked.iter().for_each(|picked| self.testers.remove(&picked.real_folder, &key));
             old.files.iter().for_each(|file| self.paths.remove(&file.real, &file.path));
+            self.test_folders.remove(folder);
         }
         if let Some(new) = summary {
             new.callees.iter().for_each(|callee| self.callers.add(&callee.real_folder, &key));
             new.picked.iter().for_each(|picked| self.testers.add(&picked.real_folder, &key));
             new.files.iter().for_each(|file| self.paths.add(&file.real, &file.path));
+            if new.has(|kind| matches!(kind, FileKind::Test | FileKind::Mock)) {
+                self.test_folders.insert(folder.to_owned());
+            }
             self.folders.insert(folder.to_owned(), Arc::new(new));
         }
         true
@@ -182,13 +188,8 @@ impl Layout {
     /// The other folders whose test files are about this module: those below it, and those with a run that picks it.
     pub fn test_folders_of(&self, module: &Path) -> BTreeSet<PathBuf> {
         let mut folders: BTreeSet<_> = self.testers.get(self.real_folder(module)).map(|it| it.to_path_buf()).collect();
-        for (folder, summary) in self.folders_under(module) {
-            // This runs on each edit for every folder below, so the cheap test comes first.
-            let has_tests = summary.has(|kind| matches!(kind, FileKind::Test | FileKind::Mock));
-            if has_tests && self.nearest_module(folder) == Some(module) {
-                folders.insert(folder.to_owned());
-            }
-        }
+        let below = self.test_folders.range(module.to_owned()..).take_while(|folder| folder.starts_with(module));
+        folders.extend(below.filter(|folder| self.nearest_module(folder) == Some(module)).cloned());
         folders.remove(module);
         folders
     }
