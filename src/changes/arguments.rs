@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
 use super::equivalence::{exact_difference, is_zero, loose_difference};
-use super::lifecycle::ignored_paths;
 use super::unknowns::Effect;
 use crate::eval::{Argument, BlockValue, Presence};
+use crate::module::IgnoredChanges;
 use crate::schema::{AttributeSchema, Facts, Nesting};
 use crate::syntax::{Name, Span};
 use crate::value::functions::decode_outline;
@@ -44,7 +44,7 @@ pub(super) struct Difference<'e> {
 /// Walks two bodies side by side.
 pub(super) struct Walk<'c, 'e, 'a> {
     comparison: &'c Comparison<'e, 'a>,
-    ignored: Vec<Vec<Name>>,
+    ignored: IgnoredChanges,
     compares_exactly: bool,
     path: Vec<PathStep>,
 }
@@ -56,7 +56,7 @@ impl<'c, 'e, 'a> Walk<'c, 'e, 'a> {
         after: &'e BlockValue,
     ) -> Vec<Difference<'e>> {
         let compares_exactly = after.schema.as_ref().is_some_and(|schema| schema.traits.compares_exactly);
-        Self { comparison, ignored: ignored_paths(&after.syntax), compares_exactly, path: Vec::new() }
+        Self { comparison, ignored: IgnoredChanges::of(&after.syntax), compares_exactly, path: Vec::new() }
             .bodies(before, after)
     }
 
@@ -79,10 +79,7 @@ impl<'c, 'e, 'a> Walk<'c, 'e, 'a> {
     /// Whether `ignore_changes` covers the path at hand, or one key below it.
     fn ignores(&self, key: Option<&Name>) -> bool {
         let names = self.path.iter().filter_map(|step| if let PathStep::Name(name) = step { Some(name) } else { None });
-        let names = Vec::from_iter(names.chain(key));
-        self.ignored
-            .iter()
-            .any(|ignored| ignored.len() <= names.len() && ignored.iter().zip(&names).all(|(a, b)| a == *b))
+        self.ignored.covers(&Vec::from_iter(names.chain(key).map(Name::as_str)))
     }
 
     fn argument(&self, name: &Name, before: &'e BlockValue, after: &'e BlockValue) -> Option<Difference<'e>> {

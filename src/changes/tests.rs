@@ -322,6 +322,28 @@ resource "terraform_data" "reader" { triggers_replace = random_pet.name.prefix }
 }
 
 #[test]
+fn an_ignored_key_holds_back_no_other_key() {
+    for entry in [r#"tags["a"]"#, "tags.a", r#""tags.a""#] {
+        let text = r#"
+resource "aws_sqs_queue" "jobs" {
+-  tags = { a = "1", b = "1" }
++  tags = { a = "2", b = "2" }
+  lifecycle { ignore_changes = [ENTRY] }
+}
+resource "terraform_data" "a" { triggers_replace = aws_sqs_queue.jobs.tags["a"] }
+resource "terraform_data" "b" { triggers_replace = aws_sqs_queue.jobs.tags["b"] }
+"#;
+        check(
+            &text.replace("ENTRY", entry),
+            expect![[r#"
+                Update aws_sqs_queue.jobs; tags
+                Replace terraform_data.b; triggers_replace "1" -> "2"
+            "#]],
+        );
+    }
+}
+
+#[test]
 fn a_long_text_is_shown_where_it_differs() {
     let start = "select ".repeat(20);
     check(

@@ -6,7 +6,8 @@ use super::Action;
 use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
 use crate::eval::CONCATENATION;
-use crate::module::{FileKind, normalize};
+use crate::module::{FileKind, IgnoredChanges, normalize};
+use crate::syntax::{Block, parse_expression};
 use crate::value::{Computation, InstanceId, Kind, Provenance, Supplier, Traced, Type, Value, convert};
 
 /// Matching the elements of two sets takes quadratic time, so larger ones are compared in order.
@@ -27,6 +28,17 @@ pub(super) fn parts_of(whole: &Value) -> impl Iterator<Item = Value> {
 /// Where a value starts. An argument that is read back from an instance starts where that instance got it.
 pub(super) fn start_of(value: &Value) -> Option<&Provenance> {
     value.provenance.as_ref()?.readings().last()
+}
+
+/// Whether the resource ignores changes to what is read from it by these steps: `.tags["Name"]`.
+fn is_ignored(resource: &Block, steps: &str) -> bool {
+    let ignored = IgnoredChanges::of(resource);
+    let Some(path) = steps.strip_prefix('.').filter(|_| !ignored.is_empty()) else { return false };
+    match parse_expression(resource.span.file, path) {
+        Ok(path) => ignored.covers_written(&path),
+        // A key that is not known may be one of those that are ignored.
+        Err(_) => ignored.covers_some_keys(&Vec::from_iter(path.split(['.', '[']).take(1))),
+    }
 }
 
 impl Comparison<'_, '_> {
@@ -189,14 +201,14 @@ impl Comparison<'_, '_> {
     fn is_held_by_ignore_changes(&self, before: &Value, after: &Value) -> bool {
         let read_from = |value: &Value| {
             let reading = value.provenance.as_ref()?;
-            Some((reading.instance()?, reading.path.clone(), reading.attribute()?.to_owned()))
+            Some((reading.instance()?, reading.path.clone()))
         };
-        let Some((new, path, attribute)) = read_from(after) else { return false };
+        let Some((new, path)) = read_from(after) else { return false };
         let Some(&later) = self.after.by_id.get(&new) else { return false };
-        let continues = |(old, old_path, _): (InstanceId, _, _)| {
+        let continues = |(old, old_path): (InstanceId, _)| {
             old_path == path && self.before.by_id.get(&old).is_some_and(|&old| self.predecessors[later] == Some(old))
         };
-        self.after.instances[later].view.ignores_changes(&[&attribute])
+        is_ignored(&self.after.instances[later].view.resource.syntax, &path)
             && read_from(before).is_some_and(continues)
             && self.verdict(later).is_some_and(|verdict| verdict.action < Action::Replace)
     }

@@ -6,9 +6,9 @@ use smol_str::ToSmolStr;
 
 use super::repetition::assemble;
 use super::{BlockValue, Evaluator, Presence, Resource, Setting};
-use crate::module::{Declaration, Symbol};
+use crate::module::{Declaration, IgnoredChanges, Symbol};
 use crate::schema::{AttributeSchema, BlockSchema, NestedBlock, Nesting, TypeKind};
-use crate::syntax::{Block, ExprKind, Name, Span};
+use crate::syntax::{Name, Span};
 use crate::value::{Cause, Marks, Supplier, Type, Value};
 
 /// When the provider supplies the attributes that the configuration leaves out.
@@ -27,7 +27,7 @@ struct Planned {
     span: Span,
     supplied: Supplied,
     /// The arguments that `ignore_changes` names. What is written there is often a placeholder, replaced from outside.
-    ignored: Vec<Name>,
+    ignored: IgnoredChanges,
 }
 
 impl Evaluator<'_> {
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
             Some(TypeKind::Data) if is_deferred() => Supplied::DuringApply,
             _ => Supplied::DuringPlan,
         };
-        let ignored = ignored_arguments(&resource.syntax);
+        let ignored = IgnoredChanges::of(&resource.syntax);
         Planned { subject: resource.symbol.to_smolstr(), span: declaration.name_span, supplied, ignored }
     }
 
@@ -99,15 +99,6 @@ impl Evaluator<'_> {
         });
         self.imported_into || targets.binary_search(symbol).is_ok()
     }
-}
-
-fn ignored_arguments(resource: &Block) -> Vec<Name> {
-    let lists = resource.body.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes"));
-    let entries =
-        lists.flat_map(|list| if let ExprKind::Tuple(entries) = &list.value.kind { &entries[..] } else { &[] });
-    entries
-        .filter_map(|entry| if let ExprKind::Variable(name) = &entry.kind { Some(name.clone()) } else { None })
-        .collect()
 }
 
 impl Planned {
@@ -143,7 +134,7 @@ impl Planned {
         let reads_as_written = schema.nested.is_none() && !schema.write_only;
         let value = match (block.setting(name), block.argument(name)) {
             (Setting::Unset, _) if is_unknown => self.unknown(name, ty.clone()),
-            (_, Some(argument)) if is_outermost && self.ignored.contains(name) && argument.value.is_wholly_known() => {
+            (_, Some(argument)) if is_outermost && self.ignored.lists(name) && argument.value.is_wholly_known() => {
                 Value::opaque(ty.clone()).with_marks(argument.value.deep_marks())
             }
             (Setting::Set | Setting::CannotTell, Some(argument)) if reads_as_written && !argument.value.is_opaque() => {

@@ -17,11 +17,6 @@ pub fn is_empty_tuple(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Tuple(elements) if elements.is_empty())
 }
 
-/// The elements of a list in brackets. Any other expression counts as a list of one.
-pub fn one_or_many(expr: &Expr) -> &[Expr] {
-    if let ExprKind::Tuple(elements) = &expr.kind { elements } else { std::slice::from_ref(expr) }
-}
-
 /// Whether the text shows that the value is neither null nor empty.
 pub fn is_surely_set(value: &Expr) -> bool {
     match &value.kind {

@@ -290,6 +290,11 @@ impl Expr {
         }
     }
 
+    /// The elements of a list in brackets. Any other expression counts as a list of one.
+    pub fn one_or_many(&self) -> &[Expr] {
+        if let ExprKind::Tuple(elements) = &self.kind { elements } else { std::slice::from_ref(self) }
+    }
+
     /// Like [`Self::as_reference`], where `null` is the name of a provider.
     pub fn as_provider_reference(&self) -> Option<(Ident, &[Step])> {
         match &self.kind {

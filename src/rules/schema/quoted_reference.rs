@@ -1,7 +1,6 @@
 //! Reports a reference that is written as text, so that nothing is read from it.
 
 use crate::module::Symbol;
-use crate::rules::written::one_or_many;
 use crate::rules::{DescribedBody, Diagnostic, Fix, Source};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Attribute, Expr, ExprKind, Name, Span, TextEdit};
@@ -14,7 +13,7 @@ const FREE_TEXT: [&str; 7] = ["description", "comment", "tags", "labels", "error
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     for body in source.bodies.iter().filter(|body| body.file.kind.is_configuration() && !body.file.is_json()) {
         for attribute in body.body().attributes().filter(|attribute| takes_a_value(body, attribute)) {
-            for string in one_or_many(&attribute.value) {
+            for string in attribute.value.one_or_many() {
                 found.extend(check_string(source, string).or_else(|| check_brackets(source, string)));
             }
         }

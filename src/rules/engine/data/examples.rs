@@ -8,7 +8,6 @@ use super::DataRule;
 use super::reading::problem;
 use crate::module::{InMemory, Snapshot};
 use crate::rules::engine::conceal::conceal;
-use crate::rules::written::one_or_many;
 use crate::rules::{Checker, Diagnostic, Registry, Severity};
 use crate::syntax::{Expr, ExprKind, ObjectItem, Span};
 
@@ -45,7 +44,7 @@ impl Examples {
     pub fn of(rule: &DataRule) -> Result<Self, Box<Diagnostic>> {
         let first = rule.argument("bad").map(|bad| read_example(rule, bad, None)).transpose()?;
         let read_all = |name: &str| {
-            let listed = rule.argument(name).map_or(&[][..], one_or_many);
+            let listed = rule.argument(name).map_or(&[][..], |list| list.one_or_many());
             listed.iter().map(|expr| read_example(rule, expr, first.as_ref())).collect::<Result<Vec<_>, _>>()
         };
         let (also_bad, good) = (read_all("also_bad")?, read_all("good")?);

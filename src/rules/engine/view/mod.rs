@@ -15,10 +15,10 @@ pub use names::{Declared, repeats};
 
 use super::type_name::TypeName;
 use crate::eval::{BlockValue, Evaluator, Instance, ModuleInstance, Presence, Resource, Setting};
-use crate::module::{Declaration, Module, ProviderName, Snapshot};
+use crate::module::{Declaration, IgnoredChanges, Module, ProviderName, Snapshot};
 use crate::rules::{Diagnostic, Rule, edits};
 use crate::schema::{Address, Constraints, Facts, Provider, TypeKind, TypeSchema, Version, nearest};
-use crate::syntax::{Expr, ExprKind, Name, Span, TextEdit};
+use crate::syntax::{Name, Span, TextEdit};
 use crate::value::InstanceId;
 
 /// A "did you mean" looks no further, which keeps a module full of mistakes linear.
@@ -215,26 +215,7 @@ impl<'a> View<'a> {
 
     /// Whether `ignore_changes` covers a path that starts at the resource.
     pub fn ignores_changes(self, path: &[&str]) -> bool {
-        let covers = |entry: &Expr| {
-            let names: Vec<Name> = match (entry.as_str(), entry.as_reference()) {
-                (Some(legacy), _) => legacy.split(['.', '[']).map(Name::from).collect(),
-                (_, Some((root, steps))) => {
-                    let rest = steps.iter().filter_map(|step| Some(step.as_attribute()?.name.clone()));
-                    [root.name].into_iter().chain(rest).collect()
-                }
-                _ => return true,
-            };
-            let mut names = names.iter().filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()));
-            let mut path = path.iter();
-            names.all(|name| name == "all" || name == "*" || path.next().is_some_and(|step| name == step))
-        };
-        let lifecycles = self.resource.syntax.body.blocks_of("lifecycle");
-        lifecycles.filter_map(|lifecycle| lifecycle.body.attribute("ignore_changes")).any(|ignored| {
-            match &ignored.value.kind {
-                ExprKind::Tuple(entries) => entries.iter().any(covers),
-                _ => covers(&ignored.value),
-            }
-        })
+        IgnoredChanges::of(&self.resource.syntax).covers_some_keys(path)
     }
 
     /// Whether the provider in use is this release or a later one.

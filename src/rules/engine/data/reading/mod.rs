@@ -14,7 +14,7 @@ use super::running::{RuleScope, STEPS_PER_RULE, Subjects};
 use crate::module::SourceFile;
 use crate::rules::engine::type_name::TypeName;
 use crate::rules::language::invalid_rule;
-use crate::rules::written::{is_empty_tuple, one_or_many};
+use crate::rules::written::is_empty_tuple;
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::{Address, Constraints, language};
 use crate::syntax::{Block, Body, Expr, ExprKind, Name, Span, is_identifier};
@@ -37,7 +37,7 @@ pub(super) fn problem(span: Span, message: impl Into<String>) -> Diagnostic {
 
 /// A literal text or a list of them, each with its place.
 pub fn texts_in(expr: &Expr) -> Option<Vec<(&Name, Span)>> {
-    one_or_many(expr).iter().map(|element| Some((element.as_str()?, element.span))).collect()
+    expr.one_or_many().iter().map(|element| Some((element.as_str()?, element.span))).collect()
 }
 
 /// Reads the name of a type, or a prefix if `may_be_prefix`.
