@@ -237,6 +237,17 @@ impl<'a> Source<'a> {
         self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
         nearest(name, candidates)
     }
+
+    /// A provider's block has few names, so these searches need no limit. Under a later release they decide whether
+    /// there is a finding at all.
+    pub fn nearest_in<'n>(
+        &self,
+        shape: &BodyShape,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        if shape.provider.is_some() { nearest(name, candidates) } else { self.nearest(name, candidates) }
+    }
 }
 
 /// These files are in no focus, and are always read whole.

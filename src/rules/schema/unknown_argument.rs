@@ -21,7 +21,7 @@ fn describe(source: &Source, described: &DescribedBody, argument: &Attribute) ->
     let is_free = |candidate: &&str| described.body().attribute(candidate).is_none();
     let settable =
         shape.schemas().flat_map(|schema| &schema.attributes).filter(|(_, attribute)| !attribute.is_read_only());
-    let closest = || source.nearest(name, settable.map(|(name, _)| name.as_str())).filter(is_free);
+    let closest = || source.nearest_in(shape, name, settable.map(|(name, _)| name.as_str())).filter(is_free);
     let diagnostic = if described.file.kind == FileKind::Values {
         // Terraform only warns, so that one file can serve several modules.
         Diagnostic::new(&RULE, span, format!("the module has no variable `{name}`"))
@@ -46,6 +46,7 @@ mod tests {
     use expect_test::expect;
 
     use super::RULE;
+    use crate::rules::source::MAX_SUGGESTIONS;
     use crate::rules::testing::check;
 
     #[test]
@@ -107,6 +108,25 @@ provider "registry.terraform.io/hashicorp/aws" { version = "6.99.0" }
                   fix: Change to `delay_seconds`
                 main.tf:12 warning at «resource "aws_sqs_queue_policy" "jobs"»: `aws_sqs_queue_policy` needs the argument `policy` (assuming hashicorp/aws 6.46.0)
                   fix: Add the required argument
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_near_miss_is_found_after_many_names_that_are_new() {
+        let queue = |number| format!("resource \"aws_sqs_queue\" \"q{number}\" {{ quantum_entangled = true }}\n");
+        let queues = String::from_iter((0..=MAX_SUGGESTIONS).map(queue));
+        let rest = r#"resource "aws_sqs_queue" "last" { delay_second = 5 }
+#- .terraform.lock.hcl
+provider "registry.terraform.io/hashicorp/aws" { version = "6.99.0" }
+"#;
+        check(
+            &RULE,
+            &format!("{queues}{rest}"),
+            expect![[r#"
+                main.tf:202 warning at «delay_second»: `aws_sqs_queue` has no argument `delay_second` (assuming hashicorp/aws 6.46.0)
+                  help: did you mean `delay_seconds`?
+                  fix: Change to `delay_seconds`
             "#]],
         );
     }

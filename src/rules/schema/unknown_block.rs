@@ -35,7 +35,8 @@ fn check_block(source: &Source, described: &DescribedBody, block: &Block) -> Opt
     } else {
         let kinds = shape.schemas().flat_map(|schema| schema.blocks.keys()).map(Name::as_str);
         let finding = Diagnostic::new(&RULE, span, format!("{owner} takes no `{kind}` block"));
-        ProvidedName::explain_absence(provided, finding, |finding| finding.suggest(span, source.nearest(kind, kinds)))?
+        let closest = || source.nearest_in(shape, kind, kinds);
+        ProvidedName::explain_absence(provided, finding, |finding| finding.suggest(span, closest()))?
     };
     diagnostic.resting_on_release(shape.confidence_in(kind), shape.provider.as_deref())
 }
