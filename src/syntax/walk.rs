@@ -4,7 +4,7 @@ use std::ptr;
 
 use rustc_hash::FxHashSet;
 
-use super::{BinaryOperator, Call, Expr, ExprKind, ForClause, Ident, StepKind, TemplatePart};
+use super::{BinaryOperator, Call, Expr, ExprKind, ForClause, Ident, Span, StepKind, TemplatePart};
 
 impl Expr {
     /// Calls `visit` on this expression and those inside it, parents first, with the `for`
@@ -31,6 +31,21 @@ impl Expr {
             visit(call, expr.span.start < skippable_until);
             !call.catches_errors()
         });
+    }
+
+    /// The outermost parts whose errors Terraform may never report, since it skips or catches them. They are in order.
+    pub fn excused_spans(&self) -> Vec<Span> {
+        let (mut skippable, mut excused) = (FxHashSet::default(), Vec::new());
+        self.walk(&mut |expr, _| {
+            let catches = matches!(&expr.kind, ExprKind::Call(call) if call.catches_errors());
+            if catches || skippable.contains(&expr.span) {
+                excused.push(expr.span);
+                return false;
+            }
+            skippable.extend(expr.skippable_parts().iter().map(|part| part.span));
+            true
+        });
+        excused
     }
 
     /// The parts directly inside this expression that Terraform may never evaluate: branches, the right of `&&` and

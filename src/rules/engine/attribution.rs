@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::diagnostic::SharedFault;
 use crate::eval::{Argument, Call, CallInstance, Evaluator, Presence};
-use crate::module::variables_behind;
+use crate::module::{Symbol, variables_behind};
 use crate::rules::{Diagnostic, Severity, unknowns};
 use crate::syntax::{Item, Name, Span};
 
@@ -116,7 +116,14 @@ impl<'c> Caller<'c, '_> {
         finding.fixes.retain(|fix| fix.edits.iter().all(|edit| self.child.module().file(edit.span.file).is_none()));
         finding.fixes.iter_mut().for_each(|fix| fix.fallback = None);
         finding.superseded.clear();
-        if self.child.is_uncertain(in_child) { finding.at_most(Severity::Warning) } else { finding }
+        if self.may_go_unnoticed(in_child) { finding.at_most(Severity::Warning) } else { finding }
+    }
+
+    /// Of a call that has no instance, Terraform checks only whether the variables take their arguments.
+    fn may_go_unnoticed(&self, in_child: Span) -> bool {
+        let around = self.child.module().declaration_around(in_child);
+        let is_of_variable = around.is_some_and(|declaration| matches!(declaration.symbol, Symbol::Variable(_)));
+        self.child.is_uncertain(in_child) || self.instance.presence != Presence::Certain && !is_of_variable
     }
 }
 
@@ -125,6 +132,45 @@ mod tests {
     use expect_test::expect;
 
     use crate::rules::testing::check;
+
+    #[test]
+    fn a_call_that_may_be_off_fails_for_certain_only_in_a_validation() {
+        crate::rules::testing::check_all(
+            r#"
+variable "on" { type = bool }
+module "standby" {
+  source = "./site"
+  count  = var.on ? 1 : 0
+  name   = ""
+  range  = "none"
+}
+module "main" {
+  source = "./site"
+  name   = "main"
+  range  = "nothing"
+}
+#- site/main.tf
+variable "name" {
+  validation {
+    condition     = var.name != ""
+    error_message = "A site needs a name."
+  }
+}
+variable "range" {}
+resource "aws_vpc" "site" { cidr_block = var.range }
+#- .terraform.lock.hcl
+provider "registry.terraform.io/hashicorp/aws" { version = "6.46.0" }
+"#,
+            expect![[r#"
+                main.tf:5 error at «name»: in `module.standby`: `name` fails its validation: A site needs a name.
+                  site/main.tf:3: the called module fails here
+                main.tf:6 warning at «range»: in `module.standby`: `cidr_block` must be an address range in CIDR notation, not "none"
+                  site/main.tf:8: the called module fails here
+                main.tf:11 error at «range»: in `module.main`: `cidr_block` must be an address range in CIDR notation, not "nothing"
+                  site/main.tf:8: the called module fails here
+            "#]],
+        );
+    }
 
     #[test]
     fn a_block_that_reads_several_arguments_blames_its_collection_or_the_call() {
