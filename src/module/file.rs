@@ -109,6 +109,8 @@ pub struct SourceFile {
     pub tree: Tree,
     /// Why Terraform refuses the file's bytes. Its text is analysed all the same.
     pub encoding_error: Option<SyntaxError>,
+    /// It cannot be read in this clone, though nothing may be wrong with it.
+    pub is_encrypted: bool,
     /// Terragrunt adds it to the module. Its declarations count, but it is neither checked nor edited.
     pub is_generated: bool,
     /// For JSON, the tree with the language's blocks made out of its properties.
@@ -130,6 +132,7 @@ impl SourceFile {
             kind,
             tree,
             encoding_error: None,
+            is_encrypted: false,
             is_generated: false,
             lifted,
             references,

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::encoding::Decoded;
+use super::encrypted::Encrypted;
 use super::paths::folder_of;
 use crate::module::{FileKind, RealFile, local_source};
 
@@ -52,7 +53,10 @@ fn read_bytes(stream: impl Read, max_mib: u64) -> io::Result<Vec<u8>> {
     if stream.take((max_mib << 20) + 1).read_to_end(&mut bytes)? as u64 > max_mib << 20 {
         return Err(too_large(max_mib));
     }
-    Ok(bytes)
+    match Encrypted::recognise(&bytes) {
+        Some(encrypted) => Err(io::Error::other(encrypted)),
+        None => Ok(bytes),
+    }
 }
 
 /// The path with every symbolic link followed, as far as it exists.

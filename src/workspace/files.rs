@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::encrypted::Encrypted;
 use super::paths::folder_of;
 use super::{Workspace, disk};
 use crate::module::{FileKind, Module, RealFile, SourceFile};
@@ -181,7 +182,9 @@ impl Workspace {
             }
             Err(error) => {
                 let tree = Tree::unreadable(self.file_id(path), format!("cannot read this file: {error}"));
-                SourceFile::new(path.into(), kind, tree)
+                let mut file = SourceFile::new(path.into(), kind, tree);
+                file.is_encrypted = Encrypted::is_cause_of(&error);
+                file
             }
         })
     }

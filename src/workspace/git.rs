@@ -8,6 +8,7 @@ use git2::{DiffOptions, FileMode, Oid, Repository, Tree};
 
 use super::disk::MAX_SOURCE_MIB;
 use super::encoding::Decoded;
+use super::encrypted::Encrypted;
 use super::paths::{folder_of, normalize};
 
 /// The first of these that exists is the default branch.
@@ -209,7 +210,7 @@ fn content_of(git: &Repository, tree: &Tree, path: &Path) -> Option<Earlier> {
         }
         let blob = git.find_blob(entry.id()).ok()?;
         if entry.filemode() != i32::from(FileMode::Link) {
-            return Some(if blob.is_binary() {
+            return Some(if blob.is_binary() || Encrypted::recognise(blob.content()).is_some() {
                 Earlier::Binary
             } else {
                 Earlier::Text(Decoded::of(blob.content()).into_source())

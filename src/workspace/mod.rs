@@ -16,6 +16,7 @@ mod diagnostics;
 pub mod disk;
 mod downloads;
 mod encoding;
+mod encrypted;
 mod environments;
 mod events;
 mod files;

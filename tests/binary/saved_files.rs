@@ -121,6 +121,27 @@ fn a_latin_1_comment_hides_nothing() {
 }
 
 #[test]
+fn an_encrypted_file_is_named_and_causes_no_error() {
+    let module = "variable \"key\" {}\noutput \"a\" { value = [var.key, file(\"${path.module}/key.pem\")] }\n";
+    let sops = br#"{ "data": "ENC[AES256_GCM,data:a]", "sops": { "mac": "ENC[AES256_GCM,data:b]" } }"#;
+    let ciphers: [(&[u8], &str); 3] = [
+        (b"\0GITCRYPT\0\xe9\x01\nkey = \xff{\n", "encrypted with git-crypt"),
+        (b"$ANSIBLE_VAULT;1.1;AES256\n3638\n", "encrypted with Ansible Vault"),
+        (sops, "encrypted with SOPS"),
+    ];
+    for (encrypted, cause) in ciphers {
+        for (name, more) in [("terraform.tfvars", ""), ("secrets.tf", "output \"b\" { value = local.hidden }\n")] {
+            let project = Project::new(&format!("{module}{more}"));
+            project.write("key.pem", encrypted);
+            project.write(name, encrypted);
+            assert_eq!(project.findings(&[]), [format!("{name}:1 warning syntax")]);
+            assert!(project.run(&["check"]).stdout.contains(cause));
+            assert!(project.run(&["fmt"]).stderr.contains(cause));
+        }
+    }
+}
+
+#[test]
 fn bytes_that_terraform_refuses_get_one_error_with_the_cause() {
     let declared = "\u{feff}variable \"a\" {}\r\n";
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| Vec::from_iter(declared.encode_utf16().flat_map(to_bytes));

@@ -125,7 +125,7 @@ impl Report {
         let lost = base.edits.iter().filter_map(|(path, earlier)| match earlier {
             Earlier::Lost(reason) => Some((terminal::shown_path(path, working_directory), *reason)),
             Earlier::Binary if FileKind::of(path).is_some() => {
-                Some((terminal::shown_path(path, working_directory), "it was no UTF-8 text"))
+                Some((terminal::shown_path(path, working_directory), "it was encrypted, or no UTF-8 text"))
             }
             _ => None,
         });

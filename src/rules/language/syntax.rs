@@ -17,9 +17,12 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
         let message = "this file seems to be another tool's template, so it is not checked";
         found.push(Diagnostic::new(&RULE, error.span, message).at_most(Severity::Info));
     }
-    for error in files.iter().flat_map(|file| file.encoding_error.iter().chain(&file.tree.errors)) {
-        let diagnostic = Diagnostic::new(&RULE, error.span, &error.message).topic(&error.message);
-        found.push(error.help.iter().fold(diagnostic, Diagnostic::help));
+    for file in files {
+        let severity = if file.is_encrypted { Severity::Warning } else { Severity::Error };
+        for error in file.encoding_error.iter().chain(&file.tree.errors) {
+            let diagnostic = Diagnostic::new(&RULE, error.span, &error.message).topic(&error.message);
+            found.push(error.help.iter().fold(diagnostic.at_most(severity), Diagnostic::help));
+        }
     }
 }
 
