@@ -102,7 +102,12 @@ pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
 
 pub(super) fn decode_if_present(path: &Path) -> io::Result<Option<Decoded>> {
     match read_decoded(path, MAX_SOURCE_MIB) {
-        Err(error) if is_absence(&error) && !path.is_symlink() => Ok(None),
+        Err(error) if is_absence(&error) => match fs::read_link(path) {
+            Ok(target) => {
+                Err(io::Error::new(error.kind(), format!("it links to `{}`, which is missing", target.display())))
+            }
+            Err(_) => Ok(None),
+        },
         text => text.map(Some),
     }
 }

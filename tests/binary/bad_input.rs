@@ -127,7 +127,7 @@ fn unreadable_files_are_named_with_the_cause() {
         for link in ["terraform.tfvars", "named.tfvars", "gone.auto.tfvars"] {
             std::os::unix::fs::symlink("absent", project.path(link)).unwrap();
         }
-        causes.extend(["it is not a regular file", "symbolic links", "gone.auto.tfvars"]);
+        causes.extend(["it is not a regular file", "symbolic links", "it links to `absent`, which is missing"]);
     }
     let output = project.run(&["check"]);
     assert!(output.code == 1 && output.stdout.ends_with(&format!(": {} errors\n", causes.len())), "{}", output.stdout);
