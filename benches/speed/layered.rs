@@ -100,7 +100,7 @@ fn type_in(label: &str, project: &Project, file: &str, reference: &str, also_ope
     rest(&client);
     let end = client.text(file).find(reference).unwrap_or_default() + reference.len();
     let wrong_name = median(KEYS as usize, || toggle(&mut client, file, end, "x"));
-    let wrong_value = median(KEYS as usize, || toggle(&mut client, file, end, ".x"));
+    let wrong_value = median(KEYS as usize, || toggle(&mut client, file, end, " + []"));
     rest(&client);
 
     let before = cpu_time(&client);

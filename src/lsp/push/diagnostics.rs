@@ -16,7 +16,7 @@ use tower_lsp::lsp_types as lsp;
 use super::dependents::Dependents;
 use super::previews::reports_on_edits;
 use super::reports::{FileReport, FileReports, document_at, keep_environments, report_on_settings, reports};
-use super::schedule::{self, Cost, Involvement, PlannedCheck};
+use super::schedule::{self, Cost, Involvement, PlannedCheck, WORKING_PAUSE};
 use crate::lsp::handlers::status::{self, Status};
 use crate::lsp::state::session::{Session, on_pool};
 use crate::lsp::state::view::SnapshotView;
@@ -27,9 +27,6 @@ use crate::workspace::paths::{folder_of, found_only_in};
 /// Until the workspace is indexed, a linked file may show false findings. The first diagnostics wait this long for the
 /// index.
 const INDEX_WAIT: Duration = Duration::from_millis(500);
-
-/// Downloads, previews and dependents wait this long.
-const WORKING_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 struct Folder {

@@ -12,6 +12,8 @@ use crate::rules::Breadth;
 const NEGLIGIBLE: Duration = Duration::from_millis(20);
 /// The typed folder's other environments wait at least this long, so that they take no core from the next key.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(60);
+/// Longer than the time between two keys of someone who types on. Work for other folders waits this long.
+pub const WORKING_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// With opaque variables, and with their defaults.
 const RUNS_WITHOUT_ENVIRONMENT: u32 = 2;
@@ -69,8 +71,8 @@ pub fn plan<'a>(folders: impl IntoIterator<Item = (&'a Path, Involvement, Cost)>
                 add(Breadth::All, for_all.max(SHORTEST_PAUSE));
             }
             Involvement::Other if !for_all.is_zero() => {
-                add(Breadth::Chosen, cost.pause_for(Breadth::Chosen));
-                add(Breadth::All, for_all);
+                add(Breadth::Chosen, cost.pause_for(Breadth::Chosen).max(WORKING_PAUSE));
+                add(Breadth::All, for_all.max(WORKING_PAUSE));
             }
             Involvement::Awaited | Involvement::Other => add(Breadth::All, Duration::ZERO),
         }
@@ -91,6 +93,7 @@ mod tests {
         let folders = [
             (Path::new("typed"), Involvement::Typed, cost(100, 2)),
             (Path::new("slow"), Involvement::Other, cost(150, 40)),
+            (Path::new("middling"), Involvement::Other, cost(30, 1)),
             (Path::new("holder"), Involvement::Awaited, cost(500, 0)),
             (Path::new("quick"), Involvement::Other, cost(4, 3)),
             (Path::new("new"), Involvement::Other, Cost::default()),
@@ -101,6 +104,8 @@ mod tests {
             holder All 0ns
             quick All 0ns
             new All 0ns
+            middling Chosen 250ms
+            middling All 250ms
             slow Chosen 300ms
             typed All 400ms
             slow All 3s
