@@ -28,9 +28,9 @@ expect() {
   echo "ok $2 $1: $3"
 }
 
-# Helix reads Escape and a key that follows at once as one chord.
+# Also closes a popup. Helix reads a bare Escape and a key that follows at once as one chord, so this sends its long form.
 leave_insert_mode() {
-  press Escape
+  write $'\e[27u'
   expect shows screen NOR
 }
 
