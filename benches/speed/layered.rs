@@ -1,16 +1,18 @@
 //! The shapes of a platform's repository: a large module that all blocks hang on, and the stages that call it.
 
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::measure::{cpu_time, median, rest};
+use crate::measure::{cpu_time, median, middle, rest};
 use crate::support::{Client, Project};
 
 /// Even, so that the edits undo each other.
 const KEYS: u32 = 20;
 const TIME_BETWEEN_KEYS: Duration = Duration::from_millis(150);
+/// Enough for the typed module, so that no earlier finding is left to be shown again.
+const TIME_TO_CHECK: Duration = Duration::from_millis(600);
 const STAGES: usize = 6;
 const ENVIRONMENTS: usize = 10;
 const MODULE: &str = "modules/project/main.tf";
@@ -99,8 +101,7 @@ fn type_in(label: &str, project: &Project, file: &str, reference: &str, also_ope
     client.diagnostics(file);
     rest(&client);
     let end = client.text(file).find(reference).unwrap_or_default() + reference.len();
-    let wrong_name = median(KEYS as usize, || toggle(&mut client, file, end, "x"));
-    let wrong_value = median(KEYS as usize, || toggle(&mut client, file, end, " + []"));
+    let [wrong_name, wrong_value] = ["x", " + []"].map(|mistake| delay_of(&mut client, file, end, mistake));
     rest(&client);
 
     let before = cpu_time(&client);
@@ -116,6 +117,19 @@ fn type_in(label: &str, project: &Project, file: &str, reference: &str, also_ope
     };
     let (for_a_key, afterwards) = (used(before, at_last_key, KEYS), used(at_last_key, cpu_time(&client), 1));
     println!("| {label} | {wrong_name:.1?} | {wrong_value:.1?} | {for_a_key} | {afterwards} |");
+}
+
+/// How long a mistake takes to show. Its removal is not timed, since a finding goes with its text.
+fn delay_of(client: &mut Client, file: &str, offset: usize, mistake: &str) -> Duration {
+    let sample = |_| {
+        let start = Instant::now();
+        toggle(client, file, offset, mistake);
+        let delay = start.elapsed();
+        toggle(client, file, offset, mistake);
+        sleep(TIME_TO_CHECK);
+        delay
+    };
+    middle((0..5).map(sample).collect())
 }
 
 /// Adds or removes a mistake, and waits until the diagnostics agree.

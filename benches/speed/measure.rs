@@ -5,15 +5,17 @@ use std::time::{Duration, Instant};
 use crate::support::Client;
 
 pub fn median(samples: usize, mut action: impl FnMut()) -> Duration {
-    let mut times: Vec<Duration> = (0..samples)
-        .map(|_| {
-            let start = Instant::now();
-            action();
-            start.elapsed()
-        })
-        .collect();
+    let sample = |_| {
+        let start = Instant::now();
+        action();
+        start.elapsed()
+    };
+    middle((0..samples).map(sample).collect())
+}
+
+pub fn middle(mut times: Vec<Duration>) -> Duration {
     times.sort();
-    times[samples / 2]
+    times[times.len() / 2]
 }
 
 /// Only Linux tells.
