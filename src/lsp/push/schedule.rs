@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use crate::rules::Breadth;
 
-/// A check that is quicker than this does not wait.
+/// A check that is quicker than this needs no pause for its own length.
 const NEGLIGIBLE: Duration = Duration::from_millis(20);
 /// The typed folder's other environments wait at least this long, so that they take no core from the next key.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(60);
-/// Longer than the time between two keys of someone who types on. Work for other folders waits this long.
+/// Longer than the usual time between two keys. Other folders, downloads and previews wait at least this long.
 pub const WORKING_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// With opaque variables, and with their defaults.
