@@ -119,6 +119,6 @@ impl Held {
     /// The file with this text. One that its folder does not list gets an id of no file, so all of it is hidden.
     fn version(&self, text: &str) -> SourceFile {
         let listed = self.listed();
-        SourceFile::parse(listed.map_or(FileId(u32::MAX), |file| file.id()), self.path.clone(), self.kind, text)
+        SourceFile::parse(listed.map_or(FileId::NONE, |file| file.id()), self.path.clone(), self.kind, text)
     }
 }

@@ -100,6 +100,6 @@ fn as_key(value: &Value) -> Option<AddressKey> {
     match value.as_str() {
         _ if value.marks.sensitive => None,
         Some(name) => Some(AddressKey::Name(name.clone())),
-        None => usize::try_from(value.as_number()?.to_i64()?).ok().map(AddressKey::Index),
+        None => value.as_usize().map(AddressKey::Index),
     }
 }

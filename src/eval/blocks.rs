@@ -7,7 +7,7 @@ use super::variables::is_blank;
 use super::{Argument, BlockValue, FaultKind, Inputs, Presence};
 use crate::module::{iterator_of, variables_behind};
 use crate::schema::{BlockSchema, Usage};
-use crate::syntax::{Attribute, Block, Body, Expr, Item, Name};
+use crate::syntax::{Attribute, Block, Body, Expr, Item, Name, on_one_line};
 use crate::value::{Confidence, Marks, Type, Value, convert};
 
 /// What is known of the block being evaluated.
@@ -171,7 +171,7 @@ impl Scope<'_, '_> {
     pub fn error_message(&self, expr: &Expr) -> Option<String> {
         let message = self.evaluate(expr);
         let text = message.as_str().filter(|_| !message.marks.sensitive)?;
-        Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+        Some(on_one_line(text))
     }
 }
 

@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
         if self.takes_plain_text(variable) {
             return Value::string(text.clone());
         }
-        let Ok(value) = parse_expression(FileId(u32::MAX), text) else { return Value::string(text.clone()) };
+        let Ok(value) = parse_expression(FileId::NONE, text) else { return Value::string(text.clone()) };
         let name = Ident { name: variable.symbol.name().clone(), span: value.span };
         self.constant(&Attribute { span: value.span, name, value })
     }

@@ -118,7 +118,7 @@ impl<'s, 'a> Scope<'s, 'a> {
             let message = "`count` must be a whole number, zero or more".to_owned();
             self.refuse(FaultKind::InvalidValue, syntax.value.span, value, message);
         }
-        match number.and_then(|number| usize::try_from(number.to_i64()?).ok()) {
+        match value.as_usize() {
             Some(0) => self.placeholder(block, Presence::Absent, binding(Value::opaque(Type::Number))),
             Some(count) if self.evaluator.reserve_instances(count, block.body.size()) => (0..count)
                 .map(|index| Iteration {

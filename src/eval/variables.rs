@@ -65,12 +65,10 @@ impl Evaluator<'_> {
 
     /// Evaluates an attribute of a value file, which can refer to nothing.
     pub fn constant(&self, attribute: &Attribute) -> Value {
-        let mut refers = false;
-        attribute.value.walk(&mut |expr, bound| {
-            refers |= expr.as_reference().is_some_and(|(root, _)| bound.iter().all(|name| name.name != root.name));
-            !refers
-        });
-        if refers { Value::opaque(Type::Any) } else { evaluate(&attribute.value, &Scope::new(self), &mut Vec::new()) }
+        if !attribute.value.free_names().is_empty() {
+            return Value::opaque(Type::Any);
+        }
+        evaluate(&attribute.value, &Scope::new(self), &mut Vec::new())
     }
 
     /// The variable's validations that its value certainly fails.

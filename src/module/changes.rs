@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::dependence::{has_marked_provider, spread_to_readers};
 use super::{Declaration, FileKind, LinkedModule, Module, ModuleId, RegistryCall, Snapshot, Symbol};
-use crate::syntax::{Item, Span};
+use crate::syntax::Item;
 
 /// A module as one snapshot has it.
 #[derive(Clone, Copy)]
@@ -58,9 +59,7 @@ pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
     }
     let mut is_affected = is_edited.clone();
     spread_to_readers(&mut is_affected, readings);
-    // Every resource depends on its provider's configuration, without a reference to it.
-    let is_provider = |declaration: &&Declaration| matches!(declaration.symbol, Symbol::Provider { .. });
-    if module.declarations.iter().filter(is_provider).any(|provider| is_affected[provider.id.0]) {
+    if has_marked_provider(module, &is_affected) {
         return None;
     }
     Some(Effects { is_edited, is_affected, may_have_lost_resources })
@@ -70,20 +69,6 @@ pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
 fn counterpart<'m>(declaration: &Declaration, other: &'m Module) -> Option<&'m Declaration> {
     let in_position = other.declarations.get(declaration.id.0).filter(|found| found.symbol == declaration.symbol);
     in_position.or_else(|| other.declaration(&declaration.symbol))
-}
-
-/// `readings` pairs what is read with its reader.
-fn spread_to_readers(is_affected: &mut [bool], mut readings: Vec<(usize, usize)>) {
-    readings.sort_unstable();
-    let mut pending: Vec<usize> = (0..is_affected.len()).filter(|&id| is_affected[id]).collect();
-    while let Some(changed) = pending.pop() {
-        let first = readings.partition_point(|&(read, _)| read < changed);
-        for &(_, reader) in readings[first..].iter().take_while(|&&(read, _)| read == changed) {
-            if !std::mem::replace(&mut is_affected[reader], true) {
-                pending.push(reader);
-            }
-        }
-    }
 }
 
 /// Of all that a declaration can depend on without referring to it.
@@ -143,10 +128,8 @@ fn is_written_alike(before: &Module, module: &Module, declaration: &Declaration)
 }
 
 fn is_broken(module: &Module, item: &Item) -> bool {
-    let Span { file, start, end } = item.span();
-    let errors = module.file(file).map_or(&[][..], |file| &file.tree.errors);
-    let next = errors.get(errors.partition_point(|error| error.span.start < start));
-    next.is_some_and(|error| error.span.start <= end) || matches!(item, Item::Block(block) if block.body.damaged)
+    let has_error = module.file(item.span().file).is_some_and(|file| file.tree.has_error_at(item.span()));
+    has_error || item.as_block().is_some_and(|block| block.body.damaged)
 }
 
 /// Compares called modules, each pair once.

@@ -57,8 +57,7 @@ pub fn waited_for(module: &Module, later: &[DeclarationId]) -> FxHashSet<Declara
     let mut reached = FxHashSet::from_iter(later.iter().copied());
     let mut pending = later.to_vec();
     while let Some(id) = pending.pop() {
-        let symbols = module.references_of(&module.declarations[id.0]).filter_map(Reference::symbol);
-        let earlier = symbols.filter_map(|symbol| module.declaration(symbol)).map(|declaration| declaration.id);
+        let earlier = module.read_by(&module.declarations[id.0]).map(|declaration| declaration.id);
         pending.extend(earlier.filter(|id| reached.insert(*id)));
     }
     reached
@@ -66,20 +65,33 @@ pub fn waited_for(module: &Module, later: &[DeclarationId]) -> FxHashSet<Declara
 
 /// For each declaration, whether a variable's value can reach it. One that reaches a provider reaches them all.
 pub fn reached_by_variables(module: &Module) -> Vec<bool> {
-    let mut readers = vec![Vec::new(); module.declarations.len()];
+    let mut readings = Vec::new();
     for reader in &module.declarations {
-        let symbols = module.references_of(reader).filter_map(Reference::symbol);
-        symbols.filter_map(|symbol| module.declaration(symbol)).for_each(|read| readers[read.id.0].push(reader.id));
+        readings.extend(module.read_by(reader).map(|read| (read.id.0, reader.id.0)));
     }
-    let mut is_reached = vec![false; readers.len()];
-    let mut pending = Vec::from_iter(module.variables().map(|variable| variable.id));
-    while let Some(DeclarationId(id)) = pending.pop() {
-        if matches!(module.declarations[id].symbol, Symbol::Provider { .. }) {
-            return vec![true; readers.len()];
-        }
-        if !std::mem::replace(&mut is_reached[id], true) {
-            pending.extend(&readers[id]);
-        }
+    let mut is_reached = Vec::from_iter(module.declarations.iter().map(|it| matches!(it.symbol, Symbol::Variable(_))));
+    spread_to_readers(&mut is_reached, readings);
+    if has_marked_provider(module, &is_reached) {
+        is_reached.fill(true);
     }
     is_reached
+}
+
+/// Every resource depends on its provider's configuration, without a reference to it.
+pub(super) fn has_marked_provider(module: &Module, is_marked: &[bool]) -> bool {
+    module.declarations.iter().any(|it| is_marked[it.id.0] && matches!(it.symbol, Symbol::Provider { .. }))
+}
+
+/// Marks the readers of the marked declarations, at any distance. `readings` pairs what is read with its reader.
+pub(super) fn spread_to_readers(is_marked: &mut [bool], mut readings: Vec<(usize, usize)>) {
+    readings.sort_unstable();
+    let mut pending: Vec<usize> = (0..is_marked.len()).filter(|&id| is_marked[id]).collect();
+    while let Some(changed) = pending.pop() {
+        let first = readings.partition_point(|&(read, _)| read < changed);
+        for &(_, reader) in readings[first..].iter().take_while(|&&(read, _)| read == changed) {
+            if !std::mem::replace(&mut is_marked[reader], true) {
+                pending.push(reader);
+            }
+        }
+    }
 }

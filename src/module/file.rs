@@ -238,6 +238,10 @@ pub(super) fn stand_in(path: &Path) -> Option<std::path::PathBuf> {
     Some(path.with_file_name(format!("{stem}.{ending}")))
 }
 
+pub fn is_configuration_file(path: &Path) -> bool {
+    FileKind::of(path).is_some_and(FileKind::is_configuration)
+}
+
 pub fn is_loaded_automatically(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.strip_suffix(".json").unwrap_or(&name);

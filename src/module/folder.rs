@@ -14,7 +14,7 @@ use super::{
     overrides, requirements,
 };
 use crate::schema::BlockSchema;
-use crate::syntax::{Attribute, Block, FileId, Item, Name, Span};
+use crate::syntax::{Attribute, Block, FileId, Item, Name, Span, span_around};
 
 #[derive(Debug)]
 pub struct Module {
@@ -357,6 +357,11 @@ impl Module {
         parts.flat_map(|part| self.references_in(part.span()))
     }
 
+    /// The declarations that one refers to, once for each reference.
+    pub fn read_by<'a>(&'a self, reader: &'a Declaration) -> impl Iterator<Item = &'a Declaration> {
+        self.references_of(reader).filter_map(|reference| self.declaration(reference.symbol()?))
+    }
+
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file).map_or("", |file| file.tree.slice(span))
     }
@@ -369,10 +374,4 @@ fn automatic_values(files: &[Arc<SourceFile>]) -> FxHashMap<Name, Arc<Attribute>
         .sort_by_key(|file| !file.path.ends_with("terraform.tfvars") && !file.path.ends_with("terraform.tfvars.json"));
     let given = loaded.into_iter().flat_map(|file| file.body().attributes());
     given.map(|attribute| (attribute.name.name.clone(), attribute.clone())).collect()
-}
-
-/// Finds which of `spans` holds `span`. They must be in order and must not overlap.
-pub fn span_around(spans: &[Span], span: Span) -> Option<Span> {
-    let after = spans.partition_point(|other| (other.file, other.start) <= (span.file, span.start));
-    spans[..after].last().copied().filter(|other| other.contains(span))
 }

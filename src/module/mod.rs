@@ -46,9 +46,9 @@ pub use data_files::{Answer, DataFile, DataFiles, Disk, Listing, Question, path_
 pub use declaration::{Declaration, DeclarationId};
 pub use dependence::{reached_by_variables, variables_behind, waited_for};
 pub use environment::{Basis, Environment, Input, Layer};
-pub use file::{FileKind, LOCK_FILE, SourceFile, is_loaded_automatically};
+pub use file::{FileKind, LOCK_FILE, SourceFile, is_configuration_file, is_loaded_automatically};
 pub use focus::Focus;
-pub use folder::{Module, span_around};
+pub use folder::Module;
 pub use foreign_outputs::OutputsOf;
 pub use ignored_changes::IgnoredChanges;
 pub use in_memory::InMemory;

@@ -156,11 +156,8 @@ pub(super) fn collect_again(file: &SourceFile, earlier: &SourceFile) -> Vec<Refe
     found
 }
 
-/// Broken text is not always read alike, since recovery looks at the lines around it.
-fn faultless_text(file: &SourceFile, span: Span) -> Option<&str> {
-    let errors = &file.tree.errors;
-    let next = errors.get(errors.partition_point(|error| error.span.start < span.start));
-    next.is_none_or(|error| error.span.start > span.end).then(|| file.tree.slice(span))
+fn faultless_text(file: &SourceFile, item: Span) -> Option<&str> {
+    (!file.tree.has_error_at(item)).then(|| file.tree.slice(item))
 }
 
 fn collect_in(file: &SourceFile, top_level: &Body) -> Vec<Reference> {
@@ -239,8 +236,7 @@ fn reference(target: Target, root: &Ident, steps: &[Step], used: usize, usage: U
 pub fn non_constant_parts(expr: &Expr) -> Vec<&Expr> {
     let mut parts = Vec::new();
     expr.walk(&mut |part, bound| {
-        let is_free = part.as_reference().is_some_and(|(root, _)| bound.iter().all(|name| name.name != root.name));
-        if is_free || matches!(part.kind, ExprKind::Call(_)) {
+        if part.as_free_reference(bound).is_some() || matches!(part.kind, ExprKind::Call(_)) {
             parts.push(part);
             return false;
         }

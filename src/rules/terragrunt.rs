@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::module::{SourceFile, Symbol, UnitProblem, UnitProblemKind};
-use crate::rules::written::{for_each_unguarded, free_reference};
+use crate::rules::written::for_each_unguarded;
 use crate::rules::{Diagnostic, Rule, Severity, Source};
 use crate::schema::{BlockSchema, language};
 use crate::syntax::{Body, ExprKind, Ident, Item, Name, Step};
@@ -52,7 +52,7 @@ pub(super) fn check_references(source: &Source, rule: &'static Rule, found: &mut
             BTreeSet::from_iter(own_dependencies.chain(units.iter().flat_map(|unit| unit.dependencies.keys())));
         let knows_dependencies = !units.is_empty() && units.iter().all(|unit| !unit.has_unknown_include);
         for_each_unguarded(file.body(), &mut |expr, bound| {
-            let Some((root, steps)) = free_reference(expr, bound) else {
+            let Some((root, steps)) = expr.as_free_reference(bound) else {
                 return;
             };
             let Some(Ident { name, span }) = steps.first().and_then(Step::as_attribute) else { return };

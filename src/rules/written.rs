@@ -32,22 +32,13 @@ pub fn is_splat(step: &Step) -> bool {
     matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat)
 }
 
-/// Like [`Expr::as_reference`], but `None` if the first name is one of the `for` variables in `bound`.
-pub fn free_reference<'a>(expr: &'a Expr, bound: &[&Ident]) -> Option<(Ident, &'a [Step])> {
-    expr.as_reference().filter(|(root, _)| bound.iter().all(|variable| variable.name != root.name))
-}
-
 /// Visits each expression with the `for` variables in scope. It skips what `try` or `can` guards, and the remains of
 /// an expression that did not parse.
 pub fn for_each_unguarded(body: &Body, visit: &mut impl FnMut(&Expr, &[&Ident])) {
     for_each_site(body, None, &mut |site| {
         site.attribute.value.walk(&mut |expr, bound| {
             visit(expr, bound);
-            match &expr.kind {
-                ExprKind::Call(call) => !call.catches_errors(),
-                ExprKind::Unparsed(_) => false,
-                _ => true,
-            }
+            !expr.catches_errors() && !matches!(expr.kind, ExprKind::Unparsed(_))
         });
     });
 }

@@ -132,8 +132,18 @@ impl Tree {
 
     /// Whether an error starts within `span`, or at its end if that is the file's.
     pub fn has_error_in(&self, span: Span) -> bool {
-        let next = self.errors.get(self.errors.partition_point(|error| error.span.start < span.start));
+        let next = self.first_error_from(span.start);
         next.is_some_and(|error| error.span.start < span.end || span.end as usize == self.text.len())
+    }
+
+    /// Whether an error starts within an item or at its end. Recovery looks at the lines around an error, so the same
+    /// text may then be read otherwise in another version of the file.
+    pub fn has_error_at(&self, item: Span) -> bool {
+        self.first_error_from(item.start).is_some_and(|error| error.span.start <= item.end)
+    }
+
+    fn first_error_from(&self, offset: u32) -> Option<&SyntaxError> {
+        self.errors.get(self.errors.partition_point(|error| error.span.start < offset))
     }
 
     /// The comments in source order, each with its `#`, `//` or `/* */` and without the line break after it.

@@ -20,3 +20,8 @@ pub(super) fn line_end(text: &str, offset: usize) -> usize {
 pub(super) fn before_line_break(text: &str, offset: usize) -> usize {
     text[..offset].strip_suffix('\n').map_or(offset, |line| line.strip_suffix('\r').unwrap_or(line).len())
 }
+
+/// The words of a text, with one space between them.
+pub fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}

@@ -32,6 +32,7 @@ pub use format::{FormatStyle, format, format_edits};
 pub use items::Items;
 pub use json::{JsonMisfit, JsonWord, is_cut_short, json_blocks, json_expression, json_misfits};
 pub use lexer::{is_identifier, template_tokens, tokens};
-pub use span::{FileId, Span, TextEdit};
+pub use lines::on_one_line;
+pub use span::{FileId, Span, TextEdit, span_around};
 pub use token::{Token, TokenKind};
 pub use tree::*;

@@ -6,6 +6,11 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
+impl FileId {
+    /// For text that is in no file of the workspace.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
 /// A range of bytes in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -37,6 +42,12 @@ impl Span {
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
+}
+
+/// Finds which of `spans` holds `span`. They must be in order and must not overlap.
+pub fn span_around(spans: &[Span], span: Span) -> Option<Span> {
+    let after = spans.partition_point(|other| (other.file, other.start) <= (span.file, span.start));
+    spans[..after].last().copied().filter(|other| other.contains(span))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! Visits expressions, keeping track of the names that `for` binds.
 
+use std::collections::BTreeSet;
 use std::ptr;
 
 use rustc_hash::FxHashSet;
 
-use super::{BinaryOperator, Call, Expr, ExprKind, ForClause, Ident, Span, StepKind, TemplatePart};
+use super::{BinaryOperator, Call, Expr, ExprKind, ForClause, Ident, Name, Span, Step, StepKind, TemplatePart};
 
 impl Expr {
     /// Calls `visit` on this expression and those inside it, parents first, with the `for`
@@ -17,6 +18,21 @@ impl Expr {
     /// Like [`Self::walk`], with the type arguments. It is for work on the text, not on values.
     pub fn walk_with_types<'a>(&'a self, visit: &mut impl FnMut(&'a Expr, &[&'a Ident]) -> bool) {
         ExprWalk { bound: Vec::new(), visits_types: true, visit }.expression(self);
+    }
+
+    /// Like [`Self::as_reference`], but `None` if the first name is one of the `for` variables in `bound`.
+    pub fn as_free_reference(&self, bound: &[&Ident]) -> Option<(Ident, &[Step])> {
+        self.as_reference().filter(|(root, _)| bound.iter().all(|variable| variable.name != root.name))
+    }
+
+    /// The first names of the references that no `for` in this expression binds.
+    pub fn free_names(&self) -> BTreeSet<Name> {
+        let mut names = BTreeSet::new();
+        self.walk(&mut |expr, bound| {
+            names.extend(expr.as_free_reference(bound).map(|(root, _)| root.name));
+            true
+        });
+        names
     }
 
     /// Visits the calls that no `try` or `can` guards, each with whether it lies in a part that may be skipped.
@@ -33,12 +49,16 @@ impl Expr {
         });
     }
 
+    /// Whether it is a call of `try` or `can`.
+    pub fn catches_errors(&self) -> bool {
+        matches!(&self.kind, ExprKind::Call(call) if call.catches_errors())
+    }
+
     /// The outermost parts whose errors Terraform may never report, since it skips or catches them. They are in order.
     pub fn excused_spans(&self) -> Vec<Span> {
         let (mut skippable, mut excused) = (FxHashSet::default(), Vec::new());
         self.walk(&mut |expr, _| {
-            let catches = matches!(&expr.kind, ExprKind::Call(call) if call.catches_errors());
-            if catches || skippable.contains(&expr.span) {
+            if expr.catches_errors() || skippable.contains(&expr.span) {
                 excused.push(expr.span);
                 return false;
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::MAX_FOLLOWED;
 use super::blanking::blanked;
 use super::config::Config;
-use crate::module::{FileKind, Generated, SourceFile, UnitSource, folder_of, normalize};
+use crate::module::{Generated, SourceFile, UnitSource, folder_of, is_configuration_file, normalize};
 use crate::syntax::{Block, Expr, ExprKind, FileId, Tree};
 
 /// Returns the files, and whether the unit also adds code of which nothing is known.
@@ -38,8 +38,7 @@ pub(super) fn files_of(own: &Config, source: &UnitSource) -> (Vec<Arc<Generated>
 
 /// Whether Terraform reads a file at this path from the module's folder.
 fn is_code(path: &str) -> bool {
-    !path.trim_start_matches("./").contains('/')
-        && FileKind::of(Path::new(path)).is_some_and(FileKind::is_configuration)
+    !path.trim_start_matches("./").contains('/') && is_configuration_file(Path::new(path))
 }
 
 /// Terragrunt copies the code beside a unit's file into its module, unless that folder is the module itself.

@@ -87,6 +87,16 @@ pub enum Confidence {
 }
 
 impl Marks {
+    /// Those of the values themselves.
+    pub fn on(values: &[Value]) -> Marks {
+        values.iter().map(|value| value.marks).fold(Marks::default(), Marks::union)
+    }
+
+    /// Those of the values and of all their parts.
+    pub fn within(values: &[Value]) -> Marks {
+        values.iter().map(Value::deep_marks).fold(Marks::default(), Marks::union)
+    }
+
     pub fn union(self, other: Marks) -> Marks {
         Marks { sensitive: self.sensitive || other.sensitive, confidence: self.confidence.max(other.confidence) }
     }
@@ -220,6 +230,11 @@ impl Value {
             Kind::Number(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// A known whole number that is zero or more, such as an index or a count.
+    pub fn as_usize(&self) -> Option<usize> {
+        usize::try_from(self.as_number()?.to_i64()?).ok()
     }
 
     pub fn as_unknown(&self) -> Option<&Unknown> {

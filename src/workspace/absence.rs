@@ -6,7 +6,7 @@ use std::path::Path;
 use super::data_files::is_yet_to_be_fetched;
 use super::disk;
 use super::walk::is_git_ignored;
-use crate::module::Unlinked;
+use crate::module::{Unlinked, is_configuration_file};
 use crate::schema::nearest;
 use crate::syntax::Name;
 
@@ -55,5 +55,5 @@ fn from_other_depths(source: &str) -> Vec<String> {
 fn leads_to_module(caller: &Path, source: &str) -> bool {
     let folder = disk::called_folder(caller, source).filter(|folder| folder != caller);
     let files = folder.and_then(|folder| disk::source_files(&folder).ok()).unwrap_or_default();
-    files.iter().any(|path| crate::module::FileKind::of(path).is_some_and(|kind| kind.is_configuration()))
+    files.iter().any(|path| is_configuration_file(path))
 }

@@ -81,12 +81,16 @@ pub fn real_file(path: &Path) -> RealFile {
     RealFile { path: real_path(path).into(), inode }
 }
 
-/// The Git repositories that hold the paths. The home folder does not count as one.
-pub fn repositories(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+/// The top of the Git repository that holds the path. The home folder does not count as one.
+pub fn repository_of(path: &Path) -> Option<PathBuf> {
     let home = std::env::home_dir();
     let is_repository = |folder: &&Path| folder.join(".git").exists() && Some(*folder) != home.as_deref();
-    let found: BTreeSet<_> =
-        paths.into_iter().filter_map(|path| Some(path.ancestors().find(is_repository)?.to_owned())).collect();
+    path.ancestors().find(is_repository).map(Path::to_owned)
+}
+
+/// The repositories that hold the paths, each once.
+pub fn repositories(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let found: BTreeSet<_> = paths.into_iter().filter_map(|path| repository_of(&path)).collect();
     found.into_iter().collect()
 }
 

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::module::SourceFile;
-use crate::syntax::{Span, SyntaxError};
+use crate::syntax::{Span, SyntaxError, span_around};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -57,7 +57,7 @@ impl SavedForm {
         }
         let replaced = file.tree.text.match_indices(char::REPLACEMENT_CHARACTER);
         let mut spans = replaced.map(|(at, found)| Span::new(file.id(), at as u32, (at + found.len()) as u32));
-        let span = spans.find(|&span| crate::module::span_around(file.tree.comments(), span).is_none())?;
+        let span = spans.find(|&span| span_around(file.tree.comments(), span).is_none())?;
         Some(error(
             span,
             "this is not UTF-8 text, which Terraform allows only in a comment".into(),

@@ -8,7 +8,7 @@ use super::git::{self, Checkout};
 use super::memo::Memo;
 use super::paths::normalize;
 use super::{Workspace, cache, disk, skim};
-use crate::module::{Contents, FileKind, RemoteSource, SourceKind, local_source, location_of};
+use crate::module::{Contents, FileKind, RemoteSource, SourceKind, is_configuration_file, local_source, location_of};
 
 #[derive(Default)]
 pub(super) struct NearbySources {
@@ -81,7 +81,7 @@ impl Workspace {
     fn own_repository(&self, caller: &Path, source: &RemoteSource) -> Option<PathBuf> {
         let NearbySources { repositories, locations, .. } = &self.nearby_sources;
         let SourceKind::Git { .. } = source.kind else { return None };
-        let top = repositories.get(caller, || disk::repositories([caller.to_owned()]).pop())?;
+        let top = repositories.get(caller, || disk::repository_of(caller))?;
         let locations = locations.get(&top, || git::remote_urls(&top).iter().map(|url| location_of(url)).collect());
         locations.contains(&source.location).then_some(top)
     }
@@ -95,7 +95,7 @@ fn export(repository: &Path, commit: &str, folder: &str) -> Option<PathBuf> {
     while let Some(copy) = pending.pop() {
         let Some(in_repository) = copy.strip_prefix(&top).ok().filter(|_| seen.insert(copy.clone())) else { continue };
         let mut contents = Contents::default();
-        let is_wanted = |name: &str| FileKind::of(Path::new(name)).is_some_and(FileKind::is_configuration);
+        let is_wanted = |name: &str| is_configuration_file(Path::new(name));
         for (name, text) in git::files_at(repository, commit, in_repository, is_wanted).unwrap_or_default() {
             let path = copy.join(name);
             skim::add_file(&mut contents, &path, FileKind::Configuration, &text);

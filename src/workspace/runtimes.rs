@@ -60,7 +60,6 @@ impl Workspace {
     }
 
     fn is_in_project(&self, folder: &Path, above: &Path) -> bool {
-        !folder.join(".git").exists()
-            && (self.options().covers(above) || !disk::repositories([above.to_owned()]).is_empty())
+        !folder.join(".git").exists() && (self.options().covers(above) || disk::repository_of(above).is_some())
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::paths::folder_of;
 use super::walk::reach_of_change;
 use super::{Workspace, disk, lock};
-use crate::module::{DataFiles, FileKind, Generated, Module, SourceFile, UNIT_FILE, Unit};
+use crate::module::{DataFiles, FileKind, Generated, Module, SourceFile, UNIT_FILE, Unit, is_configuration_file};
 use crate::terragrunt::stacks::{STACK_FILE, copied_by};
 use crate::terragrunt::{Reader, evaluate_unit};
 
@@ -123,7 +123,7 @@ impl Units {
         }
         // Code that is only there to be copied lacks what the module has.
         let originals = unit.generated.iter().filter_map(|file| file.written_in.as_ref());
-        for original in originals.filter(|file| FileKind::of(&file.path).is_some_and(FileKind::is_configuration)) {
+        for original in originals.filter(|file| is_configuration_file(&file.path)) {
             self.additions.entry(folder_of(&original.path).to_owned()).or_default().has_unknown = true;
         }
     }
@@ -182,7 +182,7 @@ impl Workspace {
 
     fn evaluate_unit(&self, folder: &Path, is_copied: bool) -> Option<Evaluated> {
         let (file, data_files) = (self.file(&folder.join(UNIT_FILE))?, DataFiles::on(self.disk()));
-        let repository = disk::repositories([folder.to_owned()]).pop();
+        let repository = disk::repository_of(folder);
         let parse = &|path: &Path, kind| self.file_as(path, kind);
         let reader = Reader { data_files: &data_files, parse, repository, is_copied };
         let unit = Arc::new(evaluate_unit(&file, &reader));

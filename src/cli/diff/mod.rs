@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn repository_of(paths: &[PathBuf]) -> Result<PathBuf> {
-    if let Some(outside) = paths.iter().find(|path| disk::repositories([PathBuf::clone(path)]).is_empty()) {
+    if let Some(outside) = paths.iter().find(|path| disk::repository_of(path).is_none()) {
         bail!("`{}` is in no Git repository, so there is nothing to compare it with", outside.display());
     }
     match &disk::repositories(paths.iter().cloned())[..] {

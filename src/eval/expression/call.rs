@@ -74,9 +74,9 @@ impl Interpreter<'_> {
         let is_shallow =
             function.is_some_and(|function| function.is_shallow()) && arguments.first().is_some_and(is_indexable);
         if has_failed || (!is_shallow && !arguments.iter().all(|argument| self.afford(argument))) {
-            return self.undecided(Type::Any).with_marks(marks_of(&arguments, |argument| argument.marks));
+            return self.undecided(Type::Any).with_marks(Marks::on(&arguments));
         }
-        let opaque = |this: &mut Self, ty| this.undecided(ty).with_marks(marks_of(&arguments, Value::deep_marks));
+        let opaque = |this: &mut Self, ty| this.undecided(ty).with_marks(Marks::within(&arguments));
         let Some(signature) = signature else { return opaque(self, Type::Any) };
         if !is_complete {
             return opaque(self, signature.result.clone());
@@ -88,7 +88,7 @@ impl Interpreter<'_> {
             }
             let amount = if arguments.len() < *arity.start() { "few" } else { "many" };
             let message = format!("`...` gives `{}` too {amount} arguments", call.name.name);
-            return self.fail(FaultKind::ArgumentCount, span, message, marks_of(&arguments, |argument| argument.marks));
+            return self.fail(FaultKind::ArgumentCount, span, message, Marks::on(&arguments));
         }
         let result = functions::prepare(signature, &arguments).and_then(|prepared| match function {
             Some(function) if let Some(result) = self.embedded(&function.name, call, &prepared) => Ok(result),
@@ -155,7 +155,7 @@ impl Interpreter<'_> {
             format!("invalid argument{} to `{}`: {}", parameter.unwrap_or_default(), call.name.name, refusal.message);
         let kind = if refusal.is_about_type { FaultKind::TypeMismatch } else { FaultKind::InvalidValue };
         let is_paid = arguments.iter().all(|argument| self.afford(argument));
-        let marks = marks_of(arguments, if is_paid { Value::deep_marks } else { |argument| argument.marks });
+        let marks = if is_paid { Marks::within(arguments) } else { Marks::on(arguments) };
         self.may_fail |= !is_paid || arguments.iter().any(Value::has_opaque);
         self.fail(kind, written.map_or(call.name.span, |argument| argument.span), message, marks)
     }
@@ -203,7 +203,7 @@ impl Interpreter<'_> {
             return Value::opaque(Type::Any);
         }
         let typed = candidates.iter().filter(|candidate| candidate.kind != Kind::Null(Type::Any));
-        Value::opaque(Type::shared(typed.map(Value::ty))).with_marks(marks_of(&candidates, Value::deep_marks))
+        Value::opaque(Type::shared(typed.map(Value::ty))).with_marks(Marks::within(&candidates))
     }
 
     /// The plan leaves a `try` or `can` open if any part of its value is unknown.
@@ -237,10 +237,6 @@ impl Interpreter<'_> {
             }
         }
     }
-}
-
-fn marks_of(values: &[Value], marks: fn(&Value) -> Marks) -> Marks {
-    values.iter().map(marks).fold(Marks::default(), Marks::union)
 }
 
 fn arity_of(signature: &Signature) -> RangeInclusive<usize> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Budget, Interpreter, Resolver};
 use crate::syntax::{Call, Expr, ExprKind, FileId, Ident, Item, Name, Step, Tree, parse_template};
-use crate::value::{Kind, Signature, Type, Value, convert};
+use crate::value::{Kind, Marks, Signature, Type, Value, convert};
 
 /// A resolver in which no name means anything.
 pub(super) struct Sealed<'a>(pub &'a Budget);
@@ -38,7 +38,7 @@ impl Interpreter<'_> {
             ("provider::terraform::decode_tfvars", [text]) => self.assignments(text)?,
             _ => return None,
         };
-        Some(arguments.iter().fold(result, |result, argument| result.with_marks(argument.deep_marks())))
+        Some(result.with_marks(Marks::within(arguments)))
     }
 
     fn source<'v>(&mut self, text: &'v Value) -> Option<&'v Name> {
@@ -59,12 +59,8 @@ impl Interpreter<'_> {
     }
 
     fn sealed(&mut self, expr: &Expr, bindings: Vec<(Name, Value)>, may_call: fn(&str) -> bool) -> Option<Value> {
-        let mut is_allowed = true;
-        expr.walk(&mut |part, bound| {
-            let is_declared = |root: &Name| {
-                bound.iter().any(|variable| variable.name == *root) || bindings.iter().any(|(name, _)| name == root)
-            };
-            is_allowed &= part.as_reference().is_none_or(|(root, _)| is_declared(&root.name));
+        let mut is_allowed = expr.free_names().iter().all(|root| bindings.iter().any(|(name, _)| name == root));
+        expr.walk(&mut |part, _| {
             is_allowed &= !matches!(&part.kind, ExprKind::Call(call) if !may_call(call.function()));
             is_allowed
         });

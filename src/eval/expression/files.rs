@@ -65,7 +65,7 @@ impl Interpreter<'_> {
             }
             _ => return None,
         };
-        Some(result.with_marks(arguments.iter().map(Value::deep_marks).fold(Marks::default(), Marks::union)))
+        Some(result.with_marks(Marks::within(arguments)))
     }
 
     fn locate(&self, path: &Value) -> Option<PathBuf> {

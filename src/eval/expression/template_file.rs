@@ -1,12 +1,11 @@
 //! `templatefile`: fills in a template, and finds its faults.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Budget, Fault, FaultKind, FileAccess, Interpreter, Resolver};
 use crate::module::DataFile;
 use crate::schema::nearest;
-use crate::syntax::{Call, Expr, ExprKind, Ident, Name, Span, Step};
+use crate::syntax::{Call, Expr, Ident, Name, Span, Step};
 use crate::value::functions::{self, Refusal};
 use crate::value::{Signature, Type, Value};
 
@@ -85,12 +84,8 @@ fn bindings_of(variables: &Value) -> Option<Vec<(Name, Value)>> {
 
 /// Terraform asks for every name in the template before it fills in any, whichever branch it is in.
 fn missing_variables(template: &Expr, bindings: &[(Name, Value)], given: Span) -> Vec<Fault> {
-    let mut missing = BTreeSet::new();
-    template.walk(&mut |part, bound| {
-        let free = part.as_reference().filter(|(root, _)| bound.iter().all(|name| name.name != root.name));
-        missing.extend(free.map(|(root, _)| root.name).filter(|root| bindings.iter().all(|(name, _)| name != root)));
-        true
-    });
+    let mut missing = template.free_names();
+    missing.retain(|root| bindings.iter().all(|(name, _)| name != root));
     let Some(first) = missing.first() else { return Vec::new() };
     let advice = match nearest(first, bindings.iter().map(|(name, _)| name)) {
         Some(meant) if !bindings.iter().any(|(_, value)| value.marks.sensitive) => format!("did you mean `{meant}`?"),
@@ -106,29 +101,27 @@ fn missing_variables(template: &Expr, bindings: &[(Name, Value)], given: Span) -
 
 /// Like a module's own text, a template is held against the list of functions whether or not a call is reached.
 fn faulty_calls(template: &Expr) -> Vec<Fault> {
-    let (mut faults, mut skippable) = (Vec::new(), Vec::<Span>::new());
-    template.walk(&mut |expr, _| {
-        skippable.extend(expr.skippable_parts().iter().map(|part| part.span));
-        let ExprKind::Call(call) = &expr.kind else { return true };
-        let (name, count) = (call.function(), call.arguments.len());
-        let fault = match functions::lookup(name) {
-            None if name.contains("::") => None,
-            None => {
-                let meant = nearest(name, functions::all().map(|function| &function.name));
-                let advice = meant.map(|meant| format!("\ndid you mean `{meant}`?")).unwrap_or_default();
-                Some((FaultKind::UnknownFunction, format!("there is no function `{name}`{advice}")))
-            }
-            Some(function) if !call.expands_last && !function.arity().contains(&count) => {
-                let amount = if count < *function.arity().start() { "few" } else { "many" };
-                Some((FaultKind::ArgumentCount, format!("this gives `{name}` too {amount} arguments")))
-            }
-            Some(_) => None,
-        };
-        if let Some((kind, message)) = fault {
-            let conditional = skippable.iter().any(|part| part.contains(expr.span));
-            faults.push(Fault { conditional, ..Fault::new(kind, call.name.span, message) });
-        }
-        !call.catches_errors()
+    let mut faults = Vec::new();
+    template.walk_calls(&mut |call, is_skippable| {
+        faults.extend(fault_in(call).map(|fault| Fault { conditional: is_skippable, ..fault }));
     });
     faults
+}
+
+fn fault_in(call: &Call) -> Option<Fault> {
+    let (name, count) = (call.function(), call.arguments.len());
+    let (kind, message) = match functions::lookup(name) {
+        None if name.contains("::") => return None,
+        None => {
+            let meant = nearest(name, functions::all().map(|function| &function.name));
+            let advice = meant.map(|meant| format!("\ndid you mean `{meant}`?")).unwrap_or_default();
+            (FaultKind::UnknownFunction, format!("there is no function `{name}`{advice}"))
+        }
+        Some(function) if call.expands_last || function.arity().contains(&count) => return None,
+        Some(function) => {
+            let amount = if count < *function.arity().start() { "few" } else { "many" };
+            (FaultKind::ArgumentCount, format!("this gives `{name}` too {amount} arguments"))
+        }
+    };
+    Some(Fault::new(kind, call.name.span, message))
 }

@@ -145,7 +145,7 @@ impl Interpreter<'_> {
                 return self.fail(FaultKind::of_conversion(&error), span, message, marks);
             }
         };
-        let position = key.as_number().and_then(|number| usize::try_from(number.to_i64()?).ok());
+        let position = key.as_usize();
         let found = match (&key.kind, value.pending_type()) {
             (Kind::String(name), None) => value.fields().and_then(|fields| fields.get(name)).cloned(),
             (Kind::Number(_), None) => position.and_then(|position| value.elements()?.get(position)).cloned(),

@@ -3,9 +3,9 @@
 use super::subject::Subject;
 use super::{Refusable, Surroundings, subject_at};
 use crate::ide::navigation::{Occurrence, Role, Scanner};
-use crate::module::{FileKind, Snapshot, SourceFile, span_around, written_inputs};
+use crate::module::{FileKind, Snapshot, SourceFile, written_inputs};
 use crate::rules::edits::remove_item;
-use crate::syntax::{Expr, Ident, Span, TextEdit};
+use crate::syntax::{Expr, Ident, Span, TextEdit, span_around};
 
 /// Removes the declaration whose name is at `name`.
 pub fn remove(snapshot: &Snapshot, surroundings: &dyn Surroundings, name: Span) -> Refusable<Vec<TextEdit>> {

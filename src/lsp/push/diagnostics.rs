@@ -20,7 +20,7 @@ use super::schedule::{self, Cost, Involvement, PlannedCheck, WORKING_PAUSE};
 use crate::lsp::handlers::status::{self, Status};
 use crate::lsp::state::session::{Session, on_pool};
 use crate::lsp::state::view::SnapshotView;
-use crate::module::{FileKind, Snapshot};
+use crate::module::{Snapshot, is_configuration_file};
 use crate::rules::{Breadth, Diagnostic, Interim};
 use crate::workspace::paths::{folder_of, found_only_in};
 
@@ -103,8 +103,7 @@ impl Publisher {
 
     /// Among equals, the folder that was edited last comes first.
     fn plan(&self, session: &Session, checked: &BTreeSet<PathBuf>) -> Vec<PlannedCheck> {
-        let typed =
-            session.documents.latest().filter(|path| FileKind::of(path).is_some_and(FileKind::is_configuration));
+        let typed = session.documents.latest().filter(|path| is_configuration_file(path));
         let typed_uri = typed.as_ref().and_then(|path| session.documents.uri(path));
         let mut directories = Vec::from_iter(checked);
         directories.sort_by_cached_key(|directory| session.documents.recency(directory));

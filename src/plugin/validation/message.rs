@@ -3,6 +3,7 @@
 use super::culprit::{Culprit, scalar_text};
 use crate::eval::{BlockValue, Instance};
 use crate::plugin::Complaint;
+use crate::syntax::on_one_line;
 use crate::value::Value;
 
 const LONGEST_EXPLANATION: usize = 300;
@@ -37,7 +38,7 @@ fn may_be_secret(culprit: &Culprit) -> bool {
 
 /// The first paragraph on one line, cut short if it is long.
 fn first_paragraph(text: &str) -> String {
-    let line = text.split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = on_one_line(text.split("\n\n").next().unwrap_or_default());
     let cut = if line.chars().nth(LONGEST_EXPLANATION).is_some() { "…" } else { "" };
     format!("{line:.LONGEST_EXPLANATION$}{cut}")
 }

@@ -5,10 +5,9 @@
 use std::sync::Arc;
 
 use regex::regex;
-use rustc_hash::FxHashSet;
 
 use super::rule::Check;
-use crate::module::{Declaration, Environment, LinkedModule, Snapshot, variables_behind};
+use crate::module::{Declaration, Environment, LinkedModule, Snapshot, variables_behind, waited_for};
 use crate::rules::{Policy, Registry, coded_rule, is_generic, is_outside_the_checker};
 use crate::schema::{Provider, SchemaSource};
 use crate::syntax::Span;
@@ -101,14 +100,7 @@ impl<'a> Coverage<'a> {
         let Some(first) = module.declaration_around(place).filter(|_| !self.compares_instances(code)) else {
             return module.declarations.iter().collect();
         };
-        let (mut found, mut pending, mut seen) = (Vec::new(), vec![first], FxHashSet::default());
-        while let Some(declaration) = pending.pop() {
-            if seen.insert(declaration.id) {
-                found.push(declaration);
-                pending.extend(module.references_of(declaration).filter_map(|it| module.declaration(it.symbol()?)));
-            }
-        }
-        found
+        waited_for(module, &[first.id]).into_iter().map(|id| &module.declarations[id.0]).collect()
     }
 
     fn compares_instances(&self, code: &str) -> bool {

@@ -4,10 +4,9 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::module::span_around;
 use crate::rules::schema::service_limit;
 use crate::rules::{Diagnostic, Severity};
-use crate::syntax::Span;
+use crate::syntax::{Span, span_around};
 
 /// Several instances may each bring a fix for one line.
 const MAX_FIXES: usize = 5;

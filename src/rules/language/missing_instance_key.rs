@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::module::{Module, Reference, RepeatedBy, Symbol, span_around};
+use crate::module::{Module, Reference, RepeatedBy, Symbol};
 use crate::rules::{Diagnostic, Severity, Source, releases};
 use crate::schema::Usage;
-use crate::syntax::{Item, Span};
+use crate::syntax::{Item, Span, span_around};
 
 rule!("missing-instance-key", Error, written: check);
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::declared_type;
-use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol, TestFile, span_around};
+use crate::module::{Declaration, FileKind, LinkedModule, SourceFile, Symbol, TestFile};
 use crate::rules::{Diagnostic, Source, terragrunt};
-use crate::syntax::{Block, Expr, ExprKind, Name, ObjectItem, Span};
+use crate::syntax::{Block, Expr, ExprKind, Name, ObjectItem, Span, span_around};
 use crate::value::{Field, Type};
 
 rule!("ignored-key", Warning, written: check);

@@ -58,9 +58,7 @@ impl<'a> Reuse<'a> {
                 return None;
             }
         }
-        let errors = &self.old.errors;
-        let next_error = errors.get(errors.partition_point(|error| error.span.start < span.start));
-        if next_error.is_some_and(|error| error.span.start <= span.end) {
+        if self.old.has_error_at(span) {
             return None;
         }
         let comments = self.old.comments();

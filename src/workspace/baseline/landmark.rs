@@ -8,8 +8,8 @@ use std::sync::Arc;
 use regex::regex;
 
 use crate::eval::Secrets;
-use crate::module::{FileKind, SourceFile, folder_of, span_around};
-use crate::syntax::{Body, Item, Span};
+use crate::module::{FileKind, SourceFile, folder_of};
+use crate::syntax::{Body, Item, Span, span_around};
 
 /// Of a longer text, only this many letters and digits count.
 const MAX_LETTERS: usize = 60;

@@ -60,7 +60,7 @@ impl Baseline {
     /// lies outside that code's repository: then they start from the top of the repository.
     pub fn parse(file: &Path, text: &str, checked: &Path) -> Result<Self> {
         let folder = disk::real_path(folder_of(file));
-        let repository = disk::repositories([disk::real_path(checked)]).pop();
+        let repository = disk::repository_of(&disk::real_path(checked));
         let is_outside = |top: &PathBuf| !folder.starts_with(top) && !top.starts_with(&folder);
         let base = repository.filter(is_outside).unwrap_or(folder);
         let format::Parsed { mut entries, bad_lines } = format::parse(text, &base)?;

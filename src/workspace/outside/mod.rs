@@ -14,7 +14,7 @@ use regex::{Regex, regex};
 use super::paths::folder_of;
 use super::{Workspace, disk};
 use crate::ide::rename::{Followed, OutsideUse, Surroundings};
-use crate::module::{FileKind, Module, SourceFile, Symbol};
+use crate::module::{FileKind, Module, SourceFile, Symbol, is_configuration_file};
 
 const SCRIPT_ENDINGS: [&str; 17] = [
     ".sh",
@@ -163,7 +163,7 @@ impl Outside<'_> {
             pending.extend(callees.into_iter().filter(|callee| seen.insert(callee.clone())));
         }
         let mut paths = Vec::from_iter(seen.iter().flat_map(|callee| disk::source_files(callee).unwrap_or_default()));
-        paths.retain(|path| FileKind::of(path).is_some_and(FileKind::is_configuration));
+        paths.retain(|path| is_configuration_file(path));
         paths.into_iter().filter_map(|path| self.workspace.current_text(&path).map(|text| (path, text))).collect()
     }
 

@@ -10,7 +10,7 @@ use regex::{Regex, regex};
 
 use super::{END, Outside, output_read, outside_use, pattern, whole_outputs};
 use crate::ide::rename::{Followed, OutsideUse};
-use crate::module::{FileKind, LOCK_FILE, Module, SourceFile, Symbol, UNIT_FILE, local_source};
+use crate::module::{FileKind, LOCK_FILE, Module, SourceFile, Symbol, UNIT_FILE, is_configuration_file, local_source};
 use crate::syntax::{Body, Expr, ExprKind, Span};
 use crate::workspace::disk;
 use crate::workspace::paths::{folder_of, normalize};
@@ -176,11 +176,11 @@ impl<'a> Search<'a> {
     /// Terragrunt adds what `generate` blocks say or copy, and the files of the unit's own folder.
     fn in_added_code(&self, file: &SourceFile) -> Option<OutsideUse> {
         let mut added = Vec::from_iter(self.files_read_by(file).into_iter().map(|(_, path)| path));
-        added.retain(|path| !is_data(path) || FileKind::of(path).is_some_and(FileKind::is_configuration));
+        added.retain(|path| !is_data(path) || is_configuration_file(path));
         let folder = folder_of(&file.path);
         if is_unit(file) && folder != self.module.directory && self.unit_may_run(file) {
             let beside = disk::source_files(folder).unwrap_or_default().into_iter();
-            added.extend(beside.filter(|path| FileKind::of(path).is_some_and(FileKind::is_configuration)));
+            added.extend(beside.filter(|path| is_configuration_file(path)));
         }
         let inline = file.body().blocks_of("generate").find_map(|block| find(&self.in_code, file, block.span));
         inline.or_else(|| self.find_in_files(&self.in_code, added))

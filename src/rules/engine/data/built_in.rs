@@ -12,9 +12,6 @@ use crate::rules::engine::type_name::TypeName;
 use crate::schema::packed;
 use crate::syntax::FileId;
 
-/// No file of a workspace has this id.
-const EMBEDDED: FileId = FileId(u32::MAX);
-
 struct File {
     path: &'static str,
     /// Among the packed texts.
@@ -77,7 +74,7 @@ fn preamble_of(position: usize) -> Option<&'static Arc<Preamble>> {
 
 fn parse(file: &File, bytes: Range<usize>) -> Arc<SourceFile> {
     let text = packed::text(file.bytes.start + bytes.start..file.bytes.start + bytes.end);
-    Arc::new(SourceFile::parse(EMBEDDED, Path::new(file.path).into(), FileKind::Foreign, &text))
+    Arc::new(SourceFile::parse(FileId::NONE, Path::new(file.path).into(), FileKind::Foreign, &text))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::DataRule;
 use super::examples::Examples;
 use super::reading::texts_in;
 use crate::rules::Description;
-use crate::syntax::ExprKind;
+use crate::syntax::{ExprKind, on_one_line};
 
 impl DataRule {
     pub fn describe(&self) -> Description {
@@ -42,10 +42,6 @@ impl DataRule {
             _ => self.file.tree.slice(expr.span).trim_matches('"').to_owned(),
         })
     }
-}
-
-fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The fence is longer than any run of backticks in the code, which would otherwise end it.

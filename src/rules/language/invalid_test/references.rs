@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{RULE, TestCheck};
-use crate::module::{FileKind, Reference, Site, Symbol, Target, for_each_site, span_around};
+use crate::module::{FileKind, Reference, Site, Symbol, Target, for_each_site};
 use crate::rules::language::unknown_reference::{self, placement};
 use crate::rules::language::{missing_instance_key, unknown_attribute};
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::{TypeKind, Usage};
-use crate::syntax::{Block, Expr, ExprKind, Name, Span};
+use crate::syntax::{Block, Expr, Name, Span, span_around};
 
 impl TestCheck<'_, '_> {
     pub(super) fn references(&self, found: &mut Vec<Diagnostic>) {
@@ -107,13 +107,12 @@ fn unknown(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(&unknown_reference::RULE, span, message)
 }
 
-/// The outermost calls of `try` and `can`, in order.
+/// The outermost calls of `try` and `can`, in order. A branch that is not taken excuses no name.
 fn guarded_spans(value: &Expr) -> Vec<Span> {
     let mut guarded = Vec::new();
     value.walk(&mut |expr, _| {
-        let is_guard = matches!(&expr.kind, ExprKind::Call(call) if call.catches_errors());
-        guarded.extend(is_guard.then_some(expr.span));
-        !is_guard
+        guarded.extend(expr.catches_errors().then_some(expr.span));
+        !expr.catches_errors()
     });
     guarded
 }

@@ -6,7 +6,6 @@ pub(super) mod placement;
 use std::mem::discriminant;
 
 use crate::module::{Availability, Module, Reference, Requirement, SourceFile, Symbol, Target, members_of};
-use crate::rules::written::free_reference;
 use crate::rules::{Diagnostic, Fix, Severity, Source, releases, terragrunt};
 use crate::schema::{TypeKind, Usage};
 use crate::syntax::{Block, ExprKind, Item, Span, TextEdit, quote};
@@ -40,7 +39,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
     for attribute in source.given_values() {
         attribute.value.walk(&mut |expr, bound| {
-            if free_reference(expr, bound).is_some() {
+            if expr.as_free_reference(bound).is_some() {
                 found.push(Diagnostic::new(&RULE, expr.span, "a value file cannot refer to anything"));
             }
             !matches!(expr.kind, ExprKind::Unparsed(_))

@@ -8,7 +8,6 @@ use super::{problem, texts_in};
 use crate::eval::{Fault, FaultKind};
 use crate::module::ProviderName;
 use crate::rules::engine::type_name::TypeName;
-use crate::rules::written::free_reference;
 use crate::rules::{Diagnostic, Severity};
 use crate::schema::{Address, BlockSchema, ProviderSchema, bundles, nearest};
 use crate::syntax::{Expr, ExprKind, Name, Span, TemplatePart};
@@ -73,7 +72,7 @@ fn faults_with(rule: &DataRule, this: Type, block: Type) -> Vec<Fault> {
         }
         // Within `try`, a misspelt name would pass for one that is absent.
         expr.walk(&mut |inner, bound| {
-            if free_reference(inner, bound).is_some() {
+            if inner.as_free_reference(bound).is_some() {
                 scope.evaluate(inner);
             }
             true

@@ -65,7 +65,7 @@ impl<'w> Location<'w> {
 
     /// One step further in. It stays where it is if the step leads nowhere.
     fn step(self, key: &Value) -> Self {
-        let position = key.as_number().and_then(|number| usize::try_from(number.to_i64()?).ok());
+        let position = key.as_usize();
         match (self, key.as_str()) {
             (Location::Block(block), Some(name)) => member(&block, name),
             (Location::Blocks(blocks), Some(name)) => member(&blocks[0], name),

@@ -181,7 +181,7 @@ impl Resolver for RuleScope<'_, '_, '_> {
 
 /// The value of a default as the facts write it. It is in no file, so it has no origin.
 pub(super) fn constant(text: &str) -> Value {
-    let Ok(expr) = parse_expression(FileId(u32::MAX), text) else { return Value::opaque(Type::Any) };
+    let Ok(expr) = parse_expression(FileId::NONE, text) else { return Value::opaque(Type::Any) };
     let (locals, preamble, budget) = Default::default();
     Value { origin: None, ..RuleScope::new(&locals, &preamble, &budget, Subjects::None).evaluate(&expr) }
 }

@@ -12,7 +12,7 @@ use super::scope::{RuleScope, Subjects};
 use crate::eval::Resolver;
 use crate::syntax::Name;
 use crate::value::functions::Refusal;
-use crate::value::{Marks, Type, Value};
+use crate::value::{Type, Value};
 
 /// `Ok(None)` is a result that cannot be told.
 type Outcome<T = Value> = Result<Option<T>, Refusal>;
@@ -198,10 +198,6 @@ pub(super) fn call(scope: &RuleScope, name: &str, arguments: &[Value]) -> Option
 fn decoded(scope: &RuleScope, text: &Value) -> Option<Value> {
     let document = world_of(scope)?.configured.document(world_of(scope)?.tree.root.snapshot, text)?;
     scope.budget().spend(scope.budget().size(&document)? as u64 / 4).then_some(document)
-}
-
-fn marks_of(arguments: &[Value]) -> Marks {
-    arguments.iter().map(Value::deep_marks).fold(Marks::default(), Marks::union)
 }
 
 fn text_at(arguments: &[Value], position: usize) -> Outcome<Name> {

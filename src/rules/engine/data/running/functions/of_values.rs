@@ -6,12 +6,12 @@ use super::super::STEPS_PER_RULE;
 use super::super::compare::Interval;
 use super::super::configured::{has_some_text, is_id_or_arn};
 use super::super::scope::RuleScope;
-use super::{Outcome, marks_of, refuse, text_at, world_of};
+use super::{Outcome, refuse, text_at, world_of};
 use crate::eval::Resolver;
 use crate::rules::view::likeliest;
 use crate::syntax::Span;
 use crate::value::functions::{self, Refusal};
-use crate::value::{Budget, GAP, Kind, Number, Supplier, Type, Value};
+use crate::value::{Budget, GAP, Kind, Marks, Number, Supplier, Type, Value};
 
 pub(super) fn blank(_: &RuleScope, arguments: &[Value]) -> Outcome {
     let value = &arguments[0];
@@ -28,13 +28,13 @@ pub(super) fn blank(_: &RuleScope, arguments: &[Value]) -> Outcome {
 }
 
 pub(super) fn bytes(_: &RuleScope, arguments: &[Value]) -> Outcome {
-    Ok(text_at(arguments, 0)?.map(|text| Value::number(text.len() as i64).with_marks(marks_of(arguments))))
+    Ok(text_at(arguments, 0)?.map(|text| Value::number(text.len() as i64).with_marks(Marks::within(arguments))))
 }
 
 pub(super) fn cidr_overlaps(_: &RuleScope, arguments: &[Value]) -> Outcome {
     let (Some(left), Some(right)) = (text_at(arguments, 0)?, text_at(arguments, 1)?) else { return Ok(None) };
     match (Interval::of_cidr(&left), Interval::of_cidr(&right)) {
-        (Some(left), Some(right)) => Ok(Some(Value::bool(left.meets(right)).with_marks(marks_of(arguments)))),
+        (Some(left), Some(right)) => Ok(Some(Value::bool(left.meets(right)).with_marks(Marks::within(arguments)))),
         (left, _) => refuse(usize::from(left.is_some()), "it is no range in CIDR notation"),
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn kind(scope: &RuleScope, arguments: &[Value]) -> Outcome {
 pub(super) fn matches(scope: &RuleScope, arguments: &[Value]) -> Outcome {
     let (Some(text), Some(pattern)) = (text_at(arguments, 0)?, text_at(arguments, 1)?) else { return Ok(None) };
     let found = all_matches(&pattern, &text, scope.budget()).map_err(|refusal| Refusal { argument: 1, ..refusal })?;
-    Ok(found.and_then(|found| Some(Value::bool(!found.elements()?.is_empty()).with_marks(marks_of(arguments)))))
+    Ok(found.and_then(|found| Some(Value::bool(!found.elements()?.is_empty()).with_marks(Marks::within(arguments)))))
 }
 
 fn all_matches(pattern: &str, text: &str, budget: &Budget) -> Outcome {
@@ -80,13 +80,13 @@ pub(super) fn nearest(scope: &RuleScope, arguments: &[Value]) -> Outcome {
     let Some(candidates) = candidates.filter(|all| scope.budget().spend(all.len() as u64)) else { return Ok(None) };
     let meant = if candidates.contains(&word.as_str()) { None } else { likeliest(&word, candidates) };
     let meant = meant.map_or(Value::null(Type::String), Value::string);
-    Ok(Some(meant.with_marks(marks_of(arguments))))
+    Ok(Some(meant.with_marks(Marks::within(arguments))))
 }
 
 pub(super) fn outline(scope: &RuleScope, arguments: &[Value]) -> Outcome {
     let known = text_at(arguments, 0)?;
     let outline = arguments[0].as_template().map_or("…".to_owned(), |(outline, _)| outline.replace(GAP, "…"));
-    Ok(world_of(scope).map(|_| Value::string(known.unwrap_or(outline.into())).with_marks(marks_of(arguments))))
+    Ok(world_of(scope).map(|_| Value::string(known.unwrap_or(outline.into())).with_marks(Marks::within(arguments))))
 }
 
 /// A day counts as 24 hours.
@@ -95,7 +95,7 @@ pub(super) fn seconds(_: &RuleScope, arguments: &[Value]) -> Outcome {
     let total =
         text.parse::<jiff::Span>().and_then(|span| span.total((Unit::Second, SpanRelativeTo::days_are_24_hours())));
     let Ok(total) = total else { return refuse(0, "it is no duration such as \"PT5M\" or \"1h30m\"") };
-    Ok(Number::parse(&total.to_string()).map(|total| Value::number(total).with_marks(marks_of(arguments))))
+    Ok(Number::parse(&total.to_string()).map(|total| Value::number(total).with_marks(Marks::within(arguments))))
 }
 
 pub(super) fn show(scope: &RuleScope, arguments: &[Value]) -> Outcome {
