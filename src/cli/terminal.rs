@@ -5,12 +5,11 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar};
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use tokio::sync::oneshot;
 
 use crate::workspace::paths::relative;
@@ -92,8 +91,6 @@ fn break_commands(text: &str) -> String {
 ///
 /// Only a marker's last character is escaped, so the start of a text is escaped as it is within the whole.
 fn escape_commands(text: &str, escape: impl Fn(char) -> String) -> String {
-    static MARKER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?mR)^\s*::|##[a-zA-Z]*\[").expect("the pattern is valid"));
     if !text.contains("::") && !text.contains("##") {
         return text.to_owned();
     }
@@ -102,7 +99,7 @@ fn escape_commands(text: &str, escape: impl Fn(char) -> String) -> String {
         let last = escaped.pop().map(&escape).unwrap_or_default();
         escaped + &last
     };
-    MARKER.replace_all(text, escape_last).into_owned()
+    regex!(r"(?mR)^\s*::|##[a-zA-Z]*\[").replace_all(text, escape_last).into_owned()
 }
 
 /// A path relative to the working directory, with forward slashes.

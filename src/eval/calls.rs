@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::evaluator::ITEMS_PER_INSTANCE;
 use super::module_instance::CallSite;
 use super::repetition::assemble;
 use super::resources::language_schema;
 use super::scope::Scope;
+use super::shared::ITEMS_PER_INSTANCE;
 use super::{Argument, Deferral, Evaluator, FaultKind, Inputs, Key, Presence, Repetition};
 use crate::module::{Declaration, LinkedModule, Symbol};
 use crate::syntax::{Attribute, Block, Name};

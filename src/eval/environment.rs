@@ -13,7 +13,7 @@ use crate::value::{Type, Value, convert};
 
 #[derive(Default)]
 pub struct Givens {
-    pub by_name: FxHashMap<Name, Given>,
+    pub by_name: FxHashMap<Name, GivenValue>,
     /// A variable that has no value here may have one all the same, so its default tells nothing.
     pub is_partial: bool,
     pub may_be_unused: bool,
@@ -22,7 +22,7 @@ pub struct Givens {
     pub is_traced: bool,
 }
 
-pub struct Given {
+pub struct GivenValue {
     /// Of the variable's type. It is opaque if it is refused.
     pub value: Value,
     /// Where the value is written, if that is in a file.
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the environment gives the variable, if this is the root of one.
-    pub fn given(&self, name: &str) -> Option<&Given> {
+    pub fn given(&self, name: &str) -> Option<&GivenValue> {
         if let Inputs::Environment(givens) = &self.inputs { givens.by_name.get(name) } else { None }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
                 Ok(converted) => (converted, None),
                 Err(error) => (Value::opaque(Type::Any), Some(format!("wrong type for `{name}`: {error}"))),
             };
-            givens.by_name.insert(name.clone(), Given { value, span, refusal, is_checked_in_its_file });
+            givens.by_name.insert(name.clone(), GivenValue { value, span, refusal, is_checked_in_its_file });
         };
         let mut give_written = |given: &Arc<Attribute>, is_checked: bool| {
             give(&given.name.name, Some(given.value.span), is_checked, &|_| self.constant(given));

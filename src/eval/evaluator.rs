@@ -1,29 +1,22 @@
 //! The state of one module's evaluation: what is worked out so far, and what went wrong.
 
-use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
 use super::environment::Givens;
-use super::expression::Budget;
 use super::module_instance::CallSite;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
+use super::shared::{Lazy, Shared};
 use super::{Call, Deferral, Fault, Import, Instance, ModuleInstance, Presence, Resource};
 use crate::module::{Declaration, LinkedModule, Module, Snapshot, Symbol};
 use crate::schema::TypeKind;
 use crate::syntax::{Item, Name, Span};
 use crate::value::{InstanceId, Type, Value};
-
-/// How many declarations may wait on one another. It bounds the stack; past it a value is opaque.
-const MAX_DEPTH: usize = 128;
-/// In one evaluation, child modules and `dynamic` blocks included. Unit tests reach it sooner.
-const MAX_INSTANCES: usize = if cfg!(test) { 20_000 } else { 200_000 };
-/// An instance counts once more for each time that it holds this many arguments and blocks.
-pub(super) const ITEMS_PER_INSTANCE: usize = 16;
 
 /// Where a module's variables get their values.
 pub enum Inputs {
@@ -57,7 +50,7 @@ pub struct Evaluator<'a> {
     /// An `import` block of a caller targets something in here.
     pub(super) imported_into: bool,
     pub(super) shared: Rc<Shared<'a>>,
-    memos: Vec<Memos<'a>>,
+    results: Vec<Results<'a>>,
     pub(super) imports: OnceCell<Vec<Import>>,
     pub(super) import_targets: OnceCell<Vec<Symbol>>,
     faults: RefCell<Vec<ScopedFault>>,
@@ -65,41 +58,12 @@ pub struct Evaluator<'a> {
     uncertain: RefCell<BTreeSet<Span>>,
 }
 
-/// What a module's evaluator shares with those of its children.
-pub(super) struct Shared<'a> {
-    pub budget: Budget,
-    /// The outermost module has its defaults, which may be mere examples.
-    pub rests_on_defaults: bool,
-    pub may_be_unused: bool,
-    pub is_traced: bool,
-    pub workspace: Option<Name>,
-    /// By their ids.
-    module_instances: RefCell<Vec<Rc<ModuleInstance>>>,
-    instances_left: Cell<usize>,
-    depth: Cell<usize>,
-    /// A declaration was asked for within its own evaluation, or at the end of too long a chain.
-    met_cycle: Cell<bool>,
-    lacked_room: Cell<bool>,
-    cancelled: Option<&'a AtomicBool>,
-}
-
 /// What is worked out so far for one declaration.
 #[derive(Default)]
-struct Memos<'a> {
-    value: Memo<Value>,
-    resource: Memo<Box<Resource>>,
-    call: Memo<Box<Call<'a>>>,
-}
-
-struct Memo<T> {
-    result: OnceCell<T>,
-    started: Cell<bool>,
-}
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self { result: OnceCell::new(), started: Cell::new(false) }
-    }
+struct Results<'a> {
+    value: Lazy<Value>,
+    resource: Lazy<Box<Resource>>,
+    call: Lazy<Box<Call<'a>>>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -114,19 +78,7 @@ impl<'a> Evaluator<'a> {
         inputs: Inputs,
         cancelled: Option<&'a AtomicBool>,
     ) -> Self {
-        let shared = Shared {
-            budget: Budget::default(),
-            rests_on_defaults: matches!(inputs, Inputs::Defaults),
-            may_be_unused: matches!(&inputs, Inputs::Environment(givens) if givens.may_be_unused),
-            is_traced: matches!(&inputs, Inputs::Environment(givens) if givens.is_traced),
-            workspace: if let Inputs::Environment(givens) = &inputs { givens.workspace.clone() } else { None },
-            module_instances: RefCell::default(),
-            instances_left: Cell::new(MAX_INSTANCES),
-            depth: Cell::new(0),
-            met_cycle: Cell::new(false),
-            lacked_room: Cell::new(false),
-            cancelled,
-        };
+        let shared = Shared::new(&inputs, cancelled);
         Self::sharing(snapshot, linked, inputs, Rc::new(shared), None)
     }
 
@@ -149,7 +101,7 @@ impl<'a> Evaluator<'a> {
             held_back: None,
             imported_into: false,
             shared,
-            memos: linked.module.declarations.iter().map(|_| Memos::default()).collect(),
+            results: linked.module.declarations.iter().map(|_| Results::default()).collect(),
             imports: OnceCell::new(),
             import_targets: OnceCell::new(),
             faults: RefCell::default(),
@@ -172,23 +124,23 @@ impl<'a> Evaluator<'a> {
 
     /// The value that a reference to the declaration has.
     pub fn value(&self, declaration: &Declaration) -> Value {
-        let memo = &self.memos[declaration.id.0].value;
-        if let Some(value) = memo.result.get() {
+        let lazy = &self.results[declaration.id.0].value;
+        if let Some(value) = lazy.result.get() {
             return value.clone();
         }
         // A block that refers to itself, as through `self`, must not settle its own value as opaque.
         let value = match &declaration.symbol {
             Symbol::Resource { .. } | Symbol::Call(_) if self.module().may_hide_repetition(declaration) => {
-                self.remember(memo, || Value::opaque(Type::Any))
+                self.remember(lazy, || Value::opaque(Type::Any))
             }
-            Symbol::Resource { kind: TypeKind::List, .. } => self.remember(memo, || self.list_value(declaration)),
+            Symbol::Resource { kind: TypeKind::List, .. } => self.remember(lazy, || self.list_value(declaration)),
             Symbol::Resource { .. } => self
                 .resource(declaration)
-                .and_then(|resource| self.remember(memo, || self.resource_value(declaration, resource))),
-            Symbol::Call(_) => self.call(declaration).and_then(|call| self.remember(memo, || call.value())),
-            Symbol::Variable(_) => self.remember(memo, || self.variable_value(declaration)),
-            Symbol::Local(_) | Symbol::Output(_) => self.remember(memo, || self.named_value(declaration)),
-            Symbol::Stack { kind, .. } => self.remember(memo, || self.stack_value(declaration, *kind)),
+                .and_then(|resource| self.remember(lazy, || self.resource_value(declaration, resource))),
+            Symbol::Call(_) => self.call(declaration).and_then(|call| self.remember(lazy, || call.value())),
+            Symbol::Variable(_) => self.remember(lazy, || self.variable_value(declaration)),
+            Symbol::Local(_) | Symbol::Output(_) => self.remember(lazy, || self.named_value(declaration)),
+            Symbol::Stack { kind, .. } => self.remember(lazy, || self.stack_value(declaration, *kind)),
             Symbol::Provider { .. } | Symbol::Check(_) => None,
         };
         value.cloned().unwrap_or_else(|| Value::opaque(Type::Any))
@@ -214,17 +166,17 @@ impl<'a> Evaluator<'a> {
         if !declaration.symbol.has_attributes_of_its_type() && !matches!(declaration.symbol, Symbol::Provider { .. }) {
             return None;
         }
-        let memo = &self.memos[declaration.id.0].resource;
-        self.remember(memo, || Box::new(self.instantiate(declaration.symbol.clone(), block)))
+        let lazy = &self.results[declaration.id.0].resource;
+        self.remember(lazy, || Box::new(self.instantiate(declaration.symbol.clone(), block)))
             .map(|resource| &**resource)
     }
 
     pub fn call(&self, declaration: &Declaration) -> Option<&Call<'a>> {
-        let (block, memo) = (declaration.block()?, &self.memos[declaration.id.0].call);
+        let (block, lazy) = (declaration.block()?, &self.results[declaration.id.0].call);
         let call = match declaration.symbol {
-            Symbol::Call(_) => self.remember(memo, || Box::new(self.instantiate_call(declaration, block))),
+            Symbol::Call(_) => self.remember(lazy, || Box::new(self.instantiate_call(declaration, block))),
             _ if self.is_linked_component(declaration) => {
-                self.remember(memo, || Box::new(self.instantiate_component(declaration, block)))
+                self.remember(lazy, || Box::new(self.instantiate_component(declaration, block)))
             }
             _ => None,
         };
@@ -265,46 +217,6 @@ impl<'a> Evaluator<'a> {
     /// The module calls in focus.
     pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
         self.focus.iter().filter_map(|declaration| self.call(declaration))
-    }
-
-    fn remember<'s, T>(&self, memo: &'s Memo<T>, compute: impl FnOnce() -> T) -> Option<&'s T> {
-        let depth = &self.shared.depth;
-        if memo.started.get() || depth.get() >= MAX_DEPTH || self.is_cancelled() {
-            self.shared.met_cycle.update(|was| was || memo.result.get().is_none());
-            return memo.result.get();
-        }
-        memo.started.set(true);
-        depth.set(depth.get() + 1);
-        let result = compute();
-        depth.set(depth.get() - 1);
-        Some(memo.result.get_or_init(|| result))
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.shared.cancelled.is_some_and(|cancelled| cancelled.load(Ordering::Relaxed))
-    }
-
-    /// Takes `count` instances with this many items each from those that may still be made, if enough are left.
-    pub(super) fn reserve_instances(&self, count: usize, items: usize) -> bool {
-        let cost = count.saturating_mul(1 + items / ITEMS_PER_INSTANCE);
-        let left = &self.shared.instances_left;
-        let has_room = left.get().checked_sub(cost).inspect(|&rest| left.set(rest)).is_some();
-        self.shared.lacked_room.update(|was| was || !has_room);
-        has_room
-    }
-
-    /// Whether a cycle or a limit has made a value opaque. Which value that is depends on the order of evaluation.
-    pub fn is_cut_short(&self) -> bool {
-        self.met_cycle() || self.met_limit()
-    }
-
-    pub fn met_cycle(&self) -> bool {
-        self.shared.met_cycle.get()
-    }
-
-    /// Whether it has run out of instances or of steps.
-    pub fn met_limit(&self) -> bool {
-        self.shared.lacked_room.get() || self.shared.budget.is_spent()
     }
 
     pub(super) fn record(&self, fault: Fault, presence: Presence) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::Shape;
+use super::blocks::BodySchema;
 use super::scope::Scope;
 use super::{Deferral, Evaluator, Instance, Presence, Repetition};
 use crate::module::{Declaration, ProviderName, Symbol};
@@ -95,11 +95,8 @@ impl Evaluator<'_> {
     /// Evaluates a block that need not be the module's own, such as one repaired around the cursor.
     pub fn instantiate(&self, symbol: Symbol, block: &Arc<Block>) -> Resource {
         let schema = self.linked.schema_of(block);
-        let block = &self.module().with_nested_blocks(block, schema.as_ref().map(|schema| &*schema.block));
-        let shape = Shape {
-            schema: schema.as_ref().map(|schema| schema.block.clone()),
-            confidence: schema.as_ref().map_or(Confidence::Mismatched, |schema| schema.confidence),
-        };
+        let described = BodySchema::of(schema.as_ref());
+        let block = &self.module().with_nested_blocks(block, described.schema.as_deref());
         let meta = language_schema(block);
         let (repetition, iterations) = Scope::new(self).expand(block);
         let mut resource = Resource {
@@ -114,12 +111,13 @@ impl Evaluator<'_> {
             deferral: OnceCell::new(),
             attributes_read: RefCell::default(),
         };
-        let has_meta_blocks =
-            meta.filter(|meta| block.body.blocks().any(|nested| meta.blocks.contains_key(&nested.kind.name)));
+        let is_used =
+            |meta: &&BlockSchema| block.body.blocks().any(|nested| meta.blocks.contains_key(&nested.kind.name));
+        let meta_with_blocks = meta.filter(is_used);
         for iteration in iterations {
-            let body = iteration.scope.block_value(block, iteration.presence, &shape, meta);
+            let body = iteration.scope.block_value(block, iteration.presence, &described, meta);
             resource.instances.push(Instance { index: resource.instances.len(), key: iteration.key, body });
-            if let Some(meta) = has_meta_blocks {
+            if let Some(meta) = meta_with_blocks {
                 let scope = iteration.scope.within(Presence::Certain, Some(("self".into(), resource.any_instance())));
                 scope.check_language_body(&block.body, meta, &["count", "for_each"]);
             }

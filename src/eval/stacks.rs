@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::Shape;
+use super::blocks::BodySchema;
 use super::repetition::assemble;
 use super::scope::Scope;
 use super::secrets::secrecy_of;
@@ -13,7 +13,7 @@ use super::{Call, Evaluator, FaultKind, Inputs, Presence, declared_type};
 use crate::module::{Declaration, Interface, StackKind, has_plain_inputs, written_inputs};
 use crate::schema::{BlockSchema, language};
 use crate::syntax::{Attribute, Block, Body, Ident, Item, Name};
-use crate::value::{Confidence, Type, Value, convert};
+use crate::value::{Type, Value, convert};
 
 impl<'a> Evaluator<'a> {
     /// The value that a reference to one of a stack's declarations has.
@@ -163,11 +163,9 @@ impl Scope<'_, '_> {
     /// Evaluates the `config` of a provider or a list, which holds what the provider describes.
     pub(super) fn check_config(&self, block: &Block) {
         for config in block.body.blocks_of("config") {
-            let schema = self.evaluator.linked.schema_of(block);
-            let confidence = schema.as_ref().map_or(Confidence::Mismatched, |schema| schema.confidence);
-            let schema = schema.map(|schema| schema.block);
-            let config = self.evaluator.module().with_nested_blocks(config, schema.as_deref());
-            self.block_value(&config, Presence::Certain, &Shape { schema, confidence }, None);
+            let described = BodySchema::of(self.evaluator.linked.schema_of(block).as_ref());
+            let config = self.evaluator.module().with_nested_blocks(config, described.schema.as_deref());
+            self.block_value(&config, Presence::Certain, &described, None);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::syntax::Item;
 
 /// A module as one snapshot has it.
 #[derive(Clone, Copy)]
-pub struct Revision<'a> {
+pub struct ModuleVersion<'a> {
     pub snapshot: &'a Snapshot,
     pub linked: &'a LinkedModule,
 }
@@ -27,7 +27,7 @@ pub struct Effects {
 }
 
 /// `None` if something has changed that bears on the whole module. `old` must have no syntax error.
-pub fn effects(old: Revision, new: Revision) -> Option<Effects> {
+pub fn effects(old: ModuleVersion, new: ModuleVersion) -> Option<Effects> {
     if !has_same_surroundings(old, new) {
         return None;
     }
@@ -72,9 +72,9 @@ fn counterpart<'m>(declaration: &Declaration, other: &'m Module) -> Option<&'m D
 }
 
 /// Of all that a declaration can depend on without referring to it.
-fn has_same_surroundings(old: Revision, new: Revision) -> bool {
+fn has_same_surroundings(old: ModuleVersion, new: ModuleVersion) -> bool {
     let (before, after) = (&*old.linked.module, &*new.linked.module);
-    let role = |Revision { snapshot, linked }| {
+    let role = |ModuleVersion { snapshot, linked }| {
         let (is_called, is_root) =
             (snapshot.callers_of(linked).next().is_some(), snapshot.is_root(&linked.module.directory));
         (is_called, is_root, linked.module.has_unknown_files)

@@ -1,78 +1,18 @@
 //! Builds a snapshot: follows module calls from each root and resolves providers per root.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::call_walk::{Reached, reached_from};
 use super::{
-    DataFiles, Declaration, Disk, LinkedModule, Module, ModuleId, Relations, Snapshot, StackKind, StateLocation,
-    Unlinked,
+    DataFiles, LinkedModule, Loader, Module, ModuleId, RegistryCall, RegistryModule, Snapshot, Unlinked,
+    module_at_or_above,
 };
-use super::{Published, RegistryCall, RegistryModule};
 use crate::schema::{Address, Constraints, Provider, bundles};
 use crate::syntax::{Expr, Name};
-
-/// A symbolic link can make an endless chain of folders whose paths all differ.
-const MAX_CALL_DEPTH: usize = 32;
-/// How far above a folder of value or test files its module may be.
-pub const MAX_FOLDERS_BELOW_MODULE: usize = 3;
-
-/// Supplies what lives on disk. Equal questions should get the same `Arc`, so that roots can share linked modules.
-pub trait Loader {
-    /// Returns `None` for a folder that does not exist or holds no file of ours.
-    fn module(&self, directory: &Path) -> Option<Arc<Module>>;
-    /// Like [`local_source`], but a loader may also follow symbolic links.
-    fn local_folder(&self, caller: &Path, source: &str) -> Option<PathBuf> {
-        local_source(caller, source)
-    }
-    /// Why a local source leads to no module.
-    fn explain_absence(&self, caller: &Path, source: &str) -> Unlinked;
-    fn relations(&self, directory: &Path) -> Relations;
-    /// The roots that may keep their state there.
-    fn state_owners(&self, location: &StateLocation) -> Vec<PathBuf>;
-    fn disk(&self) -> Arc<dyn Disk>;
-    fn has_lock_file(&self, root: &Path) -> bool;
-    /// Where `init` put the call with this dotted key, if it came from this source at an admitted version.
-    fn installed_module(&self, root: &Path, key: &str, source: &str, version: Option<&str>) -> Option<PathBuf>;
-    /// Returns `None` unless the source is in a public registry, and its releases are at hand.
-    fn registry_module(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<RegistryModule>;
-    /// Whether the folder holds a copy of a module, which is not the user's to edit.
-    fn is_download(&self, directory: &Path) -> bool {
-        is_in_data_folder(directory)
-    }
-    fn published(&self) -> Option<Arc<dyn Published>> {
-        None
-    }
-    fn provider(&self, root: &Path, address: &Address, constraints: &Constraints) -> Arc<Provider>;
-}
-
-pub fn is_in_data_folder(directory: &Path) -> bool {
-    directory.components().any(|part| part.as_os_str() == ".terraform")
-}
-
-/// The folder that a module source names, if it is a local path.
-pub fn local_source(caller: &Path, source: &str) -> Option<PathBuf> {
-    let source = source.replace('\\', "/");
-    if !source.starts_with("./") && !source.starts_with("../") {
-        return None;
-    }
-    let mut directory = caller.to_owned();
-    for component in Path::new(&source).components() {
-        match component {
-            Component::ParentDir => _ = directory.pop(),
-            Component::Normal(name) => directory.push(name),
-            _ => {}
-        }
-    }
-    Some(directory)
-}
-
-/// The folder itself if it has configuration, or else the module that its value and test files are about.
-pub fn module_at_or_above(folder: &Path, is_module: impl Fn(&Path) -> bool) -> Option<&Path> {
-    folder.ancestors().take(MAX_FOLDERS_BELOW_MODULE + 1).find(|directory| is_module(directory))
-}
 
 impl Snapshot {
     /// Links the modules in `directories`, the roots that they serve or read outputs of, and all that these call.
@@ -117,15 +57,6 @@ struct Linker<'a> {
     loader: &'a dyn Loader,
     snapshot: Snapshot,
     linked_ids: FxHashMap<LinkKey, ModuleId>,
-}
-
-/// A module that a root reaches.
-struct Reached {
-    module: Arc<Module>,
-    /// Each call's name, with its child's index in the list of reached modules.
-    children: Vec<(Name, usize)>,
-    unlinked: BTreeMap<Name, Unlinked>,
-    installed: bool,
 }
 
 impl Linker<'_> {
@@ -190,19 +121,10 @@ impl Linker<'_> {
         let Some(module) = self.loader.module(root) else { return Vec::new() };
         let stands_alone = module.declaring_files().next().is_some();
         let module_above = if stands_alone { None } else { self.link_module_above(root) };
-        let mut discovery = Discovery {
-            loader: self.loader,
-            root,
-            reached: Vec::new(),
-            indexes: FxHashMap::default(),
-            keys: Vec::new(),
-        };
-        discovery.visit(module, self.loader.is_download(root));
-        let providers = self.resolve_providers(root, &discovery.reached);
+        let reached = reached_from(module, self.loader);
+        let providers = self.resolve_providers(root, &reached);
         let mut ids: Vec<ModuleId> = Vec::new();
-        for (Reached { module, children, unlinked, installed }, providers) in
-            discovery.reached.into_iter().zip(providers)
-        {
+        for (Reached { module, children, unlinked, installed }, providers) in reached.into_iter().zip(providers) {
             let children: Vec<_> = children.into_iter().map(|(call, index)| (call, ids[index])).collect();
             let key = (Arc::as_ptr(&module), children.clone(), providers.values().map(Arc::as_ptr).collect());
             let is_new = !installed && !self.linked_ids.contains_key(&key);
@@ -293,60 +215,5 @@ fn provider_address(module: &Module, local_name: &Name) -> Option<Address> {
     match bundles::for_local_name(local_name) {
         Some(bundle) => Some(bundle.address.clone()),
         None => Some(Address::implied(local_name)),
-    }
-}
-
-struct Discovery<'a> {
-    loader: &'a dyn Loader,
-    root: &'a Path,
-    /// The modules reached so far, children before their callers.
-    reached: Vec<Reached>,
-    /// Each folder's index in `reached`, or `None` while its calls are being followed.
-    indexes: FxHashMap<PathBuf, Option<usize>>,
-    /// The names of the calls from the root to the module being visited.
-    keys: Vec<Name>,
-}
-
-impl Discovery<'_> {
-    fn visit(&mut self, module: Arc<Module>, installed: bool) -> usize {
-        self.indexes.insert(module.directory.clone(), None);
-        let (mut children, mut unlinked) = (Vec::new(), BTreeMap::new());
-        for call in module.sourced() {
-            let name = call.symbol.call_key();
-            self.keys.push(name.clone());
-            match self.follow(&module, call, installed) {
-                Ok(index) => children.push((name, index)),
-                Err(reason) => _ = unlinked.insert(name, reason),
-            }
-            self.keys.pop();
-        }
-        self.indexes.insert(module.directory.clone(), Some(self.reached.len()));
-        self.reached.push(Reached { module, children, unlinked, installed });
-        self.reached.len() - 1
-    }
-
-    /// Returns the child's index in the list of reached modules.
-    fn follow(&mut self, caller: &Module, call: &Declaration, in_installed: bool) -> Result<usize, Unlinked> {
-        let source = caller.constant_argument(call, "source").ok_or(Unlinked::OpenSource)?;
-        let local = self.loader.local_folder(&caller.directory, &source);
-        let is_local = local.is_some();
-        let download = || {
-            let version = caller.constant_argument(call, "version");
-            self.loader.installed_module(self.root, &self.keys.join("."), &source, version.as_deref())
-        };
-        let directory = local.or_else(download).ok_or(Unlinked::NotInstalled)?;
-        if self.keys.len() > MAX_CALL_DEPTH {
-            return Err(Unlinked::TooDeep);
-        }
-        if let Some(known) = self.indexes.get(&directory) {
-            return known.ok_or(Unlinked::Recursive);
-        }
-        let is_embedded = call.symbol.stack_kind() == Some(StackKind::EmbeddedStack);
-        let has_code = if is_embedded { Module::has_components } else { Module::has_configuration };
-        match self.loader.module(&directory).filter(|child| has_code(child)) {
-            Some(child) => Ok(self.visit(child, in_installed || !is_local)),
-            None if is_local => Err(self.loader.explain_absence(&caller.directory, &source)),
-            None => Err(Unlinked::NotInstalled),
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! What a folder declares and refers to, and the snapshot that links folders.
 
 mod addresses;
+mod call_walk;
 mod changes;
 mod configurations;
 mod constants;
@@ -9,6 +10,7 @@ mod declaration;
 mod dependence;
 mod environment;
 mod file;
+mod file_kind;
 #[cfg(any(test, fuzzing))]
 pub mod fixture;
 mod focus;
@@ -20,6 +22,7 @@ mod interface;
 mod json;
 mod layout;
 mod link;
+mod loader;
 mod mocks;
 mod overrides;
 mod paths;
@@ -41,22 +44,25 @@ mod terraform_view;
 mod unit;
 
 pub use addresses::{AddressError, AddressKey, AddressPart, Located, ObjectAddress};
-pub use changes::{Effects, Revision, effects};
+pub use changes::{Effects, ModuleVersion, effects};
 pub use data_files::{Answer, DataFile, DataFiles, Disk, Listing, Question, path_words};
 pub use declaration::{Declaration, DeclarationId};
 pub use dependence::{reached_by_variables, variables_behind, waited_for};
 pub use environment::{Basis, Environment, Input, Layer};
-pub use file::{FileKind, LOCK_FILE, SourceFile, is_configuration_file, is_loaded_automatically};
+pub use file::SourceFile;
+pub use file_kind::{FileKind, LOCK_FILE, is_configuration_file, is_loaded_automatically};
 pub use focus::Focus;
 pub use folder::Module;
 pub use foreign_outputs::OutputsOf;
 pub use ignored_changes::IgnoredChanges;
 pub use in_memory::InMemory;
 pub use interface::{Interface, has_plain_inputs, written_inputs};
-pub use layout::{Callee, Contents, Layout, ListedFile, Relations, Summary, Tie, folder_of, start_of};
-pub use link::{Loader, MAX_FOLDERS_BELOW_MODULE, is_in_data_folder, local_source, module_at_or_above};
+pub use layout::{Callee, Contents, Layout, ListedFile, Relations, Summary, Tie, start_of};
+pub use loader::Loader;
 pub use mocks::{Mocked, mocked_kind};
-pub use paths::{normalize, relative};
+pub use paths::{
+    MAX_FOLDERS_BELOW_MODULE, folder_of, is_in_data_folder, local_source, module_at_or_above, normalize, relative,
+};
 pub use published::{ModuleReleases, Offer, Published, RegistryCall, RegistryModule};
 pub use real_file::RealFile;
 pub use references::{InstanceKey, Reference, Target, non_constant_parts, parse_target, target_in_scope};

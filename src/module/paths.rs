@@ -2,6 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+/// How far above a folder of value or test files its module may be.
+pub const MAX_FOLDERS_BELOW_MODULE: usize = 3;
+
 /// Resolves `.` and `..` without touching the disk, and puts a drive letter in upper case.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -23,6 +26,36 @@ pub fn relative(path: &Path, base: &Path) -> PathBuf {
         Some((steps, rest)) => std::iter::repeat_n(Component::ParentDir, steps).chain(rest.components()).collect(),
         None => path.to_owned(),
     }
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+pub fn is_in_data_folder(directory: &Path) -> bool {
+    directory.components().any(|part| part.as_os_str() == ".terraform")
+}
+
+/// The folder that a module source names, if it is a local path.
+pub fn local_source(caller: &Path, source: &str) -> Option<PathBuf> {
+    let source = source.replace('\\', "/");
+    if !source.starts_with("./") && !source.starts_with("../") {
+        return None;
+    }
+    let mut directory = caller.to_owned();
+    for component in Path::new(&source).components() {
+        match component {
+            Component::ParentDir => _ = directory.pop(),
+            Component::Normal(name) => directory.push(name),
+            _ => {}
+        }
+    }
+    Some(directory)
+}
+
+/// The folder itself if it has configuration, or else the module that its value and test files are about.
+pub fn module_at_or_above(folder: &Path, is_module: impl Fn(&Path) -> bool) -> Option<&Path> {
+    folder.ancestors().take(MAX_FOLDERS_BELOW_MODULE + 1).find(|directory| is_module(directory))
 }
 
 #[cfg(test)]

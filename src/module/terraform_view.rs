@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::releases::is_tofu_file;
+use super::file_kind::is_tofu_file;
 use super::{
     DataFiles, Disk, LinkedModule, Loader, Module, RegistryModule, Relations, Snapshot, StateLocation, Unlinked,
 };

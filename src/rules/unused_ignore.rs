@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::module::{FileKind, LinkedModule, Module, SourceFile};
 use crate::rules::engine::coverage::reads_values;
-use crate::rules::policy::{Ignore, ignores};
+use crate::rules::ignore_comments::{Ignore, ignores};
 use crate::rules::{Coverage, Diagnostic, Fix, Rule};
 use crate::syntax::{Span, TextEdit};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::data_files::is_yet_to_be_fetched;
 use super::disk;
-use super::walk::is_git_ignored;
+use super::git_ignores::is_git_ignored;
 use crate::module::{Unlinked, is_configuration_file};
 use crate::schema::nearest;
 use crate::syntax::Name;

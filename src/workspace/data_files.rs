@@ -7,9 +7,9 @@ use std::sync::{Arc, Weak};
 use dashmap::DashMap;
 use ropey::Rope;
 
+use super::git_ignores::{GitIgnores, reach_of_change};
 use super::memo::Memo;
 use super::paths::folder_of;
-use super::walk::{GitIgnores, reach_of_change};
 use super::{Workspace, disk};
 use crate::module::{Answer, DataFile, Disk, FileKind, Listing, Question, SourceFile};
 use crate::syntax::Name;

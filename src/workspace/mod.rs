@@ -21,11 +21,14 @@ mod environments;
 mod events;
 mod files;
 mod git;
+mod git_ignores;
 mod index;
+mod installation;
 mod loader;
 mod manifest;
 mod memo;
 mod nearby_sources;
+mod options;
 mod outside;
 mod packs;
 pub mod paths;
@@ -59,6 +62,7 @@ pub use downloads::Consent;
 pub use environments::{Choice, NamedEnvironment, NamedValues};
 pub use events::{Event, Notifier};
 pub use git::Earlier;
+pub use options::Options;
 pub use outside::Outside;
 pub use previews::{Outcome, RootPreview};
 pub use schema_files::read_schema_file;
@@ -73,38 +77,6 @@ use memo::Memo;
 
 /// The stack of every thread that parses or analyses: trees nest deeply, and are walked by recursion.
 pub const STACK_BYTES: usize = 64 << 20;
-
-/// What the user chose on the command line or in the editor.
-#[derive(Default)]
-pub struct Options {
-    /// The folders in which callers and symbols are looked for.
-    pub roots: Vec<PathBuf>,
-    /// Further folders whose files may be read, but that are not searched.
-    pub named_folders: Vec<PathBuf>,
-    pub trust: Trust,
-    /// Installed providers are waited for, rather than asked in the background.
-    pub waits_for_providers: bool,
-    /// What has been downloaded is used. It differs from one machine to the next.
-    pub reads_downloads: bool,
-    pub indexing: Indexing,
-    /// A settings file adds to these settings, and wins where both set a rule.
-    pub settings: Settings,
-    /// An editor's settings for single workspace folders. In its folder, each stands in for `settings`.
-    pub folder_settings: Vec<(PathBuf, Settings)>,
-    pub choice: Choice,
-    pub overlay: base::Overlay,
-}
-
-impl Options {
-    fn settings_in(&self, directory: &Path) -> &Settings {
-        let around = self.folder_settings.iter().filter(|(folder, _)| directory.starts_with(folder));
-        around.max_by_key(|(folder, _)| folder).map_or(&self.settings, |(_, settings)| settings)
-    }
-
-    fn covers(&self, path: &Path) -> bool {
-        self.roots.iter().any(|root| path.starts_with(root))
-    }
-}
 
 pub struct Workspace {
     this: Weak<Self>,
@@ -127,7 +99,7 @@ pub struct Workspace {
     baselines: Memo<PathBuf, Option<Arc<Baseline>>>,
     packs: packs::Packs,
     trust_lists: Memo<PathBuf, Arc<trust::TrustList>>,
-    installation: loader::Installation,
+    installation: installation::Installation,
     providers: Arc<providers::Providers>,
     downloads: downloads::Downloads,
     nearby_sources: nearby_sources::NearbySources,

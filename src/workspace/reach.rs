@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::walk::is_git_ignored;
+use super::git_ignores::is_git_ignored;
 use super::{Workspace, disk};
 use crate::module::{FileKind, Layout, Snapshot, Tie, folder_of};
 

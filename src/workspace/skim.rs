@@ -2,46 +2,46 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::module::releases::RequiredVersion;
 use crate::module::{Contents, FileKind, ListedFile, SourceFile, path_words};
 use crate::syntax::{Block, FileId, Name, Tree};
 
 /// A remote source may lead to a folder too, and has at least two slashes or a `git@`.
-static SOURCE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"source"?[ \t\r\n]*[=:][ \t\r\n]*"((?:\.|git@|[^"\n$/]+/[^"\n/]*/)[^"\n]*)""#));
+fn source() -> &'static Regex {
+    regex!(r#"source"?[ \t\r\n]*[=:][ \t\r\n]*"((?:\.|git@|[^"\n$/]+/[^"\n/]*/)[^"\n]*)""#)
+}
+
 /// A `source` that is no plain string, as an argument of a top-level `module` block. The block's end is guessed.
-static COMPUTED_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"module[ \t][^\n{]*\{(?:[^\n]*\n(?:[^}\n][^\n]*\n|\n)*?)?[ \t]*source[ \t]*=[ \t]*(?:[^" \t]|"[^"\n]*[$\\])"#,
+fn computed_source() -> &'static Regex {
+    regex!(
+        r#"module[ \t][^\n{]*\{(?:[^\n]*\n(?:[^}\n][^\n]*\n|\n)*?)?[ \t]*source[ \t]*=[ \t]*(?:[^" \t]|"[^"\n]*[$\\])"#
     )
-});
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^[ \t\u{feff}]*variable[ \t]+"?([^" \t\r\n{]+)"?[ \t]*\{"#));
+}
 
-static BACKEND: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^[ \t]+(?:backend[ \t]+"?\w+"?|cloud)[ \t]*\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}"#));
+fn variable() -> &'static Regex {
+    regex!(r#"(?m)^[ \t\u{feff}]*variable[ \t]+"?([^" \t\r\n{]+)"?[ \t]*\{"#)
+}
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+fn backend() -> &'static Regex {
+    regex!(r#"(?m)^[ \t]+(?:backend[ \t]+"?\w+"?|cloud)[ \t]*\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}"#)
 }
 
 /// Returns `false` if the file has to be parsed to tell what it holds.
 pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, text: &str) -> bool {
     let first_group = |found: regex::Captures| found[1].into();
     let has_calls = text.contains("module");
-    let sources = has_calls.then(|| SOURCE.captures_iter(text).map(first_group)).into_iter().flatten();
+    let sources = has_calls.then(|| source().captures_iter(text).map(first_group)).into_iter().flatten();
     if kind == FileKind::Components {
-        contents.called.extend(SOURCE.captures_iter(text).map(first_group));
+        contents.called.extend(source().captures_iter(text).map(first_group));
     } else if kind == FileKind::Test {
         contents.picked.extend(sources);
     } else if kind.is_configuration() {
         contents.called.extend(sources);
         if text.contains("variable") {
-            contents.variables.extend(VARIABLE.captures_iter(text).map(first_group));
+            contents.variables.extend(variable().captures_iter(text).map(first_group));
         }
         contents.path_words.extend(path_words(text));
         contents.required_versions.extend(required_versions(path, text));
@@ -50,11 +50,11 @@ pub(super) fn add_file(contents: &mut Contents, path: &Path, kind: FileKind, tex
             && text.contains("terraform")
             && (text.contains("backend") || text.contains("cloud"))
         {
-            let written = BACKEND.find(text).map(|found| Tree::parse(FileId::default(), found.as_str()));
+            let written = backend().find(text).map(|found| Tree::parse(FileId::default(), found.as_str()));
             contents.backend = written.and_then(|tree| Some(Block::clone(tree.body.blocks().next()?)));
         }
         let is_json = path.extension().is_some_and(|ending| ending == "json");
-        return !(is_json || has_calls && COMPUTED_SOURCE.is_match(text));
+        return !(is_json || has_calls && computed_source().is_match(text));
     }
     true
 }

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
+use super::git_ignores::GIT_IGNORE;
 use super::outside::is_script;
 use super::stamp::Seal;
-use super::walk::{GIT_IGNORE, Visited};
+use super::walk::Visited;
 use super::{Workspace, lock};
 
 /// Each changed folder is reached from the root again. With more than this, one walk of everything is quicker.

@@ -1,18 +1,11 @@
-//! Function calls, and the three functions that take their arguments unevaluated.
+//! Function calls.
 
 use std::ops::RangeInclusive;
 
-use super::{Attempt, FaultKind, Interpreter, PARTS_PER_STEP, type_constraint};
+use super::{FaultKind, Interpreter, PARTS_PER_STEP, type_constraint};
 use crate::syntax::{Call, Expr, Span};
 use crate::value::functions::{self, Refusal};
-use crate::value::{Confidence, Kind, Marks, Signature, Type, Value, convert};
-
-/// How an argument of `try` or `can` fares.
-enum Verdict {
-    Succeeds(Value),
-    Fails,
-    Undecided(Value),
-}
+use crate::value::{Kind, Marks, Signature, Type, Value, convert};
 
 /// These read a whole document, and people call them inside a `for`.
 const DECODERS: [&str; 3] = ["csvdecode", "jsondecode", "yamldecode"];
@@ -49,15 +42,19 @@ impl Interpreter<'_> {
         if let Some(result) = self.resolver.shortcut(call) {
             return result;
         }
-        let function = functions::lookup(&call.name.name);
+        // These take their arguments unevaluated.
         match (call.function(), call.arguments.as_slice()) {
-            ("try" | "can" | "convert", _) if call.expands_last => return self.undecided(Type::Any),
-            ("try", [_, ..]) => return self.first_success(&call.arguments, span),
-            ("can", [only]) => return self.can(only),
-            (_, [value, _]) if let Some(ty) = call.type_argument() => return self.convert(value, ty),
-            ("try" | "can" | "convert", _) => return self.undecided(Type::Any),
-            _ => {}
+            ("try" | "can" | "convert", _) if call.expands_last => self.undecided(Type::Any),
+            ("try", [_, ..]) => self.first_success(&call.arguments, span),
+            ("can", [only]) => self.can(only),
+            (_, [value, _]) if let Some(ty) = call.type_argument() => self.convert(value, ty),
+            ("try" | "can" | "convert", _) => self.undecided(Type::Any),
+            _ => self.call_with_values(call, span),
         }
+    }
+
+    fn call_with_values(&mut self, call: &Call, span: Span) -> Value {
+        let function = functions::lookup(&call.name.name);
         let attempt = self.attempt(|this| this.arguments(call));
         let has_failed = attempt.has_failed();
         let (arguments, is_complete) = self.commit(attempt, true);
@@ -158,68 +155,6 @@ impl Interpreter<'_> {
         let marks = if is_paid { Marks::within(arguments) } else { Marks::on(arguments) };
         self.may_fail |= !is_paid || arguments.iter().any(Value::has_opaque);
         self.fail(kind, written.map_or(call.name.span, |argument| argument.span), message, marks)
-    }
-
-    fn judge(&mut self, expr: &Expr) -> Verdict {
-        let Attempt { value, faults, may_fail } = self.attempt(|this| this.evaluate(expr));
-        let is_certain = |fault: &super::Fault| {
-            let rests_on_type = fault.kind == FaultKind::TypeMismatch;
-            let may_pass = fault.conditional || fault.kind == FaultKind::MissingFile;
-            !may_pass && fault.marks.confidence == Confidence::Exact && !(rests_on_type && may_fail)
-        };
-        if faults.iter().any(is_certain) {
-            Verdict::Fails
-        } else if may_fail || !faults.is_empty() || !self.afford(&value) {
-            self.doubted_failures += usize::from(!faults.is_empty());
-            Verdict::Undecided(value)
-        } else {
-            Verdict::Succeeds(value)
-        }
-    }
-
-    fn first_success(&mut self, arguments: &[Expr], span: Span) -> Value {
-        let mut candidates = Vec::new();
-        let mut is_sure_to_succeed = false;
-        for argument in arguments {
-            match self.judge(argument) {
-                Verdict::Succeeds(value) if candidates.is_empty() => {
-                    let is_known = !self.waits_for_apply(&value);
-                    return if is_known { value } else { value.pending(Type::Any).with_provenance_of(&value) };
-                }
-                Verdict::Succeeds(value) => {
-                    candidates.push(value);
-                    is_sure_to_succeed = true;
-                    break;
-                }
-                Verdict::Undecided(value) => candidates.push(value),
-                Verdict::Fails => {}
-            }
-        }
-        if candidates.is_empty() {
-            return self.fail(FaultKind::InvalidValue, span, "every argument of this `try` fails", Marks::default());
-        }
-        self.may_fail |= !is_sure_to_succeed;
-        if !candidates.iter().all(|candidate| self.afford(candidate)) {
-            return Value::opaque(Type::Any);
-        }
-        let typed = candidates.iter().filter(|candidate| candidate.kind != Kind::Null(Type::Any));
-        Value::opaque(Type::shared(typed.map(Value::ty))).with_marks(Marks::within(&candidates))
-    }
-
-    /// The plan leaves a `try` or `can` open if any part of its value is unknown.
-    fn waits_for_apply(&self, value: &Value) -> bool {
-        self.resolver.models_the_plan() && value.first_unknown().is_some()
-    }
-
-    fn can(&mut self, expr: &Expr) -> Value {
-        match self.judge(expr) {
-            Verdict::Succeeds(value) if self.waits_for_apply(&value) => {
-                value.pending(Type::Bool).refined(|refinement| refinement.is_incomplete = true)
-            }
-            Verdict::Succeeds(value) => Value::bool(true).with_marks(Marks { sensitive: false, ..value.marks }),
-            Verdict::Fails => Value::bool(false),
-            Verdict::Undecided(_) => Value::opaque(Type::Bool),
-        }
     }
 
     fn convert(&mut self, expr: &Expr, constraint: &Expr) -> Value {

@@ -15,15 +15,15 @@ pub fn type_constraint(expr: &Expr) -> Result<Type, Fault> {
         // Only a whole constraint may leave out its element type.
         ExprKind::Variable(name) if name == "list" => Ok(Type::list(Type::Any)),
         ExprKind::Variable(name) if name == "map" => Ok(Type::map(Type::Any)),
-        _ => Reader::default().ty(expr),
+        _ => TypeReader::default().ty(expr),
     }
 }
 
 /// Holds the budget for the defaults of optional attributes.
 #[derive(Default)]
-struct Reader(Budget);
+struct TypeReader(Budget);
 
-impl Reader {
+impl TypeReader {
     fn ty(&self, expr: &Expr) -> Result<Type, Fault> {
         match &expr.kind {
             ExprKind::Variable(name) => match name.as_str() {

@@ -3,6 +3,7 @@
 //! A type is claimed only when it is certain, because faults of type become errors.
 
 mod call;
+mod catching;
 mod conditional;
 mod constraint;
 mod embedded;

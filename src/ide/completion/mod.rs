@@ -21,8 +21,6 @@ mod sources;
 mod templates;
 mod terragrunt;
 #[cfg(test)]
-mod test_file_tests;
-#[cfg(test)]
 mod tests;
 mod typing;
 mod values;
@@ -30,16 +28,15 @@ mod versions;
 mod whole_references;
 mod word;
 
+use super::place::{Place, Subexpr};
+use crate::module::Snapshot;
+use crate::syntax::{CURSOR, Item, Span};
 pub(super) use fields::names_in;
 use item::Rank;
 pub use item::{Completion, CompletionKind};
 pub use snippet::Stops;
 pub use templates::in_template;
 use word::Word;
-
-use super::place::{Place, Subexpr};
-use crate::module::Snapshot;
-use crate::syntax::{CURSOR, Item, Span};
 
 /// A longer list is cut, and the client asks again as the user types.
 const MAX_ITEMS: usize = 200;

@@ -1,9 +1,8 @@
 //! Reads and writes JSON messages behind `Content-Length` headers. A bad message does not affect the next.
 
 use std::io::{BufRead, Read};
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -36,12 +35,9 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Value, String>> {
 /// An editor's buffer may hold half of a surrogate pair, which no Rust string can. The replacement
 /// is one UTF-16 unit too, so that later positions still agree.
 fn without_lone_surrogates(json: &str) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?<lone>\\ud[89a-f][0-9a-f]{2})";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    let escape = regex!(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?<lone>\\ud[89a-f][0-9a-f]{2})");
     let replace = |found: &Captures| if found.name("lone").is_some() { '\u{fffd}'.into() } else { found[0].to_owned() };
-    ESCAPE.replace_all(json, replace).into_owned()
+    escape.replace_all(json, replace).into_owned()
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -3,23 +3,26 @@
 //! The layout may list a call that is not real, such as one in a comment. Linking then leaves it out.
 
 mod discovery;
+mod inverse;
 mod summary;
 mod ties;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use discovery::start_of;
 pub use summary::{Callee, Contents, ListedFile, Summary};
 pub use ties::Tie;
 
-use super::file::is_loaded_automatically;
 use super::releases::Runtime;
-use super::{Environment, FileKind, LOCK_FILE, RealFile, StateLocation, UNIT_FILE, Unit, module_at_or_above};
+use super::{
+    Environment, FileKind, LOCK_FILE, RealFile, StateLocation, UNIT_FILE, Unit, folder_of, is_loaded_automatically,
+    module_at_or_above,
+};
+use inverse::Inverse;
 
 #[derive(Default)]
 pub struct Layout {
@@ -262,44 +265,6 @@ impl Layout {
 
     pub fn roots(&self) -> &[PathBuf] {
         self.roots.get_or_init(|| self.folders.keys().filter(|folder| self.is_root(folder)).cloned().collect())
-    }
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-/// The paths that point at each key.
-struct Inverse<K>(FxHashMap<K, Vec<Arc<Path>>>);
-
-impl<K> Default for Inverse<K> {
-    fn default() -> Self {
-        Self(FxHashMap::default())
-    }
-}
-
-impl<K: Clone + Eq + Hash> Inverse<K> {
-    /// The paths that point at a key, in order.
-    fn get<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> std::slice::Iter<'_, Arc<Path>>
-    where
-        K: std::borrow::Borrow<Q>,
-    {
-        self.0.get(key).map_or(&[][..], Vec::as_slice).iter()
-    }
-
-    fn add(&mut self, key: &K, path: &Arc<Path>) {
-        let paths = self.0.entry(key.clone()).or_insert_with(|| Vec::with_capacity(1));
-        if let Err(place) = paths.binary_search(path) {
-            paths.insert(place, path.clone());
-        }
-    }
-
-    fn remove(&mut self, key: &K, path: &Arc<Path>) {
-        let Some(paths) = self.0.get_mut(key) else { return };
-        paths.retain(|known| known != path);
-        if paths.is_empty() {
-            self.0.remove(key);
-        }
     }
 }
 

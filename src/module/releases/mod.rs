@@ -8,15 +8,14 @@ mod signs;
 mod uses;
 mod version_files;
 
-use std::path::Path;
-
 pub use range::Range;
 pub use runtime::Runtime;
-pub use signs::{RequiredVersion, Scope, Sign};
+pub use signs::{ObeyedBy, RequiredVersion, Sign};
 pub use uses::FeatureUse;
 pub(super) use uses::collect as collect_uses;
 pub use version_files::VERSION_FILES;
 
+use super::file_kind::is_tofu_file;
 use super::{Snapshot, SourceFile, folder_of};
 use crate::schema::Version;
 use crate::schema::releases::{Since, Tool};
@@ -107,8 +106,8 @@ impl Releases<'_> {
     }
 
     /// A binding conflict, if there is one, and otherwise any.
-    pub fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<Conflict> {
-        let conflicts = self.runtimes.iter().filter_map(|runtime| runtime.conflict_with(required, scope));
+    pub fn conflict_with(&self, required: &RequiredVersion, obeyed_by: ObeyedBy) -> Option<Conflict> {
+        let conflicts = self.runtimes.iter().filter_map(|runtime| runtime.conflict_with(required, obeyed_by));
         conflicts.min_by_key(|conflict| !conflict.is_binding)
     }
 
@@ -116,10 +115,4 @@ impl Releases<'_> {
     pub fn are_of_callers(&self) -> bool {
         !self.runtimes.is_empty() && self.runtimes.iter().all(Runtime::is_of_caller)
     }
-}
-
-/// Whether only OpenTofu reads a file of this name.
-pub(super) fn is_tofu_file(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    [".tofu", ".tofu.json", ".tofutest.hcl", ".tofutest.json"].iter().any(|ending| name.ends_with(ending.as_bytes()))
 }

@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use super::{Conflict, Lack, Range, RequiredVersion, Scope, Sign};
+use super::{Conflict, Lack, ObeyedBy, Range, RequiredVersion, Sign};
 use crate::schema::Version;
 use crate::schema::releases::{self, FIRST_OPENTOFU, Since, Tool};
 
@@ -115,11 +115,11 @@ impl Runtime {
         (!self.signs.iter().enumerate().any(holds_down)).then_some(tool)
     }
 
-    pub(super) fn conflict_with(&self, required: &RequiredVersion, scope: Scope) -> Option<Conflict> {
-        let tool = match scope {
-            Scope::Only(tool) => tool,
-            Scope::Shared if self.tools.contains(&Tool::OpenTofu) => return None,
-            Scope::Shared => Tool::Terraform,
+    pub(super) fn conflict_with(&self, required: &RequiredVersion, obeyed_by: ObeyedBy) -> Option<Conflict> {
+        let tool = match obeyed_by {
+            ObeyedBy::Only(tool) => tool,
+            ObeyedBy::Shared if self.tools.contains(&Tool::OpenTofu) => return None,
+            ObeyedBy::Shared => Tool::Terraform,
         };
         let is_overruled = |sign: &Sign| {
             is_version_file(sign) && self.signs.iter().any(|other| is_setting(other) && other.range_for(tool).is_some())
@@ -181,7 +181,7 @@ fn range_of(tool: Tool, all: Range, signs: &[Sign]) -> Range {
 /// The constraints of `.tf` files keep out older releases of OpenTofu, but no newer one.
 fn with_shared_floor(mut range: Range, signs: &[Sign]) -> Range {
     for sign in signs {
-        if let Sign::Required(required, Scope::Shared) = sign {
+        if let Sign::Required(required, ObeyedBy::Shared) = sign {
             let admits_no_opentofu = required.range.newest < FIRST_OPENTOFU;
             let floor = if admits_no_opentofu { FIRST_TO_SKIP_CONSTRAINTS } else { required.range.oldest.clone() };
             range.oldest = floor.clamp(range.oldest, range.newest.clone());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Range, Runtime, is_tofu_file};
-use crate::module::file::stand_in;
+use crate::module::file_kind::stand_in;
 use crate::module::{FileKind, Layout, Module, Summary, relative};
 use crate::schema::PUBLIC_REGISTRIES;
 use crate::schema::releases::Tool;
@@ -29,7 +29,7 @@ pub enum Sign {
         range: Option<Range>,
         written: Name,
     },
-    Required(RequiredVersion, Scope),
+    Required(RequiredVersion, ObeyedBy),
     LockFile(Tool),
     /// Something that only this tool reads: a `.tofu` file, or the file that one stands in for.
     OwnFile(Tool),
@@ -46,7 +46,7 @@ pub struct RequiredVersion {
 
 /// Who obeys a [`RequiredVersion`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
+pub enum ObeyedBy {
     Only(Tool),
     /// Terraform, and OpenTofu before 1.12. Later releases of OpenTofu skip it in a `.tf` file.
     Shared,
@@ -70,23 +70,23 @@ impl RequiredVersion {
         version_arguments(top_level).filter_map(|argument| Self::read(file, argument))
     }
 
-    /// Those of a folder that count, each with its scope. One in an override file replaces those before it.
-    fn in_force(all: &[Self], has_file: impl Fn(&Path) -> bool) -> impl Iterator<Item = (&Self, Scope)> {
+    /// Those of a folder that count, each with who obeys it. One in an override file replaces those before it.
+    fn in_force(all: &[Self], has_file: impl Fn(&Path) -> bool) -> impl Iterator<Item = (&Self, ObeyedBy)> {
         let overriding = all.iter().rfind(|required| FileKind::of(&required.file) == Some(FileKind::Override));
         overriding.map_or(all, std::slice::from_ref).iter().map(move |required| {
-            let scope = match stand_in(&required.file) {
-                _ if is_tofu_file(&required.file) || required.argument == "opentofu" => Scope::Only(Tool::OpenTofu),
-                Some(stand_in) if has_file(&stand_in) => Scope::Only(Tool::Terraform),
-                _ => Scope::Shared,
+            let obeyed_by = match stand_in(&required.file) {
+                _ if is_tofu_file(&required.file) || required.argument == "opentofu" => ObeyedBy::Only(Tool::OpenTofu),
+                Some(stand_in) if has_file(&stand_in) => ObeyedBy::Only(Tool::Terraform),
+                _ => ObeyedBy::Shared,
             };
-            (required, scope)
+            (required, obeyed_by)
         })
     }
 }
 
 impl Module {
-    /// The constraints on the release that count, each with its scope and its argument.
-    pub fn required_versions(&self) -> Vec<(RequiredVersion, Scope, &Attribute)> {
+    /// The constraints on the release that count, each with who obeys it and its argument.
+    pub fn required_versions(&self) -> Vec<(RequiredVersion, ObeyedBy, &Attribute)> {
         let (mut all, mut arguments) = (Vec::new(), Vec::new());
         for file in self.files.iter().filter(|file| file.kind.is_configuration() && !file.is_generated) {
             for argument in version_arguments(file.body()) {
@@ -96,8 +96,8 @@ impl Module {
             }
         }
         let has_file = |path: &Path| self.files.iter().any(|file| *file.path == *path);
-        let with_argument = |(required, scope): (&RequiredVersion, Scope)| {
-            Some((required.clone(), scope, arguments[all.element_offset(required)?]))
+        let with_argument = |(required, obeyed_by): (&RequiredVersion, ObeyedBy)| {
+            Some((required.clone(), obeyed_by, arguments[all.element_offset(required)?]))
         };
         RequiredVersion::in_force(&all, has_file).filter_map(with_argument).collect()
     }
@@ -119,8 +119,8 @@ impl Sign {
     pub(super) fn tool(&self) -> Option<Tool> {
         match self {
             Self::Setting { tool, .. } | Self::VersionFile { tool, .. } => Some(*tool),
-            Self::LockFile(tool) | Self::OwnFile(tool) | Self::Required(_, Scope::Only(tool)) => Some(*tool),
-            Self::Required(_, Scope::Shared) => None,
+            Self::LockFile(tool) | Self::OwnFile(tool) | Self::Required(_, ObeyedBy::Only(tool)) => Some(*tool),
+            Self::Required(_, ObeyedBy::Shared) => None,
         }
     }
 
@@ -130,8 +130,8 @@ impl Sign {
             Self::Setting { tool, range, .. } | Self::VersionFile { tool, range, .. } => {
                 range.as_ref().filter(|_| *tool == wanted)
             }
-            Self::Required(required, Scope::Only(tool)) => (*tool == wanted).then_some(&required.range),
-            Self::Required(required, Scope::Shared) => (wanted == Tool::Terraform).then_some(&required.range),
+            Self::Required(required, ObeyedBy::Only(tool)) => (*tool == wanted).then_some(&required.range),
+            Self::Required(required, ObeyedBy::Shared) => (wanted == Tool::Terraform).then_some(&required.range),
             Self::LockFile(_) | Self::OwnFile(_) => None,
         }
     }
@@ -139,7 +139,8 @@ impl Sign {
     fn in_folder(summary: &Summary) -> Vec<Self> {
         let has_file = |path: &Path| summary.files.iter().any(|file| *file.path == *path);
         let required = RequiredVersion::in_force(&summary.required_versions, has_file);
-        let mut signs = Vec::from_iter(required.map(|(required, scope)| Self::Required(required.clone(), scope)));
+        let mut signs =
+            Vec::from_iter(required.map(|(required, obeyed_by)| Self::Required(required.clone(), obeyed_by)));
         let configuration = || summary.files.iter().filter(|file| file.kind.is_configuration());
         if configuration().any(|file| is_tofu_file(&file.path)) {
             signs.push(Self::OwnFile(Tool::OpenTofu));

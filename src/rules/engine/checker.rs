@@ -13,7 +13,7 @@ use super::pass::Pass;
 use super::rule::Check;
 use super::run::{Blame, runs_of};
 use super::settle::settle;
-use super::{faults, sources};
+use super::{faults, outside_values};
 use crate::eval::{Evaluator, Inputs};
 use crate::module::{Declaration, Focus, LinkedModule, Snapshot, SourceFile, reached_by_variables};
 use crate::rules::{Diagnostic, Registry, Source, language};
@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
         found.extend(self.check_environments(linked, focus, &registry, &found));
         found.extend(self.check_deployments(linked, &registry, &found));
         for finding in &mut found {
-            sources::move_to_source(finding);
+            outside_values::move_to_source(finding);
             finding.fixes.retain(|fix| fix.edits.iter().all(|edit| self.is_editable(edit.span)));
         }
         found.extend(self.check_behind_tofu_files(linked, &found));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::diagnostic::{Identity, listed};
-use crate::eval::{Evaluator, Given};
+use crate::eval::{Evaluator, GivenValue};
 use crate::module::{Basis, Environment, Symbol, variables_behind};
 use crate::rules::{Diagnostic, Severity};
 use crate::syntax::{Name, Span};
@@ -14,13 +14,13 @@ use crate::syntax::{Name, Span};
 const MAX_NAMED: usize = 4;
 
 /// The code, the place and the topic.
-type Fault = (Name, Span, Name);
+type FaultKey = (Name, Span, Name);
 
 /// The findings that the environments of one root add.
 pub(super) struct Added<'e> {
     known: FxHashSet<Identity>,
     environment_count: usize,
-    by_fault: BTreeMap<Fault, Vec<(&'e Environment, Diagnostic)>>,
+    by_fault: BTreeMap<FaultKey, Vec<(&'e Environment, Diagnostic)>>,
 }
 
 impl<'e> Added<'e> {
@@ -86,7 +86,7 @@ fn blame(mut finding: Diagnostic, environment: &Environment, evaluator: &Evaluat
 }
 
 /// Searches from the finding outwards, for text that reads a variable which the environment sets.
-fn nearest_given<'v>(finding: &Diagnostic, evaluator: &'v Evaluator) -> Option<&'v Given> {
+fn nearest_given<'v>(finding: &Diagnostic, evaluator: &'v Evaluator) -> Option<&'v GivenValue> {
     let module = evaluator.module();
     let declared = module.declaration_around(finding.span).map(|declaration| &declaration.symbol);
     if let Some(Symbol::Variable(name)) = declared {

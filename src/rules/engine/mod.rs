@@ -14,10 +14,12 @@ pub(super) mod diagnostic;
 pub mod edits;
 mod environments;
 pub(super) mod faults;
+pub(super) mod ignore_comments;
 mod instance_keys;
 pub(super) mod interim;
 #[cfg(test)]
 mod limits;
+mod outside_values;
 mod pass;
 pub(super) mod policy;
 pub(super) mod precedent;
@@ -26,7 +28,6 @@ mod rewrites;
 mod run;
 mod settle;
 pub(super) mod source;
-mod sources;
 #[cfg(test)]
 pub mod testing;
 pub(super) mod translation;

@@ -11,7 +11,7 @@ use super::rule::Check;
 use super::settle::settle;
 use super::type_name::TypeName;
 use super::view::{ByType, Instances, ResourceType, View};
-use super::{attribution, rewrites, sources};
+use super::{attribution, outside_values, rewrites};
 use crate::eval::{Call, Evaluator};
 use crate::module::{DeclarationId, Symbol};
 use crate::rules::{Diagnostic, Registry, Severity, TRANSLATIONS};
@@ -109,7 +109,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         let mut found = self.judge(evaluator);
         found.iter_mut().for_each(|finding| finding.module_instance = None);
         found.extend(self.compared.remove(&evaluator.module_instance.id).into_iter().flatten());
-        sources::note(evaluator.snapshot, &mut found);
+        outside_values::note_sources(evaluator.snapshot, &mut found);
         for call in self.calls_to_visit(evaluator) {
             for instance in &call.instances {
                 let Some(child) = &instance.child else { continue };

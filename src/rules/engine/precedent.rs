@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use crate::module::{Effects, Focus, LinkedModule, Module, ModuleId, Revision, Snapshot, Symbol, effects};
+use crate::module::{Effects, Focus, LinkedModule, Module, ModuleId, ModuleVersion, Snapshot, Symbol, effects};
 use crate::rules::{Checker, Diagnostic, language, releases, style};
 
 pub struct Precedent {
@@ -54,9 +54,9 @@ impl Precedent {
             return None;
         }
         let module = &linked.module;
-        let old = Revision { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
+        let old = ModuleVersion { snapshot: &self.snapshot, linked: self.snapshot.get(self.module) };
         let Effects { is_edited: mut is_near, is_affected: mut is_wanted, may_have_lost_resources } =
-            effects(old, Revision { snapshot, linked })?;
+            effects(old, ModuleVersion { snapshot, linked })?;
         // These nest, share their headers, have replaced text, or call modules in a way that no comparison sees.
         let untraceable = module.declarations.iter().filter(|declaration| {
             matches!(declaration.symbol, Symbol::Check(_) | Symbol::Stack { .. })

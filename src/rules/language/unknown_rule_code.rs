@@ -1,11 +1,11 @@
 //! Reports an ignore comment that names no rule.
 
-use crate::rules::{Diagnostic, Source, policy};
+use crate::rules::{Diagnostic, Source, ignore_comments};
 
 rule!("unknown-rule-code", Warning, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
-    let ignores = source.module.files.iter().flat_map(|file| policy::ignores(&file.tree));
+    let ignores = source.module.files.iter().flat_map(|file| ignore_comments::ignores(&file.tree));
     for ignore in ignores.filter(|ignore| !source.registry.has(ignore.code)) {
         let diagnostic = Diagnostic::new(&RULE, ignore.span, format!("there is no rule `{}` to ignore", ignore.code));
         found.push(diagnostic.suggest(ignore.span, source.nearest(ignore.code, source.registry.codes())));

@@ -1,7 +1,7 @@
 //! Rewrites a module's `required_version` so that it starts at a given release.
 
 use crate::module::Module;
-use crate::module::releases::{Range, Scope};
+use crate::module::releases::{ObeyedBy, Range};
 use crate::rules::Fix;
 use crate::schema::Version;
 use crate::schema::releases::{Tool, short};
@@ -10,10 +10,12 @@ use crate::syntax::{TextEdit, quote};
 /// `None` if the module has no constraint on the tool, or starts at `first` already.
 pub(super) fn fix(module: &Module, tool: Tool, first: &Version) -> Option<Fix> {
     let mut constraints = module.required_versions();
-    let has_own = constraints.iter().any(|(_, scope, _)| *scope == Scope::Only(tool));
+    let has_own = constraints.iter().any(|(_, obeyed_by, _)| *obeyed_by == ObeyedBy::Only(tool));
     // To raise a shared constraint for OpenTofu's sake would raise it for Terraform too.
     let counts_shared = tool == Tool::Terraform || !has_own;
-    constraints.retain(|(_, scope, _)| *scope == Scope::Only(tool) || *scope == Scope::Shared && counts_shared);
+    constraints.retain(|(_, obeyed_by, _)| {
+        *obeyed_by == ObeyedBy::Only(tool) || *obeyed_by == ObeyedBy::Shared && counts_shared
+    });
     if constraints.iter().any(|(required, ..)| required.range.oldest >= *first) {
         return None;
     }

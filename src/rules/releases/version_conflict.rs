@@ -9,11 +9,11 @@ rule!("version-conflict", Warning, written: check);
 
 fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     let releases_at = |file| Some(source.snapshot.releases_for(source.module.file(file)?));
-    for (required, scope, argument) in source.module.required_versions() {
+    for (required, obeyed_by, argument) in source.module.required_versions() {
         let span = argument.value.span;
         if required.range.is_empty() {
             found.push(Diagnostic::new(&RULE, span, format!("no release meets `{}`", required.written)));
-        } else if let Some(conflict) = releases_at(span.file).and_then(|it| it.conflict_with(&required, scope)) {
+        } else if let Some(conflict) = releases_at(span.file).and_then(|it| it.conflict_with(&required, obeyed_by)) {
             found.push(describe(span, "the module", &required, &conflict));
         }
     }
@@ -25,8 +25,8 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
 }
 
 fn check_call(call: &Declaration, child: &LinkedModule, releases: Releases) -> Option<Diagnostic> {
-    child.module.required_versions().into_iter().find_map(|(required, scope, argument)| {
-        let conflict = releases.conflict_with(&required, scope)?;
+    child.module.required_versions().into_iter().find_map(|(required, obeyed_by, argument)| {
+        let conflict = releases.conflict_with(&required, obeyed_by)?;
         let finding = describe(call.name_span, &format!("`{}`", call.symbol), &required, &conflict);
         Some(finding.related(argument.span, "it is asked for here"))
     })

@@ -27,7 +27,7 @@ pub struct Manual {
 
 /// One call of a public module.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Call {
+pub struct PublicCall {
     pub package: Package,
     pub folder: String,
     pub constraints: Constraints,
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         Some(page)
     }
 
-    pub fn module(&self, call: &Call) -> Option<RegistryModule> {
+    pub fn module(&self, call: &PublicCall) -> Option<RegistryModule> {
         let all = self.releases(&Request::ModuleReleases(call.package.clone()))?;
         let releases = ModuleReleases::among(&call.package, &all, &call.constraints)?;
         let interface = releases.selected.as_ref().and_then(|release| self.interface(call, release));
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The interface is a file on disk, so that an editor can open its declarations.
-    fn interface(&self, call: &Call, release: &Version) -> Option<PathBuf> {
+    fn interface(&self, call: &PublicCall, release: &Version) -> Option<PathBuf> {
         let stored = self.get(&Request::Interfaces(call.package.clone(), release.clone()))?;
         let Reply::Interfaces(by_folder) = &stored.reply else { return None };
         let (own_folder, text) = by_folder.get_key_value(call.folder.as_str())?;

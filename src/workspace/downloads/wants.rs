@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::reader::{Call, Manual, Reader};
+use super::reader::{Manual, PublicCall, Reader};
 use crate::module::{LinkedModule, Package, RemoteSource, Symbol, module_constraints};
 use crate::online::{PublicProvider, Request};
 use crate::schema::{Provider, ProviderBody, Version};
@@ -12,7 +12,7 @@ use crate::workspace::Workspace;
 pub enum Want {
     Page(Manual, ProviderBody),
     PageList(Manual),
-    Module(Call),
+    Module(PublicCall),
     Submodules(Package),
     One(Request),
 }
@@ -54,11 +54,15 @@ impl Workspace {
     }
 
     /// Returns `None` for a private registry's module, and for one that the settings map to a folder.
-    pub(super) fn public_call(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<Call> {
+    pub(super) fn public_call(&self, caller: &Path, source: &str, version: Option<&str>) -> Option<PublicCall> {
         let source = RemoteSource::parse(source)?;
         let package = source.package()?.clone();
         let constraints = module_constraints(version.unwrap_or_default())?;
-        self.mapped_folder(caller, &source).is_none().then_some(Call { package, folder: source.folder, constraints })
+        self.mapped_folder(caller, &source).is_none().then_some(PublicCall {
+            package,
+            folder: source.folder,
+            constraints,
+        })
     }
 
     /// Returns `None` for a private registry's provider, and for one whose manual is in a folder. A name that is only

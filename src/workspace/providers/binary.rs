@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::package::Package;
+use super::package::UnpackedFiles;
 use crate::plugin::Program;
 use crate::schema::{Address, PUBLIC_REGISTRIES, Version};
 
@@ -14,7 +14,7 @@ pub struct Binary {
     pub address: Address,
     pub version: Version,
     pub path: PathBuf,
-    pub package: Arc<Package>,
+    pub package: Arc<UnpackedFiles>,
 }
 
 /// The folders that may hold a provider, by the registry that it came from.
@@ -48,7 +48,7 @@ impl Binary {
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '.'])) && path.is_file()
         };
         let first = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_named).min()?;
-        let package = Arc::new(Package::list(folder).ok()?);
+        let package = Arc::new(UnpackedFiles::list(folder).ok()?);
         let path = package.folder.join(first.file_name()?);
         Some(Self { address: address.clone(), version: version.clone(), path, package })
     }

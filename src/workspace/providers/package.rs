@@ -13,14 +13,14 @@ use crate::workspace::stamp::Stamp;
 
 /// Two values are equal for as long as no file is touched, added or removed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Package {
+pub struct UnpackedFiles {
     /// The path is canonical, so roots that link to one plugin cache have the same.
     pub folder: PathBuf,
     /// Each file's path below the folder, in byte order. A file that cannot be looked at has no stamp.
     files: Vec<(String, Option<Stamp>)>,
 }
 
-impl Package {
+impl UnpackedFiles {
     pub fn list(folder: &Path) -> io::Result<Self> {
         let folder = fs::canonicalize(folder)?;
         let mut files = Vec::new();

@@ -1,6 +1,7 @@
 //! Reads `.tf-analyzer.toml`, and the same settings as an editor sends them.
 
 mod environments;
+mod files;
 mod mistakes;
 mod runtime;
 #[cfg(test)]
@@ -17,15 +18,14 @@ use serde_json::{Map, Value};
 
 pub use mistakes::Mistake;
 
-use super::paths::{folder_of, normalize};
-use super::{NamedEnvironment, Workspace, disk};
+use super::NamedEnvironment;
+use super::paths::normalize;
 use crate::module::location_of;
 use crate::module::releases::Sign;
 use crate::rules::{Registry, Severity, Style};
 use crate::schema::{Address, nearest};
 use crate::syntax::Name;
 
-const SETTINGS_FILE: &str = ".tf-analyzer.toml";
 const KNOWN_SETTINGS: &str = "`rules`, `exclude`, `schemas`, `manuals`, `modules`, `packs`, `environments`, `generated`, `baseline`, `runtime`, `style` and `base`";
 
 #[derive(Default)]
@@ -120,57 +120,6 @@ fn matches(patterns: Option<&Gitignore>, path: &Path, is_folder: bool) -> bool {
     })
 }
 
-impl Workspace {
-    /// Those of the nearest settings file in or above `directory`.
-    pub fn settings(&self, directory: &Path) -> Arc<Settings> {
-        let mut folders = directory.ancestors().filter(|folder| folder.is_absolute());
-        let in_folder = |folder: &Path| {
-            let path = folder.join(SETTINGS_FILE);
-            self.settings_files.get(&path, || self.read_settings_file(&path))
-        };
-        self.nearest_settings.get(directory, || folders.find_map(in_folder).unwrap_or_default())
-    }
-
-    fn read_settings_file(&self, path: &Path) -> Option<Arc<Settings>> {
-        // Folders above the workspace, such as the home folder, are too busy to watch on the off chance.
-        if path.exists() || self.options().covers(path) {
-            self.watch_file(path);
-        }
-        let mut problems = Vec::new();
-        let text = disk::read_if_present(path).transpose()?;
-        let settings = match &text {
-            Ok(text) => parse(text, folder_of(path), &mut problems),
-            Err(error) => {
-                problems.push(format!("cannot read this file: {error}"));
-                Settings::default()
-            }
-        };
-        self.packs.note_named(&settings.packs, path);
-        problems.extend(self.unreadable_value_files(&settings.environments));
-        let mistakes = mistakes::locate(&text.unwrap_or_default(), &problems);
-        problems.into_iter().for_each(|problem| self.notifier.problem(format!("{}: {problem}", path.display())));
-        Some(Arc::new(Settings { file: Some(path.to_owned()), mistakes, ..settings }))
-    }
-}
-
-fn parse(text: &str, base: &Path, problems: &mut Vec<String>) -> Settings {
-    match toml::from_str(text) {
-        Ok(table) => {
-            let settings = Settings::read(&table, base, problems);
-            // The codes of packs are known only once these are loaded.
-            if settings.packs.is_empty() {
-                problems.extend(settings.unknown_codes(&[Registry::built_in()]));
-            }
-            settings
-        }
-        Err(error) => {
-            let line = disk::line_number(text.as_bytes(), error.span().map_or(0, |span| span.start));
-            problems.push(format!("line {line} is not valid TOML: {}", error.message()));
-            Settings::default()
-        }
-    }
-}
-
 fn read_style(value: &Value) -> Result<Style, String> {
     let table = Some(value).filter(|value| value.is_object()).ok_or("`style` must be a table")?;
     Style::deserialize(table).map_err(|error| format!("in `style`: {error}").replace(", expected", "; use"))
@@ -249,6 +198,7 @@ pub fn strings<'a>(key: &str, value: &'a Value, problems: &mut Vec<String>) -> V
 mod tests {
     use expect_test::expect;
 
+    use super::files::parse;
     use super::*;
 
     #[test]

@@ -9,7 +9,7 @@ use crate::module::{Declaration, DeclarationId, Reference, Symbol};
 use crate::syntax::{Expr, Item, Name, Span};
 
 /// A declaration, and the attribute, output or field that is read of it.
-pub type Address = (DeclarationId, Option<Name>);
+pub type ReadAddress = (DeclarationId, Option<Name>);
 
 /// Declarations of one family have the same members: the resources of a type, or the calls of a source.
 pub type Family<'a> = (&'static str, &'a str);
@@ -18,7 +18,7 @@ pub type Family<'a> = (&'static str, &'a str);
 pub struct Habits<'a> {
     /// For each declaration that is read, how near its nearest reader is.
     pub nearest_reader: FxHashMap<DeclarationId, f32>,
-    pub reads: FxHashMap<Address, usize>,
+    pub reads: FxHashMap<ReadAddress, usize>,
     /// The members that are read of each family.
     pub members: FxHashMap<Family<'a>, FxHashSet<Name>>,
     /// The declarations that read the one being edited, which it cannot read in turn.
@@ -28,13 +28,13 @@ pub struct Habits<'a> {
     /// What it is given in the family of the block being edited.
     pub in_family: Examples<'a>,
     /// For each address, how close the edited block comes to any block that gives the argument that address.
-    pub similarity: FxHashMap<Address, f32>,
+    pub similarity: FxHashMap<ReadAddress, f32>,
 }
 
 /// The references that arguments of the same name are given.
 #[derive(Default)]
 pub struct Examples<'a> {
-    counts: FxHashMap<Address, usize>,
+    counts: FxHashMap<ReadAddress, usize>,
     total: usize,
     members: FxHashSet<(Family<'a>, Option<Name>)>,
 }
@@ -91,7 +91,7 @@ impl<'a> Examples<'a> {
     }
 
     /// The share of the examples that are this address. The argument being typed counts as one that is not.
-    pub fn share(&self, address: &Address) -> f32 {
+    pub fn share(&self, address: &ReadAddress) -> f32 {
         ratio(self.counts.get(address).copied().unwrap_or(0), self.total + 1)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Examples<'a> {
 
     /// Whether no two examples are the same and this address is among them. If each bucket has one policy, a new policy
     /// is for another bucket.
-    pub fn has_used_up(&self, address: &Address) -> bool {
+    pub fn has_used_up(&self, address: &ReadAddress) -> bool {
         self.total > 1 && self.counts.len() == self.total && self.counts.contains_key(address)
     }
 }

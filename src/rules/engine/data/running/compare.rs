@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 
-use super::identity::Identity;
+use super::identity::ValueIdentity;
 use crate::rules::view::Realm;
 use crate::value::Value;
 
@@ -43,13 +43,13 @@ impl Interval {
 
 /// The cases by what they share. Each is known by its position in source order.
 #[derive(Default)]
-pub(super) struct Groups(FxHashMap<(Option<Realm>, Identity), Vec<Member>>);
+pub(super) struct Groups(FxHashMap<(Option<Realm>, ValueIdentity), Vec<Member>>);
 
 type Member = (Option<Interval>, usize);
 
 impl Groups {
     /// With no interval, the case is related to every other of its group.
-    pub fn add(&mut self, position: usize, realm: Option<Realm>, shared: Identity, interval: Option<Interval>) {
+    pub fn add(&mut self, position: usize, realm: Option<Realm>, shared: ValueIdentity, interval: Option<Interval>) {
         self.0.entry((realm, shared)).or_default().push((interval, position));
     }
 

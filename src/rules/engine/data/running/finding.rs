@@ -18,10 +18,10 @@ pub(super) type BlockText = (usize, Span);
 /// A finding whose fix is held back until all cases are judged.
 pub(super) struct PendingFinding {
     diagnostic: Diagnostic,
-    offer: Option<Offer>,
+    offer: Option<PendingFix>,
 }
 
-struct Offer {
+struct PendingFix {
     fix: Fix,
     /// Present if the fix changes every case that this text stands for.
     shared_by: Option<BlockText>,
@@ -35,12 +35,14 @@ impl PendingFinding {
 
     /// Keeps a fix that changes several cases only if each of them asks for it. `visits` has their number.
     pub fn with_safe_fixes(findings: Vec<PendingFinding>, visits: &FxHashMap<BlockText, usize>) -> Vec<Diagnostic> {
-        let demand = |offer: &Offer| Some((offer.shared_by?, offer.fix.edits.first()?.span, offer.fix.title.clone()));
+        let demand =
+            |offer: &PendingFix| Some((offer.shared_by?, offer.fix.edits.first()?.span, offer.fix.title.clone()));
         let mut demands: FxHashMap<_, usize> = FxHashMap::default();
         for asked in findings.iter().filter_map(|finding| demand(finding.offer.as_ref()?)) {
             *demands.entry(asked).or_default() += 1;
         }
-        let is_safe = |offer: &Offer| demand(offer).is_none_or(|asked| demands.get(&asked) >= visits.get(&asked.0));
+        let is_safe =
+            |offer: &PendingFix| demand(offer).is_none_or(|asked| demands.get(&asked) >= visits.get(&asked.0));
         let complete =
             |PendingFinding { diagnostic, offer }| diagnostic.fix(offer.filter(is_safe).map(|offer| offer.fix));
         findings.into_iter().map(complete).collect()
@@ -85,7 +87,7 @@ impl<'w> Judge<'_, 'w, '_> {
         Location::of(expr, scope, case, self.rule.argument("for_each"))
     }
 
-    fn offer(&self, scope: &RuleScope, case: &Case<'w>) -> Option<Offer> {
+    fn offer(&self, scope: &RuleScope, case: &Case<'w>) -> Option<PendingFix> {
         let (mut fix, is_shared) = match self.rule.fix_argument("to") {
             Some(to) => {
                 let argument = if self.rule.fix_argument("set").is_some() { "set" } else { "at" };
@@ -99,7 +101,7 @@ impl<'w> Judge<'_, 'w, '_> {
         if let Some(title) = self.rule.fix_argument("title") {
             fix.title = self.world.wording(scope, title);
         }
-        Some(Offer { fix, shared_by: is_shared.then(|| PendingFinding::text_of(case)) })
+        Some(PendingFix { fix, shared_by: is_shared.then(|| PendingFinding::text_of(case)) })
     }
 
     /// The fix, and whether it changes all instances of the block alike.

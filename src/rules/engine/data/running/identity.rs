@@ -7,41 +7,41 @@ use crate::value::{InstanceId, Kind, Supplier, Value};
 
 /// Values with equal identities are equal. Those with different ones may be equal all the same.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Identity {
+pub(super) enum ValueIdentity {
     Null,
     Bool(bool),
     Number(String),
     Text(Name),
-    Elements(Vec<Identity>),
-    Fields(Vec<(Name, Identity)>),
+    Elements(Vec<ValueIdentity>),
+    Fields(Vec<(Name, ValueIdentity)>),
     Instance(InstanceId),
     /// Not known, but read from this supplier by this path.
     Reading(Supplier, Name),
 }
 
-impl Identity {
+impl ValueIdentity {
     /// `None` if there is no telling what the value is equal to.
     pub fn of(value: &Value) -> Option<Self> {
         let readings = value.provenance.iter().flat_map(|latest| latest.readings());
         let first_reading = readings.filter(|reading| !matches!(reading.supplier, Supplier::Template { .. })).last();
         if let Some(Supplier::Configured { id, is_exact }) = first_reading.map(|reading| &reading.supplier) {
-            return is_exact.then_some(Identity::Instance(*id));
+            return is_exact.then_some(ValueIdentity::Instance(*id));
         }
         Some(match &value.kind {
-            Kind::Null(_) => Identity::Null,
-            Kind::Bool(truth) => Identity::Bool(*truth),
-            Kind::Number(number) => Identity::Number(number.to_string()),
-            Kind::String(text) => Identity::Text(text.clone()),
+            Kind::Null(_) => ValueIdentity::Null,
+            Kind::Bool(truth) => ValueIdentity::Bool(*truth),
+            Kind::Number(number) => ValueIdentity::Number(number.to_string()),
+            Kind::String(text) => ValueIdentity::Text(text.clone()),
             Kind::List(..) | Kind::Set(..) | Kind::Tuple(_) => {
-                Identity::Elements(value.children().map(Self::of).collect::<Option<_>>()?)
+                ValueIdentity::Elements(value.children().map(Self::of).collect::<Option<_>>()?)
             }
             Kind::Map(_, fields) | Kind::Object(fields) => {
                 let identify = |(name, field): (&Name, &Value)| Some((name.clone(), Self::of(field)?));
-                Identity::Fields(fields.iter().map(identify).collect::<Option<_>>()?)
+                ValueIdentity::Fields(fields.iter().map(identify).collect::<Option<_>>()?)
             }
             Kind::Unknown(_) | Kind::Opaque(_) => {
                 let reading = first_reading.filter(|reading| reading.is_exact())?;
-                Identity::Reading(reading.supplier.clone(), reading.path.clone())
+                ValueIdentity::Reading(reading.supplier.clone(), reading.path.clone())
             }
         })
     }
@@ -49,15 +49,15 @@ impl Identity {
 
 /// `None` if it cannot be told.
 pub(super) fn are_same(tree: CallTree, left: &Value, right: &Value) -> Option<bool> {
-    let identities = (Identity::of(left)?, Identity::of(right)?);
+    let identities = (ValueIdentity::of(left)?, ValueIdentity::of(right)?);
     if identities.0 == identities.1 {
         return Some(true);
     }
     let are_different = match identities {
-        (Identity::Instance(left), Identity::Instance(right)) => are_two_objects(tree, left, right),
+        (ValueIdentity::Instance(left), ValueIdentity::Instance(right)) => are_two_objects(tree, left, right),
         (
-            Identity::Reading(Supplier::Instance(left), path),
-            Identity::Reading(Supplier::Instance(right), other_path),
+            ValueIdentity::Reading(Supplier::Instance(left), path),
+            ValueIdentity::Reading(Supplier::Instance(right), other_path),
         ) => path == other_path && matches!(path.as_str(), ".id" | ".arn") && are_two_objects(tree, left, right),
         _ => left.is_wholly_known() && right.is_wholly_known(),
     };

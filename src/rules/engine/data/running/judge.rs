@@ -8,7 +8,7 @@ use super::super::reading::problem;
 use super::super::rule::DataRule;
 use super::compare::{Groups, Interval};
 use super::finding::{BlockText, PendingFinding};
-use super::identity::Identity;
+use super::identity::ValueIdentity;
 use super::scope::{Case, RuleScope, Subjects};
 use super::subject::Subject;
 use super::{STEPS_PER_INSTANCE, STEPS_PER_RULE, World};
@@ -119,7 +119,7 @@ impl<'j, 'w, 'a> Judge<'j, 'w, 'a> {
         }
         let realm = if self.rule.compares_instances() { Some(self.world.realms.of(view)?) } else { None };
         let scope = self.scope(&case, None);
-        let shared = Identity::of(&scope.evaluate(&self.rule.clauses.same.as_ref()?.value))?;
+        let shared = ValueIdentity::of(&scope.evaluate(&self.rule.clauses.same.as_ref()?.value))?;
         let interval = match self.rule.argument("overlaps") {
             Some(overlaps) => Some(Interval::of(&scope.evaluate(overlaps))?),
             None => None,

@@ -1,4 +1,6 @@
-//! Keeps the workspace's Terragrunt units evaluated, and adds what they generate to their modules.
+//! Keeps the workspace's Terragrunt units evaluated.
+
+mod generated;
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,12 +10,13 @@ use std::sync::{Arc, Mutex};
 use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::git_ignores::reach_of_change;
 use super::paths::folder_of;
-use super::walk::reach_of_change;
 use super::{Workspace, disk, lock};
-use crate::module::{DataFiles, FileKind, Generated, Module, SourceFile, UNIT_FILE, Unit, is_configuration_file};
+use crate::module::{DataFiles, UNIT_FILE, Unit};
 use crate::terragrunt::stacks::{STACK_FILE, copied_by};
 use crate::terragrunt::{Reader, evaluate_unit};
+use generated::{AddedCode, Completed};
 
 #[derive(Default)]
 pub(super) struct UnitStore {
@@ -24,14 +27,14 @@ pub(super) struct UnitStore {
 #[derive(Default)]
 struct State {
     /// By their folders.
-    evaluated: FxHashMap<PathBuf, Evaluated>,
+    evaluated: FxHashMap<PathBuf, EvaluatedUnit>,
     index: Option<Arc<Units>>,
     /// It grows with each change, so that a result which was begun before one is not kept.
     generation: u64,
 }
 
 #[derive(Clone)]
-struct Evaluated {
+struct EvaluatedUnit {
     unit: Arc<Unit>,
     /// The files and folders that the result rests on.
     asked: Arc<[PathBuf]>,
@@ -45,20 +48,7 @@ pub(super) struct Units {
     by_module: FxHashMap<PathBuf, Vec<Arc<Unit>>>,
     /// By the folder of one of their Terragrunt files.
     by_config_folder: FxHashMap<PathBuf, Vec<Arc<Unit>>>,
-    additions: FxHashMap<PathBuf, Additions>,
-}
-
-/// What generators add to a module.
-#[derive(Clone, Default)]
-struct Additions {
-    files: Vec<Arc<Generated>>,
-    has_unknown: bool,
-}
-
-struct Completed {
-    own: Arc<Module>,
-    additions: Additions,
-    module: Arc<Module>,
+    additions: FxHashMap<PathBuf, AddedCode>,
 }
 
 impl UnitStore {
@@ -111,28 +101,6 @@ impl Units {
         units
     }
 
-    fn note_additions(&mut self, unit: &Unit) {
-        for module in unit.source.modules.iter().chain(&unit.source.namesakes) {
-            let additions = self.additions.entry(module.clone()).or_default();
-            additions.has_unknown |= unit.generates_unknown;
-            for file in &unit.generated {
-                if additions.files.iter().all(|known| known.text != file.text) {
-                    additions.files.push(file.clone());
-                }
-            }
-        }
-        // Code that is only there to be copied lacks what the module has.
-        let originals = unit.generated.iter().filter_map(|file| file.written_in.as_ref());
-        for original in originals.filter(|file| is_configuration_file(&file.path)) {
-            self.additions.entry(folder_of(&original.path).to_owned()).or_default().has_unknown = true;
-        }
-    }
-
-    fn additions_beside(&self, module: &Path) -> Option<&Additions> {
-        let is_beside = |other: &&PathBuf| other.parent() == module.parent() && !self.by_folder.contains_key(*other);
-        self.additions.get(self.by_module.keys().filter(is_beside).min()?)
-    }
-
     pub fn running(&self, module: &Path) -> &[Arc<Unit>] {
         self.by_module.get(module).map_or(&[], Vec::as_slice)
     }
@@ -180,58 +148,12 @@ impl Workspace {
         stacks.iter().flat_map(|stack| copied_by(stack)).collect()
     }
 
-    fn evaluate_unit(&self, folder: &Path, is_copied: bool) -> Option<Evaluated> {
+    fn evaluate_unit(&self, folder: &Path, is_copied: bool) -> Option<EvaluatedUnit> {
         let (file, data_files) = (self.file(&folder.join(UNIT_FILE))?, DataFiles::on(self.disk()));
         let repository = disk::repository_of(folder);
         let parse = &|path: &Path, kind| self.file_as(path, kind);
         let reader = Reader { data_files: &data_files, parse, repository, is_copied };
         let unit = Arc::new(evaluate_unit(&file, &reader));
-        Some(Evaluated { unit, asked: data_files.paths().into_iter().chain([file.path.to_path_buf()]).collect() })
-    }
-
-    /// The module with what generators add to it. It is the same `Arc` for as long as both stay the same.
-    pub(super) fn completed_module(&self, directory: &Path) -> Option<Arc<Module>> {
-        let own = self.module(directory)?;
-        if !own.has_configuration() {
-            return Some(own);
-        }
-        let units = self.units();
-        // A module that waits for its first unit is written for the same generated code as its neighbours.
-        let is_waiting = || !own.configures_a_run() && self.layout().is_root(directory);
-        let of_neighbours = || units.additions_beside(directory).filter(|_| is_waiting());
-        let mut additions = units.additions.get(directory).or_else(of_neighbours).cloned().unwrap_or_default();
-        additions.has_unknown |= self.settings(directory).has_generator_for(directory);
-        if additions.files.is_empty() && !additions.has_unknown {
-            return Some(own);
-        }
-        let is_current = |known: &Completed| {
-            Arc::ptr_eq(&known.own, &own)
-                && known.additions.has_unknown == additions.has_unknown
-                && known.additions.files.iter().map(|file| &file.text).eq(additions.files.iter().map(|file| &file.text))
-        };
-        let known =
-            self.units.completed.get(directory).filter(|known| is_current(known)).map(|known| known.module.clone());
-        Some(known.unwrap_or_else(|| {
-            let module = Arc::new(self.complete(&own, &additions));
-            self.units.completed.insert(directory.to_owned(), Completed { own, additions, module: module.clone() });
-            module
-        }))
-    }
-
-    fn complete(&self, own: &Module, additions: &Additions) -> Module {
-        let mut files = own.files.clone();
-        for (position, generated) in additions.files.iter().enumerate() {
-            // This name sorts last, so that the module's own declaration of a name is the one that counts.
-            let path = own.directory.join(format!("~{position}_{}", generated.name.trim_start_matches("./")));
-            let kind = FileKind::of(&path).unwrap_or(FileKind::Configuration);
-            let file = SourceFile::parse(self.file_id(&path), path.into(), kind, &generated.text).generated();
-            let real = generated.written_in.as_ref().map_or(&file.real, |original| &original.real).clone();
-            if own.files.iter().all(|known| known.real != real || !known.kind.is_configuration()) {
-                files.push(Arc::new(file.stored_as(real)));
-            }
-        }
-        let mut module = Module::new(&own.directory, files);
-        module.has_unknown_files = additions.has_unknown;
-        module
+        Some(EvaluatedUnit { unit, asked: data_files.paths().into_iter().chain([file.path.to_path_buf()]).collect() })
     }
 }

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::tests::check_labels;
+use super::check_labels;
 
 #[test]
 fn offers_what_a_mock_an_override_or_a_variable_can_take() {

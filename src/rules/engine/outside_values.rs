@@ -6,7 +6,7 @@ use crate::rules::Diagnostic;
 use crate::syntax::Span;
 
 /// Notes the source of each finding whose faulty value is written in a table or a value file.
-pub(super) fn note(snapshot: &Snapshot, found: &mut [Diagnostic]) {
+pub(super) fn note_sources(snapshot: &Snapshot, found: &mut [Diagnostic]) {
     let secrets = Secrets::for_editor(snapshot);
     let is_outside = |span: &Span| {
         snapshot.file(span.file).is_some_and(|file| !file.kind.declares() || file.kind == FileKind::Deployments)
