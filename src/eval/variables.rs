@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::expression::evaluate;
+use super::expression::{evaluate, evaluate_constant};
 use super::scope::Scope;
 use super::secrets::secrecy_of;
 use super::{Evaluator, Inputs, type_constraint};
@@ -23,12 +23,22 @@ pub fn declared_type(declaration: &Declaration) -> &Type {
     declaration.declared_type.get_or_init(read)
 }
 
+/// Each instance of each call needs the default, so one that has no fault is worked out once.
+fn plain_default(variable: &Declaration) -> Option<&Value> {
+    let work_out = || {
+        let value = evaluate_constant(&variable.argument("default")?.value)?;
+        convert(&value.with_marks(secrecy_of(variable)), declared_type(variable)).ok()
+    };
+    variable.plain_default.get_or_init(work_out).as_ref()
+}
+
 impl Evaluator<'_> {
     pub(super) fn variable_value(&self, variable: &Declaration) -> Value {
         let ty = declared_type(variable).clone();
         let name = variable.symbol.name();
         let scope = Scope::new(self);
-        let default = || Some(scope.evaluate_for(&variable.argument("default")?.value, variable, "default"));
+        let evaluated = || Some(scope.evaluate_for(&variable.argument("default")?.value, variable, "default"));
+        let default = || plain_default(variable).cloned().or_else(evaluated);
         let given = |value: &Value| match value.is_null() && !variable.is_nullable() {
             true => default(),
             // Which of the two it is cannot be told.

@@ -15,7 +15,8 @@ use super::handlers::{
     status, structure, symbols,
 };
 use super::push::{diagnostics, refresh};
-use super::state::session::{Session, on_pool};
+use super::state::pool::on_pool;
+use super::state::session::Session;
 use super::state::support::Support;
 use crate::workspace::paths::folder_of;
 

@@ -136,8 +136,8 @@ impl DataFiles {
 
 /// The names of files and folders on the lines that read a file. They tell, without evaluating it, which files a text may read.
 pub fn path_words(text: &str) -> Vec<Name> {
-    let calls = memchr::memmem::find_iter(text.as_bytes(), "file(")
-        .chain(memchr::memmem::find_iter(text.as_bytes(), "fileset("));
+    let is_call = |&start: &usize| ["file(", "fileset("].iter().any(|call| text[start..].starts_with(call));
+    let calls = memchr::memmem::find_iter(text.as_bytes(), "file").filter(is_call);
     let lines = calls.filter_map(|start| text[start..text.floor_char_boundary(start + MAX_CALL_BYTES)].lines().next());
     let words = lines.flat_map(|line| {
         line.split(['"', '/']).filter(|word| !word.is_empty() && !word.contains(['(', ')', '{', ' ']))

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::secrecy::has_secret_flag;
 use super::{RepeatedBy, Symbol, repetition_of};
 use crate::syntax::{Attribute, Block, ExprKind, Item, Span};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// A declaration's index in its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,8 @@ pub struct Declaration {
     pub is_for_query: bool,
     /// What its `type` says. The evaluator fills it in, since a type may hold defaults.
     pub declared_type: OnceLock<Type>,
+    /// A variable's default, if it is a constant that fits the type. The evaluator fills it in too.
+    pub plain_default: OnceLock<Option<Value>>,
     /// A mistake, such as a syntax error or a second declaration, may hide that it is sensitive.
     pub(super) may_be_secret: bool,
 }

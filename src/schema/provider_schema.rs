@@ -70,12 +70,12 @@ impl ProviderSchema {
     }
 
     pub fn get(&self, kind: TypeKind, name: &str) -> Option<Arc<BlockSchema>> {
-        let types = &self.archive.index.types;
-        let position = types.binary_search_by(|entry| (entry.0, entry.1.as_str()).cmp(&(kind, name))).ok()?;
-        let key = (kind, types[position].1.clone());
+        let key = (kind, Name::from(name));
         if let Some(decoded) = self.types.get(&key) {
             return Some(decoded.block.clone());
         }
+        let types = &self.archive.index.types;
+        let position = types.binary_search_by(|entry| (entry.0, entry.1.as_str()).cmp(&(kind, name))).ok()?;
         let mut block = self.archive.read(types[position].2, record::decode_block)?;
         if let Some(probed) = self.probed_bundle().and_then(|bundle| bundle.get(kind, name)) {
             adopt_facts(&mut block, &probed);

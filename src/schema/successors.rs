@@ -1,7 +1,9 @@
 //! What takes the place of a deprecated or removed name, from `schemas/successors/`.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
+use dashmap::DashMap;
 use serde::Deserialize;
 
 use super::{Address, ProviderBody, TypeKind, bundles};
@@ -9,7 +11,7 @@ use super::{Address, ProviderBody, TypeKind, bundles};
 /// Each provider's name and file.
 static FILES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/successor_texts.rs"));
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Successor {
     /// A dotted path from the block that holds the old name, or after a `/` from the top of the type.
@@ -19,7 +21,7 @@ pub struct Successor {
     note: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 enum Types {
     One(String),
@@ -40,10 +42,14 @@ pub enum Rewrite {
 }
 
 /// The successors in one body, by the old name's dotted path, which is empty for the type itself.
-/// Only this body's table is parsed.
-pub fn of(provider: &Address, body: &ProviderBody) -> BTreeMap<String, Successor> {
-    let read = |table: &str| toml::from_str(table).expect("a test reads every table");
-    table_of(provider, body).map(read).unwrap_or_default()
+type Table = BTreeMap<String, Successor>;
+
+/// Only this body's table is parsed, and once.
+pub fn of(provider: &Address, body: &ProviderBody) -> Arc<Table> {
+    static TABLES: LazyLock<DashMap<(Address, ProviderBody), Arc<Table>>> = LazyLock::new(DashMap::new);
+    let parse = |table: &str| toml::from_str(table).expect("a test reads every table");
+    let read = || Arc::new(table_of(provider, body).map(parse).unwrap_or_default());
+    TABLES.entry((provider.clone(), body.clone())).or_insert_with(read).clone()
 }
 
 fn table_of(provider: &Address, body: &ProviderBody) -> Option<&'static str> {

@@ -6,9 +6,10 @@ use std::{fmt, io};
 use memchr::memmem;
 
 /// Each tool, by how its files start.
-const HEADERS: [(&str, &str); 7] = [
+const HEADERS: [(&str, &str); 8] = [
     ("\0GITCRYPT\0", "git-crypt"),
     ("U2FsdGVk", "transcrypt or OpenSSL"),
+    ("Salted__", "OpenSSL"),
     ("# STRONGBOX ENCRYPTED RESOURCE", "Strongbox"),
     ("$ANSIBLE_VAULT;", "Ansible Vault"),
     ("age-encryption.org/", "age"),

@@ -124,7 +124,10 @@ fn a_latin_1_comment_hides_nothing() {
 fn an_encrypted_file_is_named_and_causes_no_error() {
     let module = "variable \"key\" {}\noutput \"a\" { value = [var.key, file(\"${path.module}/key.pem\")] }\n";
     let sops = br#"{ "data": "ENC[AES256_GCM,data:a]", "sops": { "mac": "ENC[AES256_GCM,data:b]" } }"#;
-    let ciphers: [(&[u8], &str); 3] = [
+    let ciphers: [(&[u8], &str); 6] = [
+        (b"Salted__\xfa\x7e\xde\xb6", "encrypted with OpenSSL"),
+        (b"age-encryption.org/v1\n-> X25519 a\n", "encrypted with age"),
+        (b"-----BEGIN PGP MESSAGE-----\n\njA0E\n", "encrypted with PGP"),
         (b"\0GITCRYPT\0\xe9\x01\nkey = \xff{\n", "encrypted with git-crypt"),
         (b"$ANSIBLE_VAULT;1.1;AES256\n3638\n", "encrypted with Ansible Vault"),
         (sops, "encrypted with SOPS"),
@@ -150,6 +153,7 @@ fn bytes_that_terraform_refuses_get_one_error_with_the_cause() {
         ("a.tf", utf16(u16::to_be_bytes), "saved as UTF-16BE"),
         ("a.tf.json", "\u{feff}{\"variable\": {\"a\": {}}}".into(), "byte order mark"),
         ("a.tf", b"variable \"a\" { default = \"caf\xe9\" }\n".into(), "not UTF-8"),
+        ("a.tf", b"variable \"a\" { default = \xa71 }\n".into(), "not UTF-8"),
     ] {
         let project = Project::new("output \"a\" { value = var.a }\n");
         project.write(name, bytes);

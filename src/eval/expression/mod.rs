@@ -86,6 +86,15 @@ pub fn evaluate(expr: &Expr, resolver: &dyn Resolver, faults: &mut Vec<Fault>) -
     value
 }
 
+/// The value of an expression that needs no name and no file. `None` if it has a fault or is not known.
+pub fn evaluate_constant(expr: &Expr) -> Option<Value> {
+    // It belongs to no evaluation's budget, so it gets two steps for each byte of its text.
+    let (budget, mut faults) = (Budget::of(2 * expr.span.range().len() as u64), Vec::new());
+    let value = evaluate(expr, &embedded::Sealed(&budget), &mut faults);
+    let is_constant = faults.is_empty() && !budget.is_spent() && expr.free_names().is_empty();
+    (is_constant && value.is_wholly_known()).then_some(value)
+}
+
 /// The state of one expression's evaluation.
 struct Interpreter<'a> {
     resolver: &'a dyn Resolver,

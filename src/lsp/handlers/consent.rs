@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tower_lsp::lsp_types::{MessageActionItem, MessageType};
 
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 
 pub const COMMAND: &str = "tf-analyzer.chooseDownloads";
 

@@ -7,7 +7,8 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 use crate::module::folder_of;
 use crate::syntax::Name;
 

@@ -9,7 +9,8 @@ use tower_lsp::lsp_types::*;
 
 use crate::lsp::errors::refusal;
 use crate::lsp::state::documents::file_uri;
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 use crate::module::folder_of;
 
 pub const COMMAND: &str = "tf-analyzer.explain";

@@ -9,7 +9,8 @@ use rustc_hash::FxHasher;
 use tower_lsp::lsp_types::Url;
 
 use super::reports::{FileReports, reports};
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 use crate::lsp::state::view::SnapshotView;
 use crate::module::{Module, folder_of};
 use crate::rules::{Severity, SharedFault};

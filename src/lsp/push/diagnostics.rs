@@ -18,7 +18,8 @@ use super::previews::reports_on_edits;
 use super::reports::{FileReport, FileReports, document_at, keep_environments, report_on_settings, reports};
 use super::schedule::{self, Cost, Involvement, PlannedCheck, WORKING_PAUSE};
 use crate::lsp::handlers::status::{self, Status};
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 use crate::lsp::state::view::SnapshotView;
 use crate::module::{Snapshot, is_configuration_file};
 use crate::rules::{Breadth, Diagnostic, Interim};
@@ -92,6 +93,8 @@ impl Publisher {
                 return session.changed.notify_one();
             }
             self.send(session, &waiting).await;
+            // The transport shares this thread, and passes the findings on only once this task yields.
+            tokio::task::yield_now().await;
         }
         self.send(session, &[]).await;
         tokio::time::sleep(WORKING_PAUSE).await;

@@ -11,7 +11,8 @@ use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
 use crate::lsp::handlers::consent;
-use crate::lsp::state::session::{Session, on_pool};
+use crate::lsp::state::pool::on_pool;
+use crate::lsp::state::session::Session;
 use crate::workspace::{Event, Trust};
 
 const ALLOW: &str = "Allow";

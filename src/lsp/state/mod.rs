@@ -3,6 +3,7 @@
 pub mod configuration;
 pub mod documents;
 pub mod markup;
+pub mod pool;
 pub mod positions;
 pub mod session;
 pub mod support;

@@ -4,7 +4,7 @@
 //! others.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tokio::sync::Notify;
@@ -14,11 +14,11 @@ use tower_lsp::lsp_types::{InitializeParams, TextDocumentPositionParams, Url};
 
 use super::configuration::Configuration;
 use super::documents::Documents;
+use super::pool::on_pool;
 use super::positions::Encoding;
 use super::support::Support;
 use super::view::SnapshotView;
 use crate::ide::templates::Template;
-use crate::lsp::errors::internal_error;
 use crate::lsp::push::events;
 use crate::module::{Snapshot, SourceFile};
 use crate::rules::Diagnostic;
@@ -145,44 +145,5 @@ impl Session {
         handler: impl FnOnce(&SnapshotView, &SourceFile) -> Option<T>,
     ) -> Option<T> {
         handler(&SnapshotView { session: self, snapshot, cancelled }, snapshot.file(self.workspace.file_id(path))?)
-    }
-}
-
-/// Runs work off the message loop. The flag that `work` gets is set when nobody waits for the result any more.
-pub async fn on_pool<T: Send + 'static>(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> Result<T> {
-    struct CancelOnDrop(Arc<AtomicBool>);
-    impl Drop for CancelOnDrop {
-        fn drop(&mut self) {
-            self.0.store(true, Ordering::Relaxed);
-        }
-    }
-    let guard = CancelOnDrop(Arc::default());
-    let cancelled = guard.0.clone();
-    let result = tokio::task::spawn_blocking(move || (!cancelled.load(Ordering::Relaxed)).then(|| work(&cancelled)));
-    result.await.ok().flatten().ok_or_else(internal_error)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::mpsc;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn work_learns_that_nobody_waits_for_it() {
-        let (started, has_started) = tokio::sync::oneshot::channel();
-        let ((resume, resumed), (report, reported)) = (mpsc::channel(), mpsc::channel());
-        let work = on_pool(move |cancelled| {
-            let before = cancelled.load(Ordering::Relaxed);
-            started.send(()).unwrap();
-            resumed.recv().unwrap();
-            report.send((before, cancelled.load(Ordering::Relaxed))).unwrap();
-        });
-        tokio::select! {
-            _ = work => panic!("the work ended before it was resumed"),
-            _ = has_started => {}
-        }
-        resume.send(()).unwrap();
-        assert_eq!(reported.recv().unwrap(), (false, true));
     }
 }

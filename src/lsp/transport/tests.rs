@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use super::*;
-use crate::lsp::state::session::on_pool;
+use crate::lsp::state::pool::on_pool;
 
 /// A search does what its query says.
 #[derive(Default)]

@@ -116,6 +116,7 @@ impl Module {
                     has_overrides: false,
                     is_for_query: kind == FileKind::Query,
                     declared_type: OnceLock::new(),
+                    plain_default: OnceLock::new(),
                     may_be_secret,
                 });
             }

@@ -1,19 +1,21 @@
 //! A folder's files and what they declare.
 
 mod declare;
+mod read_symbols;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::slice;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     Declaration, DeclarationId, FileKind, LOCK_FILE, Reference, RepeatedBy, Requirement, SourceFile, StackKind, Symbol,
 };
 use crate::schema::BlockSchema;
 use crate::syntax::{Attribute, Block, FileId, Item, Name, Span, span_around};
+use read_symbols::ReadSymbols;
 
 #[derive(Debug)]
 pub struct Module {
@@ -47,7 +49,7 @@ pub struct Module {
     overridden: Vec<Span>,
     size: OnceLock<usize>,
     has_ephemeral_declarations: OnceLock<bool>,
-    read: OnceLock<FxHashSet<Symbol>>,
+    read: OnceLock<ReadSymbols>,
     /// The variables' values from the files that Terraform loads by itself.
     pub automatic_values: FxHashMap<Name, Arc<Attribute>>,
 }
@@ -218,22 +220,6 @@ impl Module {
     pub fn may_hide(&self, name: &str) -> bool {
         let others = self.query_files.iter().chain(&self.stack_files).filter(|file| !file.tree.errors.is_empty());
         self.has_unknown_files || self.broken_files.iter().chain(others).any(|file| file.may_hide(name))
-    }
-
-    /// Whether any file of the folder refers to `symbol`. A variable's own validation does not count.
-    pub fn reads(&self, symbol: &Symbol) -> bool {
-        self.read.get_or_init(|| self.find_read_symbols()).contains(symbol)
-    }
-
-    fn find_read_symbols(&self) -> FxHashSet<Symbol> {
-        let mut read = FxHashSet::with_capacity_and_hasher(self.declarations.len(), FxBuildHasher);
-        for reference in self.files.iter().flat_map(|file| file.references()) {
-            let Some(symbol) = reference.symbol().filter(|symbol| !read.contains(*symbol)) else { continue };
-            if self.declaration(symbol).is_none_or(|own| !own.item.span().contains(reference.span)) {
-                read.insert(symbol.clone());
-            }
-        }
-        read
     }
 
     pub fn references_in(&self, span: Span) -> &[Reference] {

@@ -19,7 +19,10 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     }
     for file in files {
         let severity = if file.is_encrypted { Severity::Warning } else { Severity::Error };
-        for error in file.encoding_error.iter().chain(&file.tree.errors) {
+        // The parser objects to the character that stands for a stray byte, which is the same fault.
+        let stray_byte = file.encoding_error.as_ref().map(|error| error.span).filter(|span| span.start < span.end);
+        let of_parser = file.tree.errors.iter().filter(|error| Some(error.span) != stray_byte);
+        for error in file.encoding_error.iter().chain(of_parser) {
             let diagnostic = Diagnostic::new(&RULE, error.span, &error.message).topic(&error.message);
             found.push(error.help.iter().fold(diagnostic.at_most(severity), Diagnostic::help));
         }

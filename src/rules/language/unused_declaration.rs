@@ -11,7 +11,7 @@ fn check(source: &Source, found: &mut Vec<Diagnostic>) {
     if module.may_hide_declarations() {
         return;
     }
-    for declaration in module.declarations.iter().filter(|it| is_only_for_reading(it) && !module.reads(&it.symbol)) {
+    for declaration in module.declarations.iter().filter(|it| is_only_for_reading(it) && !module.is_read(it)) {
         let Declaration { symbol, name_span, item, .. } = declaration;
         let mut others = module.file(name_span.file).into_iter().flat_map(|file| source.snapshot.readers_of(file));
         if others.any(|other| other.reads(symbol) || other.may_hide_declarations()) {

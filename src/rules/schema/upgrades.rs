@@ -87,7 +87,7 @@ impl<'a> ProvidedName<'a> {
     }
 
     fn successor(&self) -> Option<Successor> {
-        successors::of(&self.provider.address, &self.body).remove(&self.path)
+        successors::of(&self.provider.address, &self.body).get(&self.path).cloned()
     }
 
     fn has_successor(&self, successor: &Successor) -> bool {

@@ -68,9 +68,9 @@ fn apply(schema: &ProviderSchema, query: &Query, mut block: Arc<BlockSchema>) ->
 
 /// A bundle says what is deprecated, but not what to use instead.
 fn name_successors(schema: &ProviderSchema, body: &ProviderBody, block: &mut Arc<BlockSchema>) {
-    for (old, successor) in successors::of(&schema.address, body) {
-        let is_at_hand = successor.path_after(&old).is_some_and(|new| path::exists(block, &new));
-        if let Some(advice) = path::missing_advice(block, &old) {
+    for (old, successor) in successors::of(&schema.address, body).iter() {
+        let is_at_hand = successor.path_after(old).is_some_and(|new| path::exists(block, &new));
+        if let Some(advice) = path::missing_advice(block, old) {
             *advice = successor.advice(is_at_hand);
         }
     }
