@@ -72,7 +72,7 @@ impl<'e, 'a> Comparison<'e, 'a> {
                 deleted.extend(self.departure(position).map(|change| (position, change)));
             }
         }
-        self.find_successors(&mut deleted);
+        self.find_renames(&mut deleted);
         preview.changes.extend(deleted.into_iter().map(|(_, change)| change));
         preview.changes.extend((0..self.after.instances.len()).filter_map(|position| self.change_of(position)));
         preview.changes.sort_by(|left, right| left.address.cmp(&right.address));
@@ -135,7 +135,7 @@ impl<'e, 'a> Comparison<'e, 'a> {
                 .into_iter()
                 .any(|facts| facts.forces_replacement.is_some() || facts.may_replace),
             place: None,
-            successor: None,
+            likely_rename: None,
         }
     }
 }

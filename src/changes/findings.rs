@@ -71,9 +71,9 @@ fn finding(span: Span, mut mentions: Vec<Mention>) -> Diagnostic {
     } else if let Some(reason) = reason.filter(|reason| reason.span != span) {
         finding = finding.related(reason.span, format!("`{}` cannot change in place", shown_path(&reason.path)));
     }
-    if let Some(successor) = &change.successor {
-        finding = finding.help(format!("if it was renamed to `{}`, a `moved` block keeps it", successor.address));
-        finding = finding.fix(successor.fix.clone());
+    if let Some(likely_rename) = &change.likely_rename {
+        finding = finding.help(format!("if it was renamed to `{}`, a `moved` block keeps it", likely_rename.address));
+        finding = finding.fix(likely_rename.fix.clone());
     }
     match (change.is_protected, change.holds_data) {
         (true, _) => finding = finding.help("it has `prevent_destroy`, so such a plan fails"),

@@ -57,7 +57,7 @@ pub struct Change {
     /// Where in today's code a deletion is best shown.
     pub place: Option<Span>,
     /// For a deletion that looks like a rename: the instance that takes its place.
-    pub successor: Option<Successor>,
+    pub likely_rename: Option<LikelyRename>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,7 @@ pub enum Certainty {
     Yes,
 }
 
-pub struct Successor {
+pub struct LikelyRename {
     pub address: Address,
     /// Writes the `moved` blocks for this instance and its siblings.
     pub fix: Option<Fix>,

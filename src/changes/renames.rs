@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::Walk;
 use super::comparison::Comparison;
-use super::{Action, Address, Certainty, Change, Successor};
+use super::{Action, Address, Certainty, Change, LikelyRename};
 use crate::rules::Fix;
 use crate::rules::edits::{line_end, newlines_as_in};
 use crate::syntax::{Name, Span, TextEdit};
@@ -23,7 +23,7 @@ struct ProposedMove {
 
 impl Comparison<'_, '_> {
     /// Each deletion comes with the position of its earlier instance.
-    pub fn find_successors(&self, deleted: &mut [(usize, Change)]) {
+    pub fn find_renames(&self, deleted: &mut [(usize, Change)]) {
         let mut created: FxHashMap<Option<&Name>, Vec<usize>> = FxHashMap::default();
         for (position, entry) in self.after.instances.iter().enumerate() {
             if entry.is_managed() && self.verdict(position).is_some_and(|verdict| verdict.action == Action::Create) {
@@ -40,12 +40,12 @@ impl Comparison<'_, '_> {
             let address = self.after.instances[candidates.remove(best)].address.clone();
             if let Some((place, stated)) = self.move_between(&change.address, &address) {
                 moves.entry(place).or_default().insert(stated);
-                (change.place, change.successor) = (Some(place), Some(Successor { address, fix: None }));
+                (change.place, change.likely_rename) = (Some(place), Some(LikelyRename { address, fix: None }));
             }
         }
         for (_, change) in deleted {
-            if let Some((place, successor)) = change.place.zip(change.successor.as_mut()) {
-                successor.fix = self.fix_at(place, &moves[&place]);
+            if let Some((place, likely_rename)) = change.place.zip(change.likely_rename.as_mut()) {
+                likely_rename.fix = self.fix_at(place, &moves[&place]);
             }
         }
     }

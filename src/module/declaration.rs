@@ -79,7 +79,7 @@ impl Declaration {
         self.flag("nullable") != Some(false)
     }
 
-    fn flag(&self, name: &str) -> Option<bool> {
+    pub(super) fn flag(&self, name: &str) -> Option<bool> {
         flag_of(self.block()?, name)
     }
 

@@ -11,9 +11,7 @@ impl Declaration {
     pub fn is_ephemeral(&self) -> bool {
         match self.symbol {
             Symbol::Resource { kind, .. } => kind == TypeKind::Ephemeral,
-            Symbol::Variable(_) | Symbol::Output(_) => {
-                self.block().and_then(|block| flag_of(block, "ephemeral")) == Some(true)
-            }
+            Symbol::Variable(_) | Symbol::Output(_) => self.flag("ephemeral") == Some(true),
             _ => false,
         }
     }

@@ -12,7 +12,7 @@ const HEADER: &str =
     "# The inputs and outputs that the registry lists for this module. `init` fetches the module itself.\n";
 
 #[derive(Deserialize)]
-pub struct Interface {
+pub struct ListedInterface {
     variables: Option<BTreeMap<Name, Member>>,
     outputs: Option<BTreeMap<Name, Member>>,
     schema_error: Option<String>,
@@ -29,7 +29,7 @@ struct Member {
     sensitive: bool,
 }
 
-impl Interface {
+impl ListedInterface {
     /// Returns `None` if the service could not read the module. It does not always say so, but then lists nothing.
     pub fn to_source(&self) -> Option<String> {
         let (variables, outputs) = (self.variables.as_ref()?, self.outputs.iter().flatten());
@@ -115,7 +115,7 @@ mod tests {
     use crate::syntax::{FileId, Tree};
 
     fn source(interface: Json) -> Option<String> {
-        serde_json::from_value::<Interface>(interface).unwrap().to_source()
+        serde_json::from_value::<ListedInterface>(interface).unwrap().to_source()
     }
 
     #[test]

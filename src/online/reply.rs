@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Request;
-use super::interface::Interface;
+use super::interface::ListedInterface;
 use crate::module::{Offer, RemoteSource};
 use crate::schema::manual::{ListedPage, PageList, plain_text};
 use crate::schema::{Address, TypeKind, Version};
@@ -162,8 +162,8 @@ fn is_plain_name(name: &str) -> bool {
 #[derive(Deserialize)]
 struct ModuleRelease {
     #[serde(flatten)]
-    top: Interface,
-    submodules: Option<BTreeMap<Name, Interface>>,
+    top: ListedInterface,
+    submodules: Option<BTreeMap<Name, ListedInterface>>,
     #[serde(default)]
     incompatible_license: bool,
 }

@@ -39,76 +39,76 @@ pub struct Tree {
     /// The errors, in source order.
     pub errors: Vec<SyntaxError>,
     comments: Vec<Span>,
-    dialect: Dialect,
+    notation: Notation,
     rope: OnceLock<Rope>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Dialect {
+enum Notation {
     Native,
     Json(Strings),
 }
 
 impl Tree {
     pub fn parse(file: FileId, text: &str) -> Tree {
-        Self::read(file, text.into(), Dialect::Native, None)
+        Self::read(file, text.into(), Notation::Native, None)
     }
 
     /// Parses a `.tf.json` file, whose strings are templates. Every root property is an attribute: see
     /// [`json_blocks`](super::json_blocks).
     pub fn parse_json(file: FileId, text: &str) -> Tree {
-        Self::read(file, text.into(), Dialect::Json(Strings::Templates), None)
+        Self::read(file, text.into(), Notation::Json(Strings::Templates), None)
     }
 
     /// Parses a `.tfvars.json` file, whose strings are plain text.
     pub fn parse_json_literal(file: FileId, text: &str) -> Tree {
-        Self::read(file, text.into(), Dialect::Json(Strings::Literal), None)
+        Self::read(file, text.into(), Notation::Json(Strings::Literal), None)
     }
 
     /// The tree of an edited text. It shares the items that neither changed nor moved with this one.
     pub fn reparse(&self, rope: &Rope) -> Tree {
-        let tree = Self::read(self.file, String::from(rope).into(), self.dialect, Some(self));
+        let tree = Self::read(self.file, String::from(rope).into(), self.notation, Some(self));
         Tree { rope: rope.clone().into(), ..tree }
     }
 
     /// Holds a text that is not HCL, so that spans can point into it.
     pub fn plain(file: FileId, text: &str) -> Tree {
         let parsed = Parsed { body: Body::default(), errors: Vec::new(), comments: Vec::new() };
-        Self::new(file, text.into(), Dialect::Native, parsed)
+        Self::new(file, text.into(), Notation::Native, parsed)
     }
 
     /// Stands for a file whose text could not be read, for the reason in `message`.
     pub fn unreadable(file: FileId, message: impl Into<String>) -> Tree {
-        Self::new(file, "".into(), Dialect::Native, refusal(file, message.into()))
+        Self::new(file, "".into(), Notation::Native, refusal(file, message.into()))
     }
 
-    fn read(file: FileId, text: Arc<str>, dialect: Dialect, old: Option<&Tree>) -> Tree {
+    fn read(file: FileId, text: Arc<str>, notation: Notation, old: Option<&Tree>) -> Tree {
         let source = Source { file, text: &text };
-        let parsed = match dialect {
+        let parsed = match notation {
             _ if text.len() > MAX_FILE_MEBIBYTES << 20 => {
                 refusal(file, format!("this file is larger than {MAX_FILE_MEBIBYTES} MiB, so it is not analyzed"))
             }
-            Dialect::Json(strings) => json::parse(source, strings),
-            Dialect::Native => {
+            Notation::Json(strings) => json::parse(source, strings),
+            Notation::Native => {
                 structure::parse(source, content_start(&text), old.map(|old| Reuse::new(old, &text)), None)
             }
         };
-        Self::new(file, text, dialect, parsed)
+        Self::new(file, text, notation, parsed)
     }
 
-    fn new(file: FileId, text: Arc<str>, dialect: Dialect, Parsed { body, errors, comments }: Parsed) -> Tree {
-        Tree { file, text, body, errors, comments, dialect, rope: OnceLock::new() }
+    fn new(file: FileId, text: Arc<str>, notation: Notation, Parsed { body, errors, comments }: Parsed) -> Tree {
+        Tree { file, text, body, errors, comments, notation, rope: OnceLock::new() }
     }
 
     /// For JSON, the root properties with [`CURSOR`](super::CURSOR) inserted at `offset`, and what it is in.
     /// Spans are offsets into the text with that insertion.
     pub fn json_at_cursor(&self, offset: u32) -> Option<(Body, JsonWord)> {
-        let Dialect::Json(strings) = self.dialect else { return None };
+        let Notation::Json(strings) = self.notation else { return None };
         json::parse_at_cursor(self.file, &self.text, strings, offset)
     }
 
     pub fn is_json(&self) -> bool {
-        self.dialect != Dialect::Native
+        self.notation != Notation::Native
     }
 
     /// The text as a rope, for lines and columns. It is built on first use.

@@ -21,7 +21,7 @@ pub enum Untranslatable {
 type Outcome<T> = Result<T, Untranslatable>;
 
 pub fn translate(go: &str) -> Outcome<String> {
-    Translation { rest: go.chars().peekable(), output: String::new() }.run()
+    Translator { rest: go.chars().peekable(), output: String::new() }.run()
 }
 
 fn invalid<T>(reason: &'static str) -> Outcome<T> {
@@ -39,12 +39,12 @@ enum Member {
     Several,
 }
 
-struct Translation<'a> {
+struct Translator<'a> {
     rest: Peekable<Chars<'a>>,
     output: String,
 }
 
-impl Translation<'_> {
+impl Translator<'_> {
     fn run(mut self) -> Outcome<String> {
         let mut depth = 0_usize;
         let mut follows_repetition = false;

@@ -30,8 +30,8 @@ pub fn remarks(change: &Change, quote: impl Fn(&str) -> String) -> String {
     if change.destroys() && change.is_protected {
         remarks += "; prevent_destroy makes such a plan fail";
     }
-    if let Some(successor) = &change.successor {
-        remarks += &format!("; if it is now {}, a moved block keeps it", quote(&successor.address.to_string()));
+    if let Some(likely_rename) = &change.likely_rename {
+        remarks += &format!("; if it is now {}, a moved block keeps it", quote(&likely_rename.address.to_string()));
     }
     remarks
 }

@@ -1,6 +1,6 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use super::{Finding, Folders, Place, Report};
+use super::{Finding, Folders, Report, ShownPlace};
 use crate::cli::terminal::harmless;
 use crate::rules::Severity;
 
@@ -10,7 +10,7 @@ pub fn render(report: &Report, shown: &[&Finding]) -> String {
 }
 
 fn annotation(
-    Finding { diagnostic, place: Place { path, start, end, .. }, .. }: &Finding,
+    Finding { diagnostic, place: ShownPlace { path, start, end, .. }, .. }: &Finding,
     folders: &Folders,
 ) -> String {
     let command = match diagnostic.severity {

@@ -25,7 +25,7 @@ use crate::rules::{Diagnostic, Registry, Severity};
 use crate::workspace::Landmark;
 pub use acceptance::{Acceptance, StaleEntry};
 pub use folders::Folders;
-use place::{Place, Places};
+use place::{Places, ShownPlace};
 pub use unchecked::Gap;
 use unchecked::Unchecked;
 
@@ -48,8 +48,8 @@ pub enum Format {
 /// A diagnostic that no longer needs its snapshot.
 pub struct Finding {
     diagnostic: Diagnostic,
-    place: Place,
-    related: Vec<(Place, String)>,
+    place: ShownPlace,
+    related: Vec<(ShownPlace, String)>,
     file: RealFile,
     landmark: Landmark,
     /// `--fix` would mend it.

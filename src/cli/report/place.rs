@@ -14,7 +14,7 @@ use crate::syntax::{FileId, Span};
 /// How much of a line an excerpt holds on each side of its span, and how much of the span.
 const MAX_EXCERPT_BYTES: usize = 400;
 
-pub struct Place {
+pub struct ShownPlace {
     /// Relative to the working directory.
     pub path: String,
     pub start: Point,
@@ -46,7 +46,7 @@ impl<'a> Places<'a> {
         Self { snapshot, working_directory, line_starts: FxHashMap::default(), secrets: Secrets::new(snapshot) }
     }
 
-    pub fn of(&mut self, span: Span) -> Option<Place> {
+    pub fn of(&mut self, span: Span) -> Option<ShownPlace> {
         let file = self.snapshot.file(span.file)?;
         let (text, rope) = (&*file.tree.text, file.tree.rope());
         let line_starts = self.line_starts.entry(span.file).or_insert_with(|| {
@@ -66,6 +66,6 @@ impl<'a> Places<'a> {
         let length = text[from..to].trim_end_matches(['\r', '\n']).len();
         let excerpt = self.secrets.excerpt(file, from..from + length, span);
         let highlight = (start.byte - from).min(excerpt.len())..(end.byte - from).min(excerpt.len());
-        Some(Place { path: shown_path(&file.real.path, self.working_directory), start, end, excerpt, highlight })
+        Some(ShownPlace { path: shown_path(&file.real.path, self.working_directory), start, end, excerpt, highlight })
     }
 }

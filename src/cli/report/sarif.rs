@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprints::fingerprints;
-use super::{Finding, Folders, Place, Report};
+use super::{Finding, Folders, Report, ShownPlace};
 use crate::rules::{Description, Severity};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -85,7 +85,7 @@ fn result(finding: &Finding, fingerprint: &str, rules: &[Description], folders: 
     })
 }
 
-fn location(Place { path, start, end, .. }: &Place, folders: &Folders) -> Value {
+fn location(ShownPlace { path, start, end, .. }: &ShownPlace, folders: &Folders) -> Value {
     json!({
         "artifactLocation": { "uri": utf8_percent_encode(&folders.in_repository(path), ESCAPED_IN_PATHS).to_string() },
         "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },

@@ -3,7 +3,7 @@
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use rayon::prelude::*;
 
-use super::{Finding, Place};
+use super::{Finding, ShownPlace};
 use crate::cli::terminal::{harmless, one_line};
 use crate::rules::Severity;
 
@@ -26,7 +26,7 @@ fn render_finding(Finding { diagnostic, place, related, .. }: &Finding) -> Strin
     Renderer::styled().render(&[group])
 }
 
-fn snippet<'a>(place: &Place, kind: AnnotationKind, label: Option<&String>) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(place: &ShownPlace, kind: AnnotationKind, label: Option<&String>) -> Snippet<'a, Annotation<'a>> {
     let [start, end] = [place.highlight.start, place.highlight.end].map(|end| harmless(&place.excerpt[..end]).len());
     Snippet::source(harmless(&place.excerpt))
         .path(one_line(&place.path))

@@ -14,7 +14,7 @@ const OFTEN_RESERVED: [&str; 6] = ["admin", "default", "sg-abcde", "internal-a",
 const MOST_RESERVED_WORDS: usize = 60;
 
 /// A rule that names often have. Its regular expression leaves out ARNs, URLs, paths and templates.
-struct Shape {
+struct NameRule {
     regex: &'static str,
     meaning: &'static str,
     /// This must pass, or else the character is forbidden anywhere, which is another fact.
@@ -32,50 +32,50 @@ fn about_end() -> &'static Regex {
     regex!(r"(?i)\b(?:end|last|trailing)")
 }
 
-const SHAPES: [Shape; 7] = [
-    Shape {
+const NAME_RULES: [NameRule; 7] = [
+    NameRule {
         regex: r"^[0-9][^:{/]*$",
         meaning: "a value that does not start with a digit",
         control: "abcd1fgh",
         samples: &["1bcdefgh", "9b", "0-cdefgh", "123456789012", "10.0.0.1", "12345678-1234-4234-8234-123456789012"],
         cue: about_start,
     },
-    Shape {
+    NameRule {
         regex: r"^-[^:{/]*$",
         meaning: "a value that does not start with `-`",
         control: "abcd-fgh",
         samples: &["-bcdefgh", "-1", "-"],
         cue: about_start,
     },
-    Shape {
+    NameRule {
         regex: r"^_[^:{/]*$",
         meaning: "a value that does not start with `_`",
         control: "abcd_fgh",
         samples: &["_bcdefgh", "_1", "_bc.efgh"],
         cue: about_start,
     },
-    Shape {
+    NameRule {
         regex: r"^[^:{/]*-$",
         meaning: "a value that does not end with `-`",
         control: "abcd-fgh",
         samples: &["abcdefg-", "a1-", "-"],
         cue: about_end,
     },
-    Shape {
+    NameRule {
         regex: r"^[^:{/]*\.$",
         meaning: "a value that does not end with `.`",
         control: "abcd.fgh",
         samples: &["abcdefg.", "abc.com.", "."],
         cue: about_end,
     },
-    Shape {
+    NameRule {
         regex: r"^[^:{/]*--[^:{/]*$",
         meaning: "free of `--`",
         control: "ab-de-gh",
         samples: &["abc--fgh", "xn--efgh", "a---efgh", "a1--2fgh"],
         cue: || regex!(r"(?i)consecutive|two hyphens|double|--"),
     },
-    Shape {
+    NameRule {
         regex: r"^[^:{/]*[A-Z][^:{/]*$",
         meaning: "free of upper-case letters",
         control: "abcdefgh",
@@ -99,8 +99,8 @@ pub async fn learn(specimen: &mut Specimen<'_>, name: &str, known: &Facts) -> Ve
         return Vec::new();
     }
     let mut found = Vec::new();
-    for shape in SHAPES.iter().filter(|shape| refuses_foreign && is_new(shape.control) && is_new(shape.samples[0])) {
-        found.extend(confirmed_shape(specimen, shape).await);
+    for rule in NAME_RULES.iter().filter(|rule| refuses_foreign && is_new(rule.control) && is_new(rule.samples[0])) {
+        found.extend(confirmed_rule(specimen, rule).await);
     }
     for guess in OFTEN_RESERVED.into_iter().filter(|guess| is_name && is_new(guess)) {
         if !found.iter().any(|pattern| pattern.matches(guess)) {
@@ -126,13 +126,13 @@ async fn lone_error(specimen: &mut Specimen<'_>, sample: &str) -> Option<String>
     (!mentions_another_form(&error)).then_some(error)
 }
 
-async fn confirmed_shape(specimen: &mut Specimen<'_>, shape: &Shape) -> Option<Pattern> {
-    let error = lone_error(specimen, shape.samples[0]).await.filter(|error| (shape.cue)().is_match(error))?;
-    let pattern = Pattern { regex: shape.regex.into(), meaning: shape.meaning.into() };
+async fn confirmed_rule(specimen: &mut Specimen<'_>, rule: &NameRule) -> Option<Pattern> {
+    let error = lone_error(specimen, rule.samples[0]).await.filter(|error| (rule.cue)().is_match(error))?;
+    let pattern = Pattern { regex: rule.regex.into(), meaning: rule.meaning.into() };
     let keywords = quoted_words(&[error]);
     let keywords = keywords.iter().map(String::as_str).filter(|word| pattern.matches(word));
-    let samples: Vec<_> = shape.samples.iter().copied().chain(keywords).collect();
-    (specimen.accepts(shape.control).await && !specimen.accepts_any(samples).await).then_some(pattern)
+    let samples: Vec<_> = rule.samples.iter().copied().chain(keywords).collect();
+    (specimen.accepts(rule.control).await && !specimen.accepts_any(samples).await).then_some(pattern)
 }
 
 /// The start or the words that the error for a guess reserves.

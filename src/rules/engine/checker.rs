@@ -66,7 +66,8 @@ impl<'a> Checker<'a> {
         Self { breadth, ..self }
     }
 
-    /// The findings in all the files of a folder, and in those that it takes values from, in source order. A rule that had to be stopped adds one in its pack.
+    /// The findings in all the files of a folder, and in those that it takes values from, in source order. A rule that
+    /// had to be stopped adds one in its pack.
     pub fn check(&self, linked: &'a LinkedModule) -> Vec<Diagnostic> {
         let whole = Focus::whole(&linked.module);
         self.add_value_findings(linked, &whole, self.check_text(linked, &whole))

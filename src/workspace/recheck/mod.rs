@@ -95,23 +95,15 @@ impl Workspace {
         let registries = |folder: &Path| self.registry(folder);
         let checker = Checker::new(snapshot, &registries, cancelled).with_breadth(breadth);
         let is_slow = || focus.weight(snapshot, linked) >= LEAST_WEIGHT_FOR_INTERIM;
-        let of_text = match show.zip(last.as_ref()).filter(|_| is_slow()) {
-            Some((show, last)) => {
-                let mut check_and_show = |focus| {
-                    let of_text = checker.check_text(linked, focus);
-                    if !cancelled.load(Ordering::Relaxed) {
-                        show(self.interim(&last.finished, snapshot, linked, &of_text));
-                    }
-                    of_text
-                };
-                let narrow = suspects.and_then(|suspects| suspects.narrow_focus(&linked.module));
-                if let Some(narrow) = &narrow {
-                    check_and_show(narrow);
-                }
-                check_and_show(&focus)
+        let mut interims = show.zip(last.as_ref()).filter(|_| is_slow());
+        let narrow = suspects.filter(|_| interims.is_some()).and_then(|it| it.narrow_focus(&linked.module));
+        let mut of_text = Vec::new();
+        for part in narrow.iter().chain([&focus]) {
+            of_text = checker.check_text(linked, part);
+            if let Some((show, last)) = interims.as_mut().filter(|_| !cancelled.load(Ordering::Relaxed)) {
+                show(self.interim(&last.finished, snapshot, linked, &of_text));
             }
-            None => checker.check_text(linked, &focus),
-        };
+        }
         let mut found = checker.check_focus(linked, &focus, of_text.clone());
         if cancelled.load(Ordering::Relaxed) {
             return None;

@@ -13,7 +13,7 @@ use crate::value::{Type, Value, convert};
 pub struct Part {
     kind: &'static str,
     path: &'static str,
-    shape: Shape,
+    container: Container,
     arguments: Arguments,
     parts: &'static [Part],
 }
@@ -22,7 +22,7 @@ pub struct Part {
 type Arguments = &'static [(&'static str, &'static str)];
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum Container {
     Object,
     List,
     /// The elements of a list that have this key.
@@ -92,15 +92,15 @@ const JOB_RULES: Part = list(
 );
 
 const fn object(kind: &'static str, path: &'static str, arguments: Arguments, parts: &'static [Part]) -> Part {
-    Part { kind, path, shape: Shape::Object, arguments, parts }
+    Part { kind, path, container: Container::Object, arguments, parts }
 }
 
 const fn list(kind: &'static str, path: &'static str, arguments: Arguments, parts: &'static [Part]) -> Part {
-    Part { kind, path, shape: Shape::List, arguments, parts }
+    Part { kind, path, container: Container::List, arguments, parts }
 }
 
 const fn app_rule(kind: &'static str, key: &'static str, arguments: Arguments, parts: &'static [Part]) -> Part {
-    Part { kind, path: "scale.rules", shape: Shape::ListWith(key), arguments, parts }
+    Part { kind, path: "scale.rules", container: Container::ListWith(key), arguments, parts }
 }
 
 const fn authentication(path: &'static str) -> Part {
@@ -118,12 +118,12 @@ impl Part {
     }
 
     fn blocks(&self, node: &Node, schema: &Arc<BlockSchema>) -> Vec<BlockValue> {
-        let elements = match self.shape {
-            Shape::List | Shape::ListWith(_) => node.elements(),
-            Shape::Object => None,
+        let elements = match self.container {
+            Container::List | Container::ListWith(_) => node.elements(),
+            Container::Object => None,
         };
         let block = |element: &Node| {
-            let own = if let Shape::ListWith(key) = self.shape { element.at(key) } else { element.clone() };
+            let own = if let Container::ListWith(key) = self.container { element.at(key) } else { element.clone() };
             match own.value.fields() {
                 _ if own.value.is_null() => None,
                 Some(_) => Some(self.block(&element.reported_at(own.key), schema.clone(), Presence::Certain)),
