@@ -37,6 +37,18 @@ async function suggests(text: string): Promise<void> {
   await first.waitFor({ timeout: 5000 }).catch(() => workbench.pressUntil(["Control+Space"], FOCUSED, text));
 }
 
+/**
+ * Waits for the answer to the word's last letter, since the list for a shorter word stays up until then.
+ * The letter is typed again if need be, because Enter always takes a suggestion that Ctrl+Space brought.
+ */
+async function matchesWhole(word: string): Promise<void> {
+  const matched = `${FOCUSED} .highlight`;
+  const whole = workbench.page.locator(matched).filter({ hasText: word, visible: true }).first();
+  await whole
+    .waitFor({ timeout: 5000 })
+    .catch(() => workbench.pressUntil(["Backspace", word.slice(-1)], matched, word));
+}
+
 async function expectSaved(name: string, pattern: RegExp): Promise<void> {
   await workbench.runCommand("File: Save without Formatting");
   await eventually(() => {
@@ -79,7 +91,7 @@ job("a part of an address finds the reference, and Enter ends a finished line", 
   await suggests("aws_iam_role.lambda.arn");
   await press("Enter", "Enter");
   await type("publish = true");
-  await suggests("true");
+  await matchesWhole("true");
   await type('\nhandler = "main"\nlayers = [\n');
   await expectSaved("shop/api/function.tf", /lambda\.arn\n +publish = true\n +handler = "main"\n +layers = \[\n/);
 });
