@@ -37,10 +37,7 @@ async function suggests(text: string): Promise<void> {
   await first.waitFor({ timeout: 5000 }).catch(() => workbench.pressUntil(["Control+Space"], FOCUSED, text));
 }
 
-/**
- * Waits for the answer to the word's last letter, since the list for a shorter word stays up until then.
- * The letter is typed again if need be, because Enter always takes a suggestion that Ctrl+Space brought.
- */
+/** Asks again by retyping the last letter, because Enter always takes a suggestion that Ctrl+Space brought. */
 async function matchesWhole(word: string): Promise<void> {
   const matched = `${FOCUSED} .highlight`;
   const whole = workbench.page.locator(matched).filter({ hasText: word, visible: true }).first();
