@@ -29,7 +29,7 @@ pub struct BlockValue {
     pub kind: Name,
     /// For a `dynamic` block, the whole of it.
     pub syntax: Arc<Block>,
-    /// GivenValue that the enclosing block exists.
+    /// Given that the enclosing block exists.
     pub presence: Presence,
     pub schema: Option<Arc<BlockSchema>>,
     /// Without the meta-arguments.
