@@ -1,6 +1,6 @@
 //! Matches the instances of two versions of a root, and gathers their verdicts.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -40,6 +40,10 @@ pub(super) struct Memos {
     pub unknowns: RefCell<FxHashMap<Traced, Effect>>,
     /// For a trigger that names all instances of a resource, by the first of them and the attribute.
     pub triggers: RefCell<FxHashMap<(InstanceId, Option<Name>), Effect>>,
+    /// Whether an earlier data source and one of today ask the same.
+    pub same_questions: RefCell<FxHashMap<(usize, usize), bool>>,
+    /// How many of those comparisons wait on one another.
+    pub question_depth: Cell<usize>,
 }
 
 impl<'e, 'a> Comparison<'e, 'a> {

@@ -5,6 +5,7 @@ mod address;
 mod arguments;
 mod causes;
 mod comparison;
+mod data_sources;
 mod equivalence;
 mod findings;
 mod inventory;

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::comparison::Comparison;
 use super::inventory::{ClosedCall, Inventory};
-use super::{Action, Address, Certainty, Unjudged};
+use super::{Action, Address, Unjudged};
 use crate::eval::Argument;
-use crate::value::Value;
 
 impl Comparison<'_, '_> {
     pub fn unjudged(&self) -> BTreeSet<Unjudged> {
@@ -68,9 +67,5 @@ impl Comparison<'_, '_> {
         };
         let are_kept = earlier.arguments.len() == later.arguments.len() && later.arguments.iter().all(is_kept);
         (!are_kept).then_some("its arguments change, and the module is not at hand")
-    }
-
-    fn is_same(&self, before: &Value, after: &Value) -> bool {
-        self.difference(before, after) == Certainty::No && self.unknown_in(after).certainty == Certainty::No
     }
 }

@@ -42,6 +42,11 @@ fn is_ignored(resource: &Block, steps: &str) -> bool {
 }
 
 impl Comparison<'_, '_> {
+    /// Whether the values are equal, and the plan still knows all that it knew of them.
+    pub fn is_same(&self, before: &Value, after: &Value) -> bool {
+        self.difference(before, after) == No && self.unknown_in(after).certainty == No
+    }
+
     /// This leaves aside what the plan no longer knows because another instance changes.
     pub fn difference(&self, before: &Value, after: &Value) -> Certainty {
         if self.is_held_by_ignore_changes(before, after) {
@@ -121,7 +126,7 @@ impl Comparison<'_, '_> {
     /// Compares one attribute that is read from an earlier instance and from one of today.
     fn of_instances(&self, old: InstanceId, new: InstanceId, reading: &Provenance) -> Certainty {
         let (Some(&old), Some(&new)) = (self.before.by_id.get(&old), self.after.by_id.get(&new)) else { return Maybe };
-        if self.predecessors[new] == Some(old) {
+        if self.predecessors[new] == Some(old) || self.is_moved_data_source(old, new) {
             return No;
         }
         let (earlier, later) = (&self.before.instances[old], &self.after.instances[new]);

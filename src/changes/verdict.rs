@@ -11,8 +11,8 @@ use crate::value::{Type, Value};
 
 /// A longer value is cut.
 const MAX_SHOWN: usize = 80;
-/// How many verdicts may wait on one another. It bounds the stack.
-const MAX_WAITING: usize = 500;
+/// How many verdicts, or comparisons of data sources, may wait on one another. It bounds the stack.
+pub(super) const MAX_WAITING: usize = 500;
 
 pub(super) struct Verdict {
     pub action: Action,
@@ -53,16 +53,18 @@ impl<'e, 'a> Comparison<'e, 'a> {
         let mut reasons = Vec::from_iter(differences.into_iter().map(|it| self.reason_for(it, earlier, entry)));
         reasons.extend(self.trigger_of(entry));
         reasons.sort_by_key(|reason| std::cmp::Reverse((reason.replaces, reason.differs)));
-        let reads_an_edit = || {
-            entry.view.block.arguments.iter().any(|it| it.value.as_path().is_some() && self.leads_to_an_edit(&it.value))
-        };
         let (action, certainty) = match reasons.first() {
-            None if !entry.is_managed() && reads_an_edit() => (Action::Update, Maybe),
+            None if !entry.is_managed() && self.reads_an_edit(entry) => (Action::Update, Maybe),
             None => (Action::Keep, Yes),
             Some(first) if first.replaces > No => (Action::Replace, first.replaces),
             Some(first) => (Action::Update, first.differs),
         };
         Verdict { action, certainty, reasons }
+    }
+
+    /// Whether an argument is the path of an edited file, or of a folder with one.
+    pub fn reads_an_edit(&self, entry: &Entry) -> bool {
+        entry.view.block.arguments.iter().any(|it| it.value.as_path().is_some() && self.leads_to_an_edit(&it.value))
     }
 
     fn reason_for(&self, difference: Difference<'e>, earlier: &Entry<'e, 'a>, later: &Entry<'e, 'a>) -> Reason {

@@ -98,7 +98,7 @@ impl<'a> View<'a> {
     }
 
     /// The module instance that configures this one's provider, and the configuration's name there.
-    pub(in crate::rules) fn configurer(self) -> Option<(&'a ModuleInstance, ProviderName)> {
+    pub(crate) fn configurer(self) -> Option<(&'a ModuleInstance, ProviderName)> {
         let name = match self.resource.syntax.body.attribute("provider") {
             Some(chosen) => ProviderName::fixed_by(&chosen.value)?,
             None => self.resource.provider_name.clone()?,

@@ -1,6 +1,8 @@
 //! Each case is a fixture in which a line that starts with `-` is only in the earlier version, and one with `+` only in
 //! today's.
 
+mod data_sources;
+
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 
