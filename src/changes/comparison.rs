@@ -40,7 +40,7 @@ pub(super) struct Memos {
     pub unknowns: RefCell<FxHashMap<Traced, Effect>>,
     /// For a trigger that names all instances of a resource, by the first of them and the attribute.
     pub triggers: RefCell<FxHashMap<(InstanceId, Option<Name>), Effect>>,
-    /// Whether an earlier data source and one of today ask the same.
+    /// Whether an earlier data source and one of today ask the same question, by their positions.
     pub same_questions: RefCell<FxHashMap<(usize, usize), bool>>,
     /// How many of those comparisons wait on one another.
     pub question_depth: Cell<usize>,

@@ -1,18 +1,18 @@
 //! Recognises a data source that is renamed or put into a module.
 //!
-//! It needs no `moved` block, so it is known only by the question that it asks.
+//! It needs no `moved` block, so it is matched by its question: its type, its provider configuration and its body.
 
 use super::address::Address;
 use super::comparison::Comparison;
 use super::inventory::{Entry, Inventory};
 use super::verdict::MAX_WAITING;
-use crate::eval::{Argument, BlockValue};
+use crate::eval::BlockValue;
 use crate::module::ProviderName;
 use crate::schema::TypeKind;
 use crate::value::Value;
 
 impl Comparison<'_, '_> {
-    /// Takes the position of an earlier instance, and that of one of today.
+    /// Whether today's instance at position `new` is the earlier one at `old`, under another address.
     pub fn is_moved_data_source(&self, old: usize, new: usize) -> bool {
         let is_gone = self.after.positions_at(&self.destinations[old]).is_empty();
         is_gone && self.predecessors[new].is_none() && self.ask_the_same(old, new)
@@ -26,7 +26,7 @@ impl Comparison<'_, '_> {
         if depth.get() >= MAX_WAITING {
             return false;
         }
-        // A cycle comes back to this first answer.
+        // Data sources in a cycle find this entry, and so count as different.
         answers.borrow_mut().insert((old, new), false);
         depth.update(|depth| depth + 1);
         let is_same = self.is_same_question(&self.before.instances[old], &self.after.instances[new]);
@@ -51,16 +51,13 @@ impl Comparison<'_, '_> {
 
     /// This is stricter than for a resource, as an argument that is left out changes the question.
     fn is_same_body(&self, before: &BlockValue, after: &BlockValue) -> bool {
-        let is_kept =
-            |new: &Argument| before.argument(new.name()).is_some_and(|old| self.is_same(&old.value, &new.value));
-        let has_same_arguments = before.arguments.len() == after.arguments.len() && after.arguments.iter().all(is_kept);
         let is_same_block = |(old, new): (&BlockValue, &BlockValue)| {
             let [old_collection, new_collection] = [old, new].map(|it| Vec::from_iter(it.open_collection.as_deref()));
             (&old.kind, old.presence) == (&new.kind, new.presence)
                 && self.are_same_values(&old_collection, &new_collection)
                 && self.is_same_body(old, new)
         };
-        has_same_arguments
+        self.are_same_arguments(&before.arguments, &after.arguments)
             && before.blocks.len() == after.blocks.len()
             && before.blocks.iter().zip(&after.blocks).all(is_same_block)
     }
@@ -75,7 +72,7 @@ fn configuration_of(entry: &Entry) -> Option<(String, ProviderName)> {
     entry.view.configurer().map(|(module, name)| (module.prefix(), name))
 }
 
-/// Each `count` and `for_each` on the way to an instance that is not known, from the root inwards.
+/// The `count` and `for_each` values that are not known, of the calls that lead to an instance and of its own block.
 fn open_repetitions<'e>(side: &Inventory<'e, '_>, address: &Address) -> Vec<&'e Value> {
     let starts = (1..=address.0.len()).map(|length| Address(address.0[..length].to_vec()));
     starts.filter_map(|start| side.open_repetitions.get(&start).copied()).collect()

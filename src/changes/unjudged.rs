@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::comparison::Comparison;
 use super::inventory::{ClosedCall, Inventory};
 use super::{Action, Address, Unjudged};
-use crate::eval::Argument;
 
 impl Comparison<'_, '_> {
     pub fn unjudged(&self) -> BTreeSet<Unjudged> {
@@ -61,11 +60,7 @@ impl Comparison<'_, '_> {
         if earlier.origin != later.origin {
             return Some("its `source` or `version` changes, and the module is not at hand");
         }
-        let is_kept = |argument: &Argument| {
-            let namesake = earlier.arguments.iter().find(|other| other.name() == argument.name());
-            namesake.is_some_and(|namesake| self.is_same(&namesake.value, &argument.value))
-        };
-        let are_kept = earlier.arguments.len() == later.arguments.len() && later.arguments.iter().all(is_kept);
+        let are_kept = self.are_same_arguments(earlier.arguments, later.arguments);
         (!are_kept).then_some("its arguments change, and the module is not at hand")
     }
 }

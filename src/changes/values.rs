@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Action;
 use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
-use crate::eval::CONCATENATION;
+use crate::eval::{Argument, CONCATENATION};
 use crate::module::{FileKind, IgnoredChanges, normalize};
 use crate::syntax::{Block, parse_expression};
 use crate::value::{Computation, InstanceId, Kind, Provenance, Supplier, Traced, Type, Value, convert};
@@ -42,9 +42,18 @@ fn is_ignored(resource: &Block, steps: &str) -> bool {
 }
 
 impl Comparison<'_, '_> {
-    /// Whether the values are equal, and the plan still knows all that it knew of them.
+    /// Whether the values are equal, and no other instance's change makes today's unknown.
     pub fn is_same(&self, before: &Value, after: &Value) -> bool {
         self.difference(before, after) == No && self.unknown_in(after).certainty == No
+    }
+
+    /// Their order does not count.
+    pub fn are_same_arguments(&self, before: &[Argument], after: &[Argument]) -> bool {
+        let is_kept = |argument: &Argument| {
+            let namesake = before.iter().find(|other| other.name() == argument.name());
+            namesake.is_some_and(|namesake| self.is_same(&namesake.value, &argument.value))
+        };
+        before.len() == after.len() && after.iter().all(is_kept)
     }
 
     /// This leaves aside what the plan no longer knows because another instance changes.

@@ -1,8 +1,9 @@
 //! Refactorings, on modules written as text. `«` and `»` stand around the selection.
 
 mod calls;
-mod expressions;
+mod extraction;
 mod for_each;
+mod inlining;
 mod modules;
 
 use std::collections::BTreeSet;
