@@ -55,12 +55,11 @@ impl Workspace {
 
     /// Returns `None` for a folder that does not exist or holds no file of ours.
     pub fn module(&self, directory: &Path) -> Option<Arc<Module>> {
-        self.modules.get(directory, || {
+        let load = || {
             let on_disk = self.listings.get(directory, || self.list(directory));
-            let module = self.assemble(directory, &on_disk, |path| self.file(path));
-            self.record_module(directory, module.as_ref());
-            module.map(Arc::new)
-        })
+            self.assemble(directory, &on_disk, |path| self.file(path))
+        };
+        self.modules.get(directory, || self.load_into_index(directory, load).map(Arc::new))
     }
 
     /// Visits every module under the roots and every open one, on all cores until cancelled, and keeps none of them.

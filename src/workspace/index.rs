@@ -10,15 +10,13 @@ use dashmap::DashMap;
 use rayon::prelude::*;
 
 use super::paths::folder_of;
+use super::readings::{Extent, Moment, Readings};
 use super::stamp::Seal;
 use super::walk::Visited;
 use super::{Workspace, disk, lock, skim};
 use crate::module::{
     Callee, Contents, FileKind, LOCK_FILE, Layout, ListedFile, MAX_FOLDERS_BELOW_MODULE, Module, Relations, Summary,
 };
-
-/// A new module may appear in any folder, but the system limits how many can be watched.
-const MAX_WATCHED_WITHOUT_SOURCES: usize = 1000;
 
 /// Where tests are looked for even if no search of the workspace has found them.
 const USUAL_TEST_FOLDERS: [&str; 2] = ["tests", "test"];
@@ -28,11 +26,7 @@ type Folders = BTreeSet<PathBuf>;
 #[derive(Default)]
 pub(super) struct Index {
     layout: Mutex<Layout>,
-    /// The folders that were read, whether or not they held sources.
-    known: Mutex<Folders>,
-    stale_folders: Mutex<Folders>,
-    /// Folders that came, went or moved, with all below them.
-    stale_trees: Mutex<Folders>,
+    readings: Readings,
     /// On what each folder was last read from.
     seals: DashMap<PathBuf, Seal>,
     background_runs: AtomicUsize,
@@ -67,7 +61,7 @@ impl Workspace {
 
     /// Reads again every folder that differs on disk, so that an edit does not rest on a change that went unnoticed.
     pub(super) fn index_afresh(&self) {
-        let mut folders = lock(&self.index.known).clone();
+        let mut folders = Folders::from_iter(self.index.readings.under(Path::new("")));
         folders.extend(self.surveyed_folders(|found| found.has_sources));
         folders.retain(|folder| {
             let seal = self.index.seals.get(folder).map(|seal| *seal);
@@ -91,13 +85,12 @@ impl Workspace {
     pub(super) fn refresh_index(&self, open: &Folders) {
         // Loading a module records it.
         open.iter().for_each(|directory| _ = self.module(directory));
-        let mut stale = std::mem::take(&mut *lock(&self.index.stale_folders));
-        let mut trees = Vec::from_iter(std::mem::take(&mut *lock(&self.index.stale_trees)));
-        trees.dedup_by(|inner, outer| inner.starts_with(outer));
-        for top in trees {
-            stale.extend(self.indexed_under(&top));
+        let refresh = self.index.readings.refresh();
+        let mut stale = refresh.folders.clone();
+        for top in &refresh.trees {
+            stale.extend(self.index.readings.under(top));
             for root in self.options().roots.iter().filter(|root| top.starts_with(root)) {
-                stale.extend(self.source_folders_under(root, &top));
+                stale.extend(self.source_folders_under(root, top));
             }
         }
         self.scan_all(stale.difference(open).cloned().collect());
@@ -105,14 +98,19 @@ impl Workspace {
 
     /// Returns whether a change at `path` may change the layout.
     pub(super) fn mark_stale(&self, path: &Path) -> bool {
-        if path.is_dir() || !self.indexed_under(path).is_empty() {
-            return lock(&self.index.stale_trees).insert(path.to_owned());
+        let readings = &self.index.readings;
+        if path.is_dir() || !readings.under(path).is_empty() {
+            return readings.mark_stale(path, Extent::Tree);
         }
-        FileKind::of(path).is_some() && lock(&self.index.stale_folders).insert(folder_of(path).to_owned())
+        FileKind::of(path).is_some() && readings.mark_stale(folder_of(path), Extent::Folder)
     }
 
-    pub(super) fn record_module(&self, directory: &Path, module: Option<&Module>) {
-        self.record(directory, module.map(Contents::of).unwrap_or_default());
+    /// Records the module that `load` gives.
+    pub(super) fn load_into_index(&self, directory: &Path, load: impl FnOnce() -> Option<Module>) -> Option<Module> {
+        let began = self.index.readings.begin(directory);
+        let module = load();
+        self.record(directory, began, module.as_ref().map(Contents::of).unwrap_or_default());
+        module
     }
 
     pub fn relations(&self, directory: &Path) -> Relations {
@@ -148,32 +146,13 @@ impl Workspace {
     }
 
     fn is_indexed(&self, folder: &Path) -> bool {
-        lock(&self.index.known).contains(folder)
-    }
-
-    fn indexed_under(&self, top: &Path) -> Vec<PathBuf> {
-        let known = lock(&self.index.known);
-        known.range(top.to_owned()..).take_while(|folder| folder.starts_with(top)).cloned().collect()
+        self.index.readings.has_ended(folder)
     }
 
     fn source_folders_under(&self, root: &Path, top: &Path) -> Vec<PathBuf> {
-        let mut watched = 0;
-        let with_sources = self.walk_part(root, top).filter(|visited| self.has_sources(visited, &mut watched));
-        with_sources.map(|visited| visited.folder).collect()
-    }
-
-    /// A folder without sources is watched, so that a module which appears in it is noticed. `watched` counts those.
-    pub(super) fn has_sources(&self, visited: &Visited, watched: &mut usize) -> bool {
-        if visited.files.iter().any(|name| FileKind::of(name.as_ref()).is_some()) {
-            return true;
-        }
-        if self.watcher.get().is_none() || *watched >= MAX_WATCHED_WITHOUT_SOURCES {
-            return false;
-        }
-        *watched += 1;
-        self.watch_folder(&visited.folder);
-        // A file may have come between the listing and the watch.
-        disk::source_files(&visited.folder).is_ok_and(|files| !files.is_empty())
+        let mut walk = self.walk_part(root, top);
+        let visits = std::iter::from_fn(|| self.watch_and_visit(&mut walk, |_| false));
+        visits.filter(Visited::has_sources).map(|visited| visited.folder).collect()
     }
 
     /// All on disk that decides what a folder's summary says.
@@ -211,6 +190,7 @@ impl Workspace {
         if folder.is_relative() {
             return false;
         }
+        let began = self.index.readings.begin(folder);
         self.watch_folder(folder);
         let paths = self.source_files(folder).unwrap_or_default();
         let mut was_stale = self.forget_if_listed_otherwise(folder, &paths);
@@ -224,15 +204,15 @@ impl Workspace {
                 text.filter(|_| kind == FileKind::Values).map(|text| skim::keys_of(path, &text)).unwrap_or_default();
             contents.files.push(ListedFile { path: path.as_path().into(), kind, real, keys });
         }
-        // A loaded module has recorded itself already, and more exactly than a skim can.
-        if self.modules.peek(folder).is_some() || !self.open_files_in(folder).is_empty() {
+        // A module records itself as it is loaded, and more exactly than a skim can.
+        if self.modules.was_asked(folder) || !self.open_files_in(folder).is_empty() {
             self.module(folder);
             return was_stale;
         }
         if needs_parsing {
             contents = self.passing_module(folder).as_ref().map(Contents::of).unwrap_or_default();
         }
-        self.record(folder, contents) | was_stale
+        self.record(folder, began, contents) | was_stale
     }
 
     /// Returns `None` for a file that adds nothing to a summary and is not loaded.
@@ -243,14 +223,12 @@ impl Workspace {
         is_wanted.then(|| self.current_text(path))?
     }
 
-    fn record(&self, folder: &Path, contents: Contents) -> bool {
+    fn record(&self, folder: &Path, began: Moment, contents: Contents) -> bool {
         let resolve = |caller: &Path, source: &str| {
             let folder = self.called_folder(caller, source)?;
             Some(Callee { real_folder: disk::real_path(&folder), folder })
         };
         let summary = Summary::new(folder, disk::real_path(folder), contents, resolve);
-        let changed = self.layout().record(folder, summary);
-        lock(&self.index.known).insert(folder.to_owned());
-        changed
+        self.index.readings.end(folder, began, || self.layout().record(folder, summary)).unwrap_or(false)
     }
 }

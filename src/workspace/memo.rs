@@ -52,6 +52,11 @@ impl<V: Clone> Memo<PathBuf, V> {
         self.0.get(path)?.get().cloned()
     }
 
+    /// Whether the value is known, or is being computed.
+    pub fn was_asked(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
     /// Returns whether the path was known.
     pub fn forget(&self, path: &Path) -> bool {
         self.0.remove(path).is_some()

@@ -35,6 +35,7 @@ pub mod paths;
 mod previews;
 mod providers;
 mod reach;
+mod readings;
 mod recheck;
 mod rule_pages;
 mod runtimes;

@@ -80,11 +80,11 @@ impl Workspace {
 
     /// Adds `top`, and the folders below it that the survey lacks.
     fn visit_new(&self, root: &Path, top: &Path, survey: &mut Survey) {
-        let (mut walk, mut watched) = (self.walk_part(root, top), 0);
+        let mut walk = self.walk_part(root, top);
         loop {
             let started = SystemTime::now();
-            let Some(visited) = walk.next_unless(|below| survey.contains_key(below)) else { break };
-            let has_sources = self.has_sources(&visited, &mut watched);
+            let Some(visited) = self.watch_and_visit(&mut walk, |below| survey.contains_key(below)) else { break };
+            let has_sources = visited.has_sources();
             let Visited { folder, files } = visited;
             let has_ignore_file = files.iter().any(|name| name == GIT_IGNORE);
             let found = Surveyed {
