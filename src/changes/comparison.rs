@@ -1,7 +1,7 @@
 //! Matches the instances of two versions of a root, and gathers their verdicts.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,6 +44,8 @@ pub(super) struct Memos {
     pub same_questions: RefCell<FxHashMap<(usize, usize), bool>>,
     /// How many of those comparisons wait on one another.
     pub question_depth: Cell<usize>,
+    /// Each earlier call of a module that is not at hand, with the one of today that continues it.
+    pub continued_calls: OnceCell<FxHashSet<(InstanceId, InstanceId)>>,
 }
 
 impl<'e, 'a> Comparison<'e, 'a> {
@@ -82,6 +84,19 @@ impl<'e, 'a> Comparison<'e, 'a> {
         preview.changes.sort_by(|left, right| left.address.cmp(&right.address));
         preview.unjudged = self.unjudged().into_iter().collect();
         preview
+    }
+
+    /// What the two versions have at each address, after the moves.
+    pub fn paired<'m, T>(
+        &self,
+        before: &'m BTreeMap<Address, T>,
+        after: &'m BTreeMap<Address, T>,
+    ) -> impl Iterator<Item = (Address, Option<&'m T>, Option<&'m T>)> {
+        let taken = before.keys().collect();
+        let mut pairs: BTreeMap<Address, (Option<&T>, Option<&T>)> = BTreeMap::new();
+        before.iter().for_each(|(at, it)| pairs.entry(self.moves.destination(at, &taken)).or_default().0 = Some(it));
+        after.iter().for_each(|(at, it)| pairs.entry(at.clone()).or_default().1 = Some(it));
+        pairs.into_iter().map(|(address, (earlier, later))| (address, earlier, later))
     }
 
     /// `None` if it may live on where we cannot look.

@@ -39,6 +39,7 @@ pub(super) struct Entry<'e, 'a> {
 }
 
 pub(super) struct ClosedCall<'e> {
+    pub id: InstanceId,
     /// Its `source` and its `version`.
     pub origin: [Option<Name>; 2],
     pub arguments: &'e [Argument],
@@ -85,7 +86,7 @@ impl<'e, 'a> Inventory<'e, 'a> {
         let Some(call) = evaluator.call(declaration).filter(|_| matches!(declaration.symbol, Symbol::Call(_))) else {
             return;
         };
-        for instance in call.instances.iter().filter(|instance| instance.presence != Presence::Absent) {
+        for (index, instance) in call.instances.iter().enumerate().filter(|(_, it)| it.presence != Presence::Absent) {
             let repetition = call.repetition.as_ref();
             let segment = Segment::of(&call.symbol, instance.key.as_ref(), instance.presence, repetition.is_some());
             let address = self.noted(module.joined(segment), repetition);
@@ -94,7 +95,8 @@ impl<'e, 'a> Inventory<'e, 'a> {
                 None => {
                     let origin =
                         ["source", "version"].map(|name| evaluator.module().constant_argument(declaration, name));
-                    self.closed_calls.insert(address, ClosedCall { origin, arguments: &instance.arguments });
+                    let id = evaluator.instance_id(declaration, index);
+                    self.closed_calls.insert(address, ClosedCall { id, origin, arguments: &instance.arguments });
                 }
             }
         }

@@ -4,6 +4,7 @@
 mod address;
 mod arguments;
 mod causes;
+mod closed_calls;
 mod comparison;
 mod data_sources;
 mod equivalence;

@@ -1,6 +1,6 @@
 //! Lists what an edit bears on, but whose effect the code does not tell.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::comparison::Comparison;
 use super::inventory::{ClosedCall, Inventory};
@@ -34,19 +34,6 @@ impl Comparison<'_, '_> {
             add(&Address::default(), "a cycle or a limit has left some values unread");
         }
         unjudged
-    }
-
-    /// What the two versions have at each address, after the moves.
-    fn paired<'m, T>(
-        &self,
-        before: &'m BTreeMap<Address, T>,
-        after: &'m BTreeMap<Address, T>,
-    ) -> impl Iterator<Item = (Address, Option<&'m T>, Option<&'m T>)> {
-        let taken = before.keys().collect();
-        let mut pairs: BTreeMap<Address, (Option<&T>, Option<&T>)> = BTreeMap::new();
-        before.iter().for_each(|(at, it)| pairs.entry(self.moves.destination(at, &taken)).or_default().0 = Some(it));
-        after.iter().for_each(|(at, it)| pairs.entry(at.clone()).or_default().1 = Some(it));
-        pairs.into_iter().map(|(address, (earlier, later))| (address, earlier, later))
     }
 
     fn doubt_about_call(&self, earlier: Option<&ClosedCall>, later: Option<&ClosedCall>) -> Option<&'static str> {

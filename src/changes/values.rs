@@ -110,7 +110,7 @@ impl Comparison<'_, '_> {
                 return if is_new_identifier || was_identifier { Yes } else { Maybe };
             }
             (Some(old), Some(new)) if old.path == new.path => (old, new),
-            // Neither has a history, as with the outputs of a module that is not at hand.
+            // Neither has a history, so nothing tells them apart.
             (None, None) => return No,
             _ => return Maybe,
         };
@@ -125,6 +125,11 @@ impl Comparison<'_, '_> {
             }
             (Supplier::OneOf(old_id, old_key), Supplier::OneOf(new_id, new_key)) if old_key == new_key => {
                 self.of_instances(*old_id, *new_id, new).min(Maybe)
+            }
+            (Supplier::ClosedCall(old_id), Supplier::ClosedCall(new_id))
+                if self.is_same_closed_call(*old_id, *new_id) =>
+            {
+                No
             }
             (Supplier::Variable(_) | Supplier::Path(_), _) if old.supplier == new.supplier => No,
             (Supplier::Path(_), Supplier::Path(_)) => Yes,

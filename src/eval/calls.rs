@@ -13,7 +13,7 @@ use super::shared::ITEMS_PER_INSTANCE;
 use super::{Argument, Deferral, Evaluator, FaultKind, Inputs, Key, Presence, Repetition};
 use crate::module::{Declaration, LinkedModule, Symbol};
 use crate::syntax::{Attribute, Block, Name};
-use crate::value::{Confidence, Marks, Type, Value};
+use crate::value::{Confidence, Marks, Supplier, Type, Value};
 
 /// Setting up a child and running the rules over it costs about as much as this many instances.
 const INSTANCES_PER_CHILD: usize = 20;
@@ -118,10 +118,10 @@ impl Scope<'_, '_> {
     }
 }
 
-impl Call<'_> {
-    pub(super) fn value(&self) -> Value {
+impl Evaluator<'_> {
+    pub(super) fn call_value(&self, declaration: &Declaration, call: &Call) -> Value {
         // With a syntax error in the child, outputs may be missing from the list.
-        let outputs: Option<Vec<&Declaration>> = self
+        let outputs: Option<Vec<&Declaration>> = call
             .interface
             .filter(|(child, _)| !child.module.may_hide_declarations())
             .map(|(child, _)| child.module.outputs().collect());
@@ -132,16 +132,26 @@ impl Call<'_> {
                 outputs.iter().map(|output| (output.symbol.name().clone(), value_of(output))).collect();
             Value::object(fields)
         };
-        let values: Vec<Value> = self.instances.iter().map(|instance| object(instance.child.as_ref())).collect();
+        let with_history = |index: usize, value: Value| match call.instances[index].child {
+            None if self.shared.is_traced => {
+                value.supplied_by(Supplier::ClosedCall(self.instance_id(declaration, index)))
+            }
+            _ => value,
+        };
+        let of_instance =
+            |(index, instance): (usize, &CallInstance)| with_history(index, object(instance.child.as_ref()));
+        let values = Vec::from_iter(call.instances.iter().enumerate().map(of_instance));
         let untyped = |output: &&Declaration| (output.symbol.name().clone(), Type::Any);
         let like = outputs.as_ref().map_or(Type::Any, |outputs| Type::object(outputs.iter().map(untyped)));
         // An opaque list of instances keeps only their type, and must keep how far that can be trusted.
-        let is_possible = self.instances.iter().any(|instance| instance.presence == Presence::Possible);
+        let is_possible = call.instances.iter().any(|instance| instance.presence == Presence::Possible);
         let confidence =
             values.first().filter(|_| is_possible).map_or(Confidence::Exact, |value| value.deep_marks().confidence);
-        let confidence = self.interface.map_or(confidence, |(_, of_outputs)| confidence.max(of_outputs));
+        let confidence = call.interface.map_or(confidence, |(_, of_outputs)| confidence.max(of_outputs));
         let instances =
-            self.instances.iter().zip(values).map(|(instance, value)| (instance.key.clone(), instance.presence, value));
-        assemble(self.repetition.as_ref(), instances, like).with_marks(Marks { confidence, sensitive: false })
+            call.instances.iter().zip(values).map(|(instance, value)| (instance.key.clone(), instance.presence, value));
+        let whole =
+            assemble(call.repetition.as_ref(), instances, like).with_marks(Marks { confidence, sensitive: false });
+        if is_possible { with_history(0, whole) } else { whole }
     }
 }

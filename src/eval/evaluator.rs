@@ -137,7 +137,9 @@ impl<'a> Evaluator<'a> {
             Symbol::Resource { .. } => self
                 .resource(declaration)
                 .and_then(|resource| self.remember(lazy, || self.resource_value(declaration, resource))),
-            Symbol::Call(_) => self.call(declaration).and_then(|call| self.remember(lazy, || call.value())),
+            Symbol::Call(_) => {
+                self.call(declaration).and_then(|call| self.remember(lazy, || self.call_value(declaration, call)))
+            }
             Symbol::Variable(_) => self.remember(lazy, || self.variable_value(declaration)),
             Symbol::Local(_) | Symbol::Output(_) => self.remember(lazy, || self.named_value(declaration)),
             Symbol::Stack { kind, .. } => self.remember(lazy, || self.stack_value(declaration, *kind)),

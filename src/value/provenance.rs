@@ -17,7 +17,7 @@ const ANY_KEY: &str = "[*]";
 /// Stands in a template's outline for a part that is not known. It takes one byte, and no name or JSON text has it.
 pub const GAP: char = '\u{1}';
 
-/// One instance of a resource or `provider` block. It has a meaning only within one evaluation.
+/// One instance of a resource, a call or a `provider` block. It has a meaning only within one evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct InstanceId {
     pub module_instance: usize,
@@ -51,6 +51,8 @@ pub enum Supplier {
     },
     /// Only a traced evaluation says how a value that is not known was worked out.
     Computed(Traced),
+    /// In a traced evaluation, a call of a module that is not at hand. A placeholder stands for all its instances.
+    ClosedCall(InstanceId),
     /// The value is all the text of this file.
     File(FileId),
     /// The value is some spelling of this absolute path, as `path.module` is.

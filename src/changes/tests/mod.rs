@@ -1,6 +1,7 @@
 //! Each case is a fixture in which a line that starts with `-` is only in the earlier version, and one with `+` only in
 //! today's.
 
+mod closed_calls;
 mod data_sources;
 
 use std::fmt::Write;
