@@ -99,10 +99,10 @@ impl Workspace {
     /// Returns whether a change at `path` may change the layout.
     pub(super) fn mark_stale(&self, path: &Path) -> bool {
         let readings = &self.index.readings;
-        if path.is_dir() || !readings.under(path).is_empty() {
-            return readings.mark_stale(path, Extent::Tree);
-        }
-        FileKind::of(path).is_some() && readings.mark_stale(folder_of(path), Extent::Folder)
+        // A file may take the place of a folder, so a path can be both.
+        let (is_tree, is_source) = (path.is_dir() || !readings.under(path).is_empty(), FileKind::of(path).is_some());
+        (is_tree && readings.mark_stale(path, Extent::Tree))
+            | (is_source && readings.mark_stale(folder_of(path), Extent::Folder))
     }
 
     /// Records the module that `load` gives.

@@ -152,6 +152,20 @@ mod tests {
     }
 
     #[test]
+    fn a_file_in_the_place_of_a_folder_joins_its_module() {
+        let (root, workspace) = workspace();
+        let path = |name: &str| root.path().join(name);
+        fs::create_dir(path("stranger/calls.tf")).unwrap();
+        fs::write(path("stranger/calls.tf/main.tf"), "").unwrap();
+        workspace.index_afresh();
+        fs::remove_dir_all(path("stranger/calls.tf")).unwrap();
+        fs::write(path("stranger/calls.tf"), "module \"own\" { source = \"../own\" }\n").unwrap();
+        workspace.changed_on_disk(&path("stranger/calls.tf"));
+        workspace.snapshot(&path("own"));
+        assert_eq!(workspace.layout().callers_of(&path("own")), [path("caller"), path("stranger")]);
+    }
+
+    #[test]
     fn with_callers_it_holds_all_that_a_rename_can_reach() {
         let (root, workspace) = workspace();
         let snapshot = workspace.snapshot_with_callers(&root.path().join("own"));

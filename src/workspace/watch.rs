@@ -29,9 +29,18 @@ struct Watched {
     notifier: Arc<Notifier>,
     /// The real paths that the system was asked to watch.
     watches: BTreeSet<PathBuf>,
-    /// For each real path, the paths that were read and that lead to it or through it.
-    spellings: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// By real path.
+    spellings: BTreeMap<PathBuf, Spellings>,
     has_reported_failure: bool,
+}
+
+/// The paths that were read and that depend on one real path.
+#[derive(Default)]
+struct Spellings {
+    /// It is a folder, and these lead to it.
+    of_folder: BTreeSet<PathBuf>,
+    /// These lead through it, or it is a file, a link or missing.
+    others: BTreeSet<PathBuf>,
 }
 
 /// What the system has reported since the last look.
@@ -166,11 +175,11 @@ impl Watched {
             rest = after;
         }
         self.watch(&real);
-        self.note(&real, path);
+        self.spellings.entry(real).or_default().of_folder.insert(path.to_owned());
     }
 
     fn note(&mut self, real: &Path, spelling: &Path) {
-        self.spellings.entry(real.to_owned()).or_default().insert(spelling.to_owned());
+        self.spellings.entry(real.to_owned()).or_default().others.insert(spelling.to_owned());
     }
 
     /// Watches a real path. Returns whether the watch is new.
@@ -195,10 +204,10 @@ impl Watched {
 
     /// The other spellings of a real path, through the folders that were read.
     fn spellings_in_folder(&self, real: &Path) -> Vec<PathBuf> {
-        let (Some(folders), Some(name)) = (self.spellings.get(folder_of(real)), real.file_name()) else {
+        let (Some(spellings), Some(name)) = (self.spellings.get(folder_of(real)), real.file_name()) else {
             return Vec::new();
         };
-        folders.iter().map(|folder| folder.join(name)).collect()
+        spellings.of_folder.iter().map(|folder| folder.join(name)).collect()
     }
 
     /// Ends the watches at and below a real path, since replacing it ended them anyway. Returns the paths that led
@@ -211,7 +220,8 @@ impl Watched {
             self.watches.remove(&path);
         }
         let below = Vec::from_iter(self.spellings.range(onward).map(|(path, _)| path).take_while(is_below).cloned());
-        below.iter().filter_map(|path| self.spellings.remove(path)).flatten().collect()
+        let released = below.iter().filter_map(|path| self.spellings.remove(path));
+        released.flat_map(|spellings| spellings.of_folder.into_iter().chain(spellings.others)).collect()
     }
 }
 
@@ -233,4 +243,27 @@ fn explain_failure(error: &notify::Error) -> String {
         _ => error.to_string(),
     };
     format!("cannot watch for changes on disk, so findings may go out of date: {cause}")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::workspace::Options;
+
+    #[test]
+    fn a_path_that_only_leads_through_a_folder_is_no_spelling_of_it() {
+        let top = tempfile::tempdir().unwrap();
+        let top = top.path().canonicalize().unwrap();
+        fs::create_dir(top.join("live")).unwrap();
+        std::os::unix::fs::symlink("../shared.tf", top.join("live/main.tf")).unwrap();
+        std::os::unix::fs::symlink("live", top.join("alias")).unwrap();
+        let workspace = Workspace::new(Options { roots: vec![top.clone()], ..Options::default() }, drop);
+        workspace.start_watching();
+        for path in ["live", "alias", "live/main.tf", "missing/main.tf"] {
+            workspace.watch_file(&top.join(path));
+        }
+        let spellings_of = |real: &str| lock(&workspace.watcher.get().unwrap().0).spellings_in_folder(&top.join(real));
+        assert_eq!(spellings_of("live/new.tf"), [top.join("alias/new.tf"), top.join("live/new.tf")]);
+        assert!(spellings_of("missing/new.tf").is_empty());
+    }
 }
