@@ -6,7 +6,7 @@ use super::Action;
 use super::Certainty::{self, Maybe, No, Yes};
 use super::comparison::Comparison;
 use crate::eval::{Argument, CONCATENATION};
-use crate::module::{FileKind, IgnoredChanges, normalize};
+use crate::module::{FileKind, IgnoredChanges, normalize, paths_under};
 use crate::syntax::{Block, parse_expression};
 use crate::value::{Computation, InstanceId, Kind, Provenance, Supplier, Traced, Type, Value, convert};
 
@@ -180,8 +180,7 @@ impl Comparison<'_, '_> {
     pub fn leads_to_an_edit(&self, path: &Value) -> bool {
         let Some(written) = path.as_path().or(path.as_str()).filter(|text| !text.is_empty()) else { return false };
         let path = normalize(&self.root.module().directory.join(Path::new(written.as_str())));
-        let below = self.edited_files.range(path.clone()..).take_while(|file| file.starts_with(&path));
-        below.into_iter().any(|file| FileKind::of(file).is_none())
+        paths_under(self.edited_files, &path).any(|file| FileKind::of(file).is_none())
     }
 
     /// Drops what two texts share at their starts and ends, and compares the rest.

@@ -132,14 +132,9 @@ impl Evaluator<'_> {
                 outputs.iter().map(|output| (output.symbol.name().clone(), value_of(output))).collect();
             Value::object(fields)
         };
-        let with_history = |index: usize, value: Value| match call.instances[index].child {
-            None if self.shared.is_traced => {
-                value.supplied_by(Supplier::ClosedCall(self.instance_id(declaration, index)))
-            }
-            _ => value,
+        let of_instance = |(index, instance): (usize, &CallInstance)| {
+            self.noted_if_closed(object(instance.child.as_ref()), declaration, call, index)
         };
-        let of_instance =
-            |(index, instance): (usize, &CallInstance)| with_history(index, object(instance.child.as_ref()));
         let values = Vec::from_iter(call.instances.iter().enumerate().map(of_instance));
         let untyped = |output: &&Declaration| (output.symbol.name().clone(), Type::Any);
         let like = outputs.as_ref().map_or(Type::Any, |outputs| Type::object(outputs.iter().map(untyped)));
@@ -152,6 +147,15 @@ impl Evaluator<'_> {
             call.instances.iter().zip(values).map(|(instance, value)| (instance.key.clone(), instance.presence, value));
         let whole =
             assemble(call.repetition.as_ref(), instances, like).with_marks(Marks { confidence, sensitive: false });
-        if is_possible { with_history(0, whole) } else { whole }
+        // A call that may have any number of instances has one placeholder, which stands for them all.
+        if is_possible { self.noted_if_closed(whole, declaration, call, 0) } else { whole }
+    }
+
+    /// Only the call tells the outputs of two modules that are not at hand apart, so a traced evaluation notes it.
+    fn noted_if_closed(&self, outputs: Value, declaration: &Declaration, call: &Call, index: usize) -> Value {
+        if !self.shared.is_traced || call.instances[index].child.is_some() {
+            return outputs;
+        }
+        outputs.supplied_by(Supplier::ClosedCall(self.instance_id(declaration, index)))
     }
 }

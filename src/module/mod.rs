@@ -61,7 +61,8 @@ pub use layout::{Callee, Contents, Layout, ListedFile, Relations, Summary, Tie, 
 pub use loader::Loader;
 pub use mocks::{Mocked, mocked_kind};
 pub use paths::{
-    MAX_FOLDERS_BELOW_MODULE, folder_of, is_in_data_folder, local_source, module_at_or_above, normalize, relative,
+    MAX_FOLDERS_BELOW_MODULE, entries_under, folder_of, is_in_data_folder, local_source, module_at_or_above, normalize,
+    paths_under, relative,
 };
 pub use published::{ModuleReleases, Offer, Published, RegistryCall, RegistryModule};
 pub use real_file::RealFile;

@@ -1,9 +1,23 @@
 //! Arithmetic on paths, with no look at the disk.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 /// How far above a folder of value or test files its module may be.
 pub const MAX_FOLDERS_BELOW_MODULE: usize = 3;
+
+/// The paths at or below `top`. They sort next to one another, so no other is looked at.
+pub fn paths_under<'a>(paths: &'a BTreeSet<PathBuf>, top: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+    paths.range(top.to_owned()..).take_while(move |path| path.starts_with(top))
+}
+
+/// Like [`paths_under`], for a map.
+pub fn entries_under<'a, V>(
+    map: &'a BTreeMap<PathBuf, V>,
+    top: &'a Path,
+) -> impl Iterator<Item = (&'a PathBuf, &'a V)> {
+    map.range(top.to_owned()..).take_while(move |(path, _)| path.starts_with(top))
+}
 
 /// Resolves `.` and `..` without touching the disk, and puts a drive letter in upper case.
 pub fn normalize(path: &Path) -> PathBuf {

@@ -12,7 +12,7 @@ use ropey::Rope;
 use super::git::{self, Earlier, Edits, Revision};
 use super::memo::Memo;
 use super::{Options, Settings, Trust, Workspace, disk, lock};
-use crate::module::FileKind;
+use crate::module::{FileKind, paths_under};
 
 /// The files that a workspace is to see otherwise than the disk has them.
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ impl Overlay {
 
     /// The restored files at or below a path.
     pub(super) fn restored_under<'o>(&'o self, top: &'o Path) -> impl Iterator<Item = &'o PathBuf> {
-        self.restored.range(top.to_owned()..).take_while(move |path| path.starts_with(top))
+        paths_under(&self.restored, top)
     }
 }
 

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use dashmap::DashMap;
 use rayon::prelude::*;
 
+use super::freshness::{Extent, Freshness, Moment};
 use super::paths::folder_of;
-use super::readings::{Extent, Moment, Readings};
 use super::stamp::Seal;
 use super::walk::Visited;
 use super::{Workspace, disk, lock, skim};
@@ -26,7 +26,7 @@ type Folders = BTreeSet<PathBuf>;
 #[derive(Default)]
 pub(super) struct Index {
     layout: Mutex<Layout>,
-    readings: Readings,
+    freshness: Freshness,
     /// On what each folder was last read from.
     seals: DashMap<PathBuf, Seal>,
     background_runs: AtomicUsize,
@@ -61,7 +61,7 @@ impl Workspace {
 
     /// Reads again every folder that differs on disk, so that an edit does not rest on a change that went unnoticed.
     pub(super) fn index_afresh(&self) {
-        let mut folders = Folders::from_iter(self.index.readings.under(Path::new("")));
+        let mut folders = Folders::from_iter(self.index.freshness.folders_under(Path::new("")));
         folders.extend(self.surveyed_folders(|found| found.has_sources));
         folders.retain(|folder| {
             let seal = self.index.seals.get(folder).map(|seal| *seal);
@@ -85,10 +85,11 @@ impl Workspace {
     pub(super) fn refresh_index(&self, open: &Folders) {
         // Loading a module records it.
         open.iter().for_each(|directory| _ = self.module(directory));
-        let refresh = self.index.readings.refresh();
+        // Dropping this at the end clears the marks.
+        let refresh = self.index.freshness.refresh();
         let mut stale = refresh.folders.clone();
         for top in &refresh.trees {
-            stale.extend(self.index.readings.under(top));
+            stale.extend(self.index.freshness.folders_under(top));
             for root in self.options().roots.iter().filter(|root| top.starts_with(root)) {
                 stale.extend(self.source_folders_under(root, top));
             }
@@ -96,18 +97,19 @@ impl Workspace {
         self.scan_all(stale.difference(open).cloned().collect());
     }
 
-    /// Returns whether a change at `path` may change the layout.
+    /// Marks what a change at `path` may alter in the layout. Returns whether there is any new mark.
     pub(super) fn mark_stale(&self, path: &Path) -> bool {
-        let readings = &self.index.readings;
-        // A file may take the place of a folder, so a path can be both.
-        let (is_tree, is_source) = (path.is_dir() || !readings.under(path).is_empty(), FileKind::of(path).is_some());
-        (is_tree && readings.mark_stale(path, Extent::Tree))
-            | (is_source && readings.mark_stale(folder_of(path), Extent::Folder))
+        let freshness = &self.index.freshness;
+        // A file may take the place of a folder, so a path can need both marks.
+        let is_or_was_folder = path.is_dir() || !freshness.folders_under(path).is_empty();
+        let marks_tree = is_or_was_folder && freshness.mark_stale(path, Extent::Tree);
+        let marks_parent = FileKind::of(path).is_some() && freshness.mark_stale(folder_of(path), Extent::Folder);
+        marks_tree || marks_parent
     }
 
     /// Records the module that `load` gives.
     pub(super) fn load_into_index(&self, directory: &Path, load: impl FnOnce() -> Option<Module>) -> Option<Module> {
-        let began = self.index.readings.begin(directory);
+        let began = self.index.freshness.begin_read(directory);
         let module = load();
         self.record(directory, began, module.as_ref().map(Contents::of).unwrap_or_default());
         module
@@ -146,7 +148,7 @@ impl Workspace {
     }
 
     fn is_indexed(&self, folder: &Path) -> bool {
-        self.index.readings.has_ended(folder)
+        self.index.freshness.was_read(folder)
     }
 
     fn source_folders_under(&self, root: &Path, top: &Path) -> Vec<PathBuf> {
@@ -190,7 +192,7 @@ impl Workspace {
         if folder.is_relative() {
             return false;
         }
-        let began = self.index.readings.begin(folder);
+        let began = self.index.freshness.begin_read(folder);
         self.watch_folder(folder);
         let paths = self.source_files(folder).unwrap_or_default();
         let mut was_stale = self.forget_if_listed_otherwise(folder, &paths);
@@ -229,6 +231,6 @@ impl Workspace {
             Some(Callee { real_folder: disk::real_path(&folder), folder })
         };
         let summary = Summary::new(folder, disk::real_path(folder), contents, resolve);
-        self.index.readings.end(folder, began, || self.layout().record(folder, summary)).unwrap_or(false)
+        self.index.freshness.end_read(folder, began, || self.layout().record(folder, summary)).unwrap_or(false)
     }
 }

@@ -12,6 +12,7 @@ use super::outside::is_script;
 use super::stamp::Seal;
 use super::walk::Visited;
 use super::{Workspace, lock};
+use crate::module::entries_under;
 
 /// Each changed folder is reached from the root again. With more than this, one walk of everything is quicker.
 const MAX_REVISITED: usize = 500;
@@ -99,8 +100,7 @@ impl Workspace {
 }
 
 fn remove_under(survey: &mut Survey, top: &Path) {
-    let below = survey.range(top.to_owned()..).map(|(folder, _)| folder).take_while(|folder| folder.starts_with(top));
-    for folder in Vec::from_iter(below.cloned()) {
+    for folder in Vec::from_iter(entries_under(survey, top).map(|(folder, _)| folder.clone())) {
         survey.remove(&folder);
     }
 }

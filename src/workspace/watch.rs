@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
-use std::ops::RangeFrom;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -14,7 +13,7 @@ use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode
 
 use super::paths::folder_of;
 use super::{Notifier, Workspace, lock};
-use crate::module::FileKind;
+use crate::module::{FileKind, entries_under, paths_under};
 
 /// This is Linux's limit. A longer chain of links is taken for a loop.
 const MOST_LINKS: usize = 40;
@@ -37,9 +36,9 @@ struct Watched {
 /// The paths that were read and that depend on one real path.
 #[derive(Default)]
 struct Spellings {
-    /// It is a folder, and these lead to it.
+    /// Those that end at it, if it is a folder. Only these also spell the folder's entries.
     of_folder: BTreeSet<PathBuf>,
-    /// These lead through it, or it is a file, a link or missing.
+    /// Those that pass through it, or that end at it while it is a file or missing.
     others: BTreeSet<PathBuf>,
 }
 
@@ -213,13 +212,11 @@ impl Watched {
     /// Ends the watches at and below a real path, since replacing it ended them anyway. Returns the paths that led
     /// there.
     fn release_under(&mut self, real: &Path) -> BTreeSet<PathBuf> {
-        let onward: RangeFrom<PathBuf> = real.to_owned()..;
-        let is_below = |path: &&PathBuf| path.starts_with(real);
-        for path in Vec::from_iter(self.watches.range(onward.clone()).take_while(is_below).cloned()) {
+        for path in Vec::from_iter(paths_under(&self.watches, real).cloned()) {
             _ = self.system.unwatch(&path);
             self.watches.remove(&path);
         }
-        let below = Vec::from_iter(self.spellings.range(onward).map(|(path, _)| path).take_while(is_below).cloned());
+        let below = Vec::from_iter(entries_under(&self.spellings, real).map(|(path, _)| path.clone()));
         let released = below.iter().filter_map(|path| self.spellings.remove(path));
         released.flat_map(|spellings| spellings.of_folder.into_iter().chain(spellings.others)).collect()
     }

@@ -19,8 +19,8 @@ pub use ties::Tie;
 
 use super::releases::Runtime;
 use super::{
-    Environment, FileKind, LOCK_FILE, RealFile, StateLocation, UNIT_FILE, Unit, folder_of, is_loaded_automatically,
-    module_at_or_above,
+    Environment, FileKind, LOCK_FILE, RealFile, StateLocation, UNIT_FILE, Unit, entries_under, folder_of,
+    is_loaded_automatically, module_at_or_above, paths_under,
 };
 use inverse::Inverse;
 
@@ -121,8 +121,7 @@ impl Layout {
 
     /// `top` and the folders below it.
     pub fn folders_under<'a>(&'a self, top: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Summary)> {
-        let from_top = self.folders.range(top.to_owned()..).map(|(folder, summary)| (folder.as_path(), &**summary));
-        from_top.take_while(move |(folder, _)| folder.starts_with(top))
+        entries_under(&self.folders, top).map(|(folder, summary)| (folder.as_path(), &**summary))
     }
 
     pub fn callees_of(&self, folder: &Path) -> impl Iterator<Item = &Path> + use<'_> {
@@ -191,7 +190,7 @@ impl Layout {
     /// The other folders whose test files are about this module: those below it, and those with a run that picks it.
     pub fn test_folders_of(&self, module: &Path) -> BTreeSet<PathBuf> {
         let mut folders: BTreeSet<_> = self.testers.get(self.real_folder(module)).map(|it| it.to_path_buf()).collect();
-        let below = self.test_folders.range(module.to_owned()..).take_while(|folder| folder.starts_with(module));
+        let below = paths_under(&self.test_folders, module);
         folders.extend(below.filter(|folder| self.nearest_module(folder) == Some(module)).cloned());
         folders.remove(module);
         folders
